@@ -1,0 +1,62 @@
+// Bundles the command, the extension and the panel into dist/. With --watch it keeps doing so.
+import { context } from "esbuild";
+
+const watch = process.argv.includes("--watch");
+
+const shared = { bundle: true, minify: !watch, sourcemap: watch, logLevel: "warning" };
+
+const forNode = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  // Some packages' CommonJS entry points load files by computed names, which cannot be bundled.
+  mainFields: ["module", "main"],
+  define: { "import.meta.url": "bundleUrl" },
+};
+const bundleUrl = 'const bundleUrl = require("node:url").pathToFileURL(__filename).href;';
+const strictWithUrl = `"use strict";${bundleUrl}`;
+
+const bundles = [
+  {
+    ...forNode,
+    entryPoints: ["sandbox/cli/main.ts"],
+    outfile: "dist/gatehouse.cjs",
+    banner: { js: strictWithUrl },
+  },
+  {
+    ...forNode,
+    entryPoints: ["extension/main.ts"],
+    outfile: "dist/extension.cjs",
+    external: ["vscode"],
+    banner: { js: strictWithUrl },
+  },
+  {
+    ...shared,
+    entryPoints: ["extension/panel/main.tsx"],
+    outfile: "dist/panel.js",
+    format: "iife",
+    target: "chrome120",
+    // The icon font is inlined so that the page needs no other file.
+    loader: { ".ttf": "dataurl" },
+  },
+];
+
+// The editor's watch task waits for these two lines.
+let building = 0;
+const progress = {
+  name: "progress",
+  setup(build) {
+    build.onStart(() => void (building++ === 0 && console.log("build started")));
+    build.onEnd(() => void (--building === 0 && console.log("build finished")));
+  },
+};
+
+await Promise.all(
+  bundles.map(async (options) => {
+    const builder = await context({ ...options, plugins: watch ? [progress] : [] });
+    if (watch) return builder.watch();
+    await builder.rebuild().catch(() => (process.exitCode = 1));
+    return builder.dispose();
+  }),
+);
