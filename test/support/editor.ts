@@ -1,0 +1,124 @@
+// A real editor with the packaged extension installed, for tests that click and read as a person would.
+import { join } from "node:path";
+import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
+import { launchBrowser } from "./browser.js";
+import { type CodeServer, startCodeServer } from "./code-server.js";
+import { eventually } from "./eventually.js";
+import { type Files, tempFolder, writeFiles } from "./temp-folder.js";
+import { packagedExtension } from "./vsix.js";
+import { webviewOver } from "./webview.js";
+
+const THEMES = {
+  dark: "Dark Modern",
+  light: "Light Modern",
+  "high-contrast": "Default High Contrast",
+  "high-contrast-light": "Default High Contrast Light",
+};
+
+export interface EditorOptions {
+  /** The workspace's files. Without this, no folder is open. */
+  files?: Files;
+  /** User settings. */
+  settings?: Record<string, unknown>;
+  theme?: keyof typeof THEMES;
+  viewport?: { width: number; height: number };
+}
+
+export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
+  const { files, settings, theme = "dark", viewport = { width: 1400, height: 900 } } = options;
+  const folder = files && join(tempFolder(), "workspace");
+  if (folder) writeFiles(folder, files);
+
+  const server = await startCodeServer({
+    vsix: packagedExtension(),
+    settings: { "workbench.colorTheme": THEMES[theme], ...settings },
+  });
+  const browser = await launchBrowser();
+  const page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
+  const editor = new Editor(page, folder, browser, server);
+  try {
+    // `ew` asks for an empty window.
+    await page.goto(`http://${server.address}/?${folder ? `folder=${encodeURIComponent(folder)}` : "ew=true"}`);
+    await editor.activityBarIcon.waitFor({ timeout: 60_000 });
+    return editor;
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+}
+
+export class Editor {
+  constructor(
+    readonly page: Page,
+    /** The workspace on disk, if a folder is open. */
+    readonly folder: string | undefined,
+    private readonly browser: Browser,
+    private readonly server: CodeServer,
+  ) {}
+
+  get activityBarIcon(): Locator {
+    return this.page.locator(".part.activitybar").getByRole("tab", { name: "Gatehouse" });
+  }
+
+  get statusBarItem(): Locator {
+    return this.page.locator(".statusbar-item", { hasText: "Gatehouse" });
+  }
+
+  /** A view of the side bar, by its title. */
+  view(title: string): Locator {
+    return this.page.locator(".part.sidebar .pane", { has: this.page.locator(`.pane-header h3:text-is("${title}")`) });
+  }
+
+  /** Runs a command by its whole title in the Command Palette, such as "Gatehouse: Show Log". */
+  async runCommand(title: string): Promise<void> {
+    // By mouse, because a webview that has the focus passes keys on late.
+    await this.page.locator(".command-center-center").click();
+    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  /** Chooses from the quick pick that is open. */
+  async pick(label: string): Promise<void> {
+    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  }
+
+  async openSideBar(): Promise<void> {
+    // A click on the icon of the open container would close it.
+    if ((await this.activityBarIcon.getAttribute("aria-expanded")) !== "true") await this.activityBarIcon.click();
+    await this.view("Calls").waitFor();
+  }
+
+  async callsInSideBar(): Promise<FrameLocator> {
+    await this.openSideBar();
+    return webviewOver(this.view("Calls"));
+  }
+
+  async callsInTab(): Promise<FrameLocator> {
+    await this.runCommand("Gatehouse: Open Calls in Editor");
+    return webviewOver(this.page.locator(".editor-group-container.active"));
+  }
+
+  /** Waits for this editor's one sandbox process, and gives its id. */
+  sandboxPid(): Promise<number> {
+    return eventually(() => {
+      const pids = this.server.group.find("gatehouse.cjs");
+      if (pids.length !== 1) throw new Error(`Expected one sandbox process, found ${pids.length}.`);
+      return pids[0];
+    });
+  }
+
+  /** Reloads the window. Webviews are made anew, so ask for their frames again. */
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);
+    await this.activityBarIcon.waitFor();
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.page.screenshot({ path, animations: "disabled" });
+  }
+
+  async close(): Promise<void> {
+    await this.browser.close();
+    this.server.group.end();
+  }
+}

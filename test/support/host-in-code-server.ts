@@ -1,0 +1,34 @@
+import { format } from "node:util";
+import { launchBrowser } from "./browser.js";
+import { ROOT } from "./checkout.js";
+import { startCodeServer } from "./code-server.js";
+import type { HostRun } from "./kinds.js";
+
+const TIME_LIMIT_MS = 15 * 60_000;
+
+/** Runs the Mocha entry in code-server's extension host, and tells whether it passed. */
+export async function runInCodeServer({ entry, workspace, env }: HostRun): Promise<boolean> {
+  const server = await startCodeServer({ env });
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage();
+    // The workbench calls these two, if they exist, with the tests' console output and their outcome.
+    await page.exposeFunction("codeAutomationLog", (_level: string, args: unknown[]) => console.log(format(...args)));
+    await page.addInitScript("window.codeAutomationExit = (code) => { window.testOutcome = { code }; }");
+
+    const remote = (path: string) => `vscode-remote://${server.address}${encodeURI(path)}`;
+    const payload = JSON.stringify([
+      ["extensionDevelopmentPath", remote(ROOT)],
+      ["extensionTestsPath", remote(entry)],
+      ["skipWelcome", "true"],
+    ]);
+    await page.goto(
+      `http://${server.address}/?folder=${encodeURIComponent(workspace)}&payload=${encodeURIComponent(payload)}`,
+    );
+    await page.waitForFunction("window.testOutcome", undefined, { timeout: TIME_LIMIT_MS, polling: 200 });
+    return (await page.evaluate("window.testOutcome.code")) === 0;
+  } finally {
+    await browser.close();
+    server.group.end();
+  }
+}

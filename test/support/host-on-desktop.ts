@@ -1,0 +1,33 @@
+import { downloadAndUnzipVSCode, runTests, TestRunFailedError } from "@vscode/test-electron";
+import { ROOT } from "./checkout.js";
+import type { HostRun } from "./kinds.js";
+import { tempFolder } from "./temp-folder.js";
+import { Unavailable } from "./unavailable.js";
+
+/** Runs the Mocha entry in desktop VS Code, and tells whether it passed. */
+export async function runOnDesktop({ entry, workspace, env }: HostRun): Promise<boolean> {
+  try {
+    await runTests({
+      vscodeExecutablePath: process.env.GATEHOUSE_VSCODE ?? (await download()),
+      extensionDevelopmentPath: ROOT,
+      extensionTestsPath: entry,
+      extensionTestsEnv: env,
+      launchArgs: [workspace, `--user-data-dir=${tempFolder()}`, `--extensions-dir=${tempFolder()}`],
+    });
+    return true;
+  } catch (error) {
+    if (error instanceof TestRunFailedError) return false;
+    throw error;
+  }
+}
+
+async function download(): Promise<string> {
+  if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new Unavailable("There is neither a display for desktop VS Code, nor code-server with a browser.");
+  }
+  return downloadAndUnzipVSCode().catch((error: unknown) => {
+    throw new Unavailable(
+      `VS Code could not be downloaded (GATEHOUSE_VSCODE names an installed one): ${String(error)}`,
+    );
+  });
+}
