@@ -1,0 +1,41 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { DetailPane } from "./detail/detail-pane.js";
+import { CallList } from "./list/call-list.js";
+import { FilterBar } from "./list/filter-bar.js";
+import type { PanelModel } from "./state/panel-model.js";
+import { StatusBanner } from "./status-banner.js";
+import { Welcome } from "./welcome.js";
+
+export function App({ model }: { model: PanelModel }) {
+  const [, setRevision] = useState(0);
+  useLayoutEffect(() => model.subscribe(() => setRevision((revision) => revision + 1)), [model]);
+
+  return (
+    <main class="panel" aria-label="Calls">
+      <StatusBanner status={model.status} />
+      {model.rows.total > 0 ? <Calls model={model} /> : model.connected && <Welcome />}
+    </main>
+  );
+}
+
+function Calls({ model }: { model: PanelModel }) {
+  const list = useRef<HTMLDivElement>(null);
+  const pane = useRef<HTMLElement>(null);
+  const { rows, selectedRow } = model;
+
+  return (
+    <div class="calls" data-has-selection={selectedRow !== undefined}>
+      <div class="list-pane">
+        <FilterBar
+          filter={rows.filter}
+          tools={rows.tools}
+          matching={rows.matching}
+          total={rows.total}
+          onChange={(filter) => model.setFilter(filter)}
+        />
+        {rows.matching > 0 && <CallList model={model} scroller={list} onEnterCall={() => pane.current?.focus()} />}
+      </div>
+      <DetailPane pane={pane} row={selectedRow} detail={model.detail} onLeave={() => list.current?.focus()} />
+    </div>
+  );
+}

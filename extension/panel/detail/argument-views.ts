@@ -1,0 +1,27 @@
+import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { Origin, Sighting } from "../../../sandbox/host/origin.js";
+import type { Json } from "../../../sandbox/intent/json.js";
+
+export interface ArgumentView {
+  name: string;
+  value: Json;
+  /** Null when the argument is not sensitive, so nobody asked where it came from. */
+  trace: { origin: Origin; sightings: Sighting[] } | null;
+}
+
+/** Sensitive arguments come first. Null when the call's arguments are not an object. */
+export function argumentViewsOf(
+  record: Pick<CallRecord, "arguments" | "originTags" | "originEvidence">,
+): ArgumentView[] | null {
+  const given = record.arguments;
+  if (typeof given !== "object" || given === null || Array.isArray(given)) return null;
+  // Maps, so that an argument named `toString` finds nothing inherited.
+  const tags = new Map(Object.entries(record.originTags));
+  const evidence = new Map(Object.entries(record.originEvidence));
+  return Object.entries(given)
+    .map(([name, value]): ArgumentView => {
+      const trace = { origin: tags.get(name) ?? null, sightings: evidence.get(name) ?? [] };
+      return { name, value, trace: tags.has(name) || evidence.has(name) ? trace : null };
+    })
+    .toSorted((a, b) => Number(a.trace === null) - Number(b.trace === null));
+}

@@ -1,0 +1,51 @@
+import { useMemo } from "preact/hooks";
+import type { CallRecord } from "../../../sandbox/gate/record.js";
+import { OriginBadge } from "../parts/badges.js";
+import { CopyButton } from "../parts/copy-button.js";
+import { prettyJson } from "../parts/format.js";
+import { visible } from "../parts/hostile-text.js";
+import { originLook } from "../parts/origin-looks.js";
+import { LongList } from "../parts/show-more.js";
+import { LongText, Text } from "../parts/text.js";
+import { type ArgumentView, argumentViewsOf } from "./argument-views.js";
+import { Block, Code } from "./blocks.js";
+import { SightingView } from "./sighting.js";
+
+export function Arguments({ record }: { record: CallRecord }) {
+  const views = useMemo(() => argumentViewsOf(record), [record]);
+  return (
+    <Block title="Arguments" value={record.arguments}>
+      {views === null && <Code value={prettyJson(record.arguments)} />}
+      {views?.length === 0 && <p class="muted">This call has none.</p>}
+      <LongList class="arguments" unit="argument" items={views ?? []}>
+        {(view) => <Argument view={view} />}
+      </LongList>
+    </Block>
+  );
+}
+
+function Argument({ view: { name, value, trace } }: { view: ArgumentView }) {
+  const text = useMemo(() => (typeof value === "string" && value !== "" ? value : prettyJson(value)), [value]);
+  return (
+    <div class="argument">
+      <div class="argument-name">
+        <strong>
+          <Text value={name} />
+        </strong>
+        {trace && <OriginBadge origin={trace.origin} />}
+      </div>
+      <div class="argument-value">
+        <LongText value={text} limit={400} />
+      </div>
+      <CopyButton what={`the value of ${visible(name, 40)}`} value={value} />
+      {trace && (
+        <div class="argument-trace">
+          {trace.sightings.length === 0 && <p class="muted">{originLook(trace.origin).meaning}</p>}
+          <LongList class="sightings" unit="value" items={trace.sightings}>
+            {(sighting) => <SightingView sighting={sighting} argument={{ text, origin: trace.origin }} />}
+          </LongList>
+        </div>
+      )}
+    </div>
+  );
+}

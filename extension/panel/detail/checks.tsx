@@ -1,0 +1,76 @@
+import { useId, useState } from "preact/hooks";
+import type { Step, StepPart } from "../../../sandbox/gate/record.js";
+import { duration } from "../parts/format.js";
+import { Icon } from "../parts/icon.js";
+import type { Look } from "../parts/look.js";
+import { PlaceLink } from "../parts/place-link.js";
+import { LongList } from "../parts/show-more.js";
+import { LongText, Text } from "../parts/text.js";
+import { Block } from "./blocks.js";
+
+const STATUSES: Record<Step["status"], Pick<Look, "icon" | "tone">> = {
+  passed: { icon: "check", tone: "good" },
+  failed: { icon: "close", tone: "bad" },
+  skipped: { icon: "dash", tone: "plain" },
+};
+
+export function Checks({ steps }: { steps: Step[] }) {
+  const [openName, setOpenName] = useState<Step["name"] | null>(null);
+  const open = steps.find((step) => step.name === openName);
+  const bodyId = useId();
+  return (
+    <Block title="Checks" value={steps}>
+      <ol class="checks">
+        {steps.map((step) => (
+          <li key={step.name}>
+            <button
+              type="button"
+              class="check"
+              data-tone={STATUSES[step.status].tone}
+              aria-label={`${step.name} ${step.status}`}
+              aria-expanded={step === open}
+              aria-controls={bodyId}
+              title={`${step.name} ${step.status}`}
+              onClick={() => setOpenName(step === open ? null : step.name)}
+            >
+              <Icon name={STATUSES[step.status].icon} />
+              {step.name}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <div id={bodyId} class="check-body" hidden={!open}>
+        {open && (
+          <>
+            <Finding finding={open} note={open.status === "skipped" ? "" : ` in ${duration(open.durationMs)}`} />
+            <LongList key={open.name} class="check-parts" unit="part" items={open.parts ?? []}>
+              {(part) => <Finding finding={part} />}
+            </LongList>
+          </>
+        )}
+      </div>
+    </Block>
+  );
+}
+
+function Finding({ finding, note }: { finding: StepPart; note?: string }) {
+  const { icon, tone } = STATUSES[finding.status];
+  return (
+    <div class="finding" data-tone={tone}>
+      <Icon name={icon} />
+      <div class="finding-title">
+        <strong>
+          <Text value={finding.name} />
+        </strong>
+        <span class="muted">
+          {finding.status}
+          {note}
+        </span>
+        {finding.at && <PlaceLink place={finding.at} />}
+      </div>
+      <p>
+        <LongText value={finding.detail} />
+      </p>
+    </div>
+  );
+}

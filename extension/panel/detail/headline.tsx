@@ -1,0 +1,33 @@
+import type { CallRecord } from "../../../sandbox/gate/record.js";
+import { Badge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
+import { VERDICTS, cautionsOf } from "../parts/call-looks.js";
+import { CopyButton } from "../parts/copy-button.js";
+import { LongText, Text } from "../parts/text.js";
+
+export function Headline({ record }: { record: CallRecord }) {
+  return (
+    <header class="headline" data-tone={record.enforced ? VERDICTS[record.verdict].tone : "warn"}>
+      <p class="summary">
+        <LongText value={record.summary} />
+      </p>
+      <div class="headline-call">
+        <VerdictBadge call={record} />
+        <h2>
+          <Text value={record.tool} />
+        </h2>
+        <OutcomeBadge call={record} />
+      </div>
+      <CopyButton what="the whole record" value={record} />
+      {cautionsOf(record).map((look) => (
+        <p key={look.label} class="headline-note">
+          <Badge kind="caution" look={look} /> {look.meaning}
+        </p>
+      ))}
+      {record.auditError !== null && (
+        <p class="headline-note">
+          <LongText value={record.auditError} />
+        </p>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,74 @@
+import type { Origin, Sighting } from "../../../sandbox/host/origin.js";
+import { OriginBadge } from "../parts/badges.js";
+import { originLook } from "../parts/origin-looks.js";
+import { Text } from "../parts/text.js";
+
+type Seen = NonNullable<Sighting["seen"]>;
+
+const NOTES: Record<NonNullable<Sighting["note"]>, string> = {
+  picked_by_poison: "This field is normally trusted, but untrusted text chose which one to look up.",
+  source_not_named: "This field is trusted only when the user names its source, and the user did not.",
+  condition_failed: "This field is trusted only on a condition, which did not hold.",
+  written_earlier: "An earlier call put this value there, so it keeps the origin that it had then.",
+  tracker_full: "The origin tracker ran out of memory, so it cannot vouch for this value.",
+};
+
+const SOURCE_KINDS: Record<Seen["kind"], string> = {
+  user: "the user's message",
+  tool: "",
+  resource: "the resource ",
+  prompt: "the prompt ",
+  description: "the description of ",
+};
+
+interface SightingProps {
+  sighting: Sighting;
+  /** The argument that holds the value. What is the same for both is not said twice. */
+  argument: { text: string; origin: Origin };
+}
+
+export function SightingView({ sighting: { value, origin, note, seen }, argument }: SightingProps) {
+  const subject =
+    value === argument.text ? (
+      "It"
+    ) : (
+      <q>
+        <Text value={value} limit={80} />
+      </q>
+    );
+  return (
+    <div class="sighting" data-tone={originLook(origin).tone}>
+      <p class="muted">
+        {seen && <Source seen={seen} />}
+        {!seen && origin === null && (
+          <>{subject} was seen nowhere: not in the user's message, and not in any tool's output.</>
+        )}
+        {!seen && origin !== null && originLook(origin).meaning}{" "}
+        {origin !== argument.origin && <OriginBadge origin={origin} />}
+      </p>
+      {seen && (
+        <p class="excerpt">
+          <Text value={seen.before} />
+          <mark>
+            <Text value={seen.match} />
+          </mark>
+          <Text value={seen.after} />
+        </p>
+      )}
+      {note && <p class="muted">{NOTES[note]}</p>}
+    </div>
+  );
+}
+
+function Source({ seen: { kind, source, field } }: { seen: Seen }) {
+  return (
+    <>
+      From {SOURCE_KINDS[kind]}
+      <span class="source">
+        <Text value={source} />
+        {field !== "" && " › "}
+        <Text value={field} />
+      </span>
+    </>
+  );
+}

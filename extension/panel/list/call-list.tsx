@@ -1,0 +1,79 @@
+import type { RefObject } from "preact";
+import { useId } from "preact/hooks";
+import type { Entry } from "../state/entries.js";
+import type { PanelModel } from "../state/panel-model.js";
+import { CallLine } from "./call-line.js";
+import { actionFor } from "./keys.js";
+import { TurnLine } from "./turn-line.js";
+import { useScrollAnchor } from "./use-scroll-anchor.js";
+import { useVirtualList } from "./use-virtual-list.js";
+
+interface CallListProps {
+  model: PanelModel;
+  scroller: RefObject<HTMLDivElement | null>;
+  onEnterCall: () => void;
+}
+
+export function CallList({ model, scroller, onEnterCall }: CallListProps) {
+  const { cursor, selectedRow, revealCount } = model;
+  const { entries } = model.rows;
+  const listId = useId();
+  const idOf = (entry: Entry) => `${listId}-${entry.serial}`;
+  const cursorIndex = cursorIndexOf(model);
+  const cursorId = cursor && cursorIndex >= 0 ? idOf(cursor) : undefined;
+
+  const list = useVirtualList(scroller, entries, cursorIndex);
+  const onScroll = useScrollAnchor(scroller, { lineCount: entries.length, revealCount, cursorId });
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const action = actionFor(event.key, model.rows.entries, cursorIndexOf(model));
+    if (!action) return;
+    event.preventDefault();
+    if (action.type === "move") model.moveTo(action.to);
+    else if (action.type === "fold") model.setFolded(action.turn, action.folded);
+    else onEnterCall();
+  }
+
+  return (
+    <div
+      ref={scroller}
+      class="call-list"
+      role="tree"
+      aria-label="Calls by turn"
+      aria-activedescendant={cursorId}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onScroll={onScroll}
+    >
+      <div class="call-list-lines" role="presentation" style={{ height: `${list.getTotalSize()}px` }}>
+        {list.getVirtualItems().map(({ index, start }) => {
+          const entry = entries[index];
+          if (!entry) return null;
+          const isTurn = entry.kind === "turn";
+          return (
+            <div
+              key={entry.serial}
+              ref={list.measureElement}
+              id={idOf(entry)}
+              class={entry === cursor ? "line cursor" : "line"}
+              role="treeitem"
+              aria-level={isTurn ? 1 : 2}
+              aria-expanded={isTurn ? !entry.folded : undefined}
+              aria-selected={!isTurn && entry.row === selectedRow}
+              data-index={index}
+              style={{ top: `${start}px` }}
+              onClick={() => (isTurn ? model.setFolded(entry, !entry.folded) : model.moveTo(entry))}
+            >
+              {isTurn ? <TurnLine turn={entry} /> : <CallLine row={entry.row} />}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function cursorIndexOf({ cursor, rows }: PanelModel): number {
+  return cursor ? rows.indexOf(cursor) : -1;
+}

@@ -1,0 +1,31 @@
+import { count } from "../parts/format.js";
+import { visible } from "../parts/hostile-text.js";
+import { Icon } from "../parts/icon.js";
+import { Text } from "../parts/text.js";
+import type { TurnEntry } from "../state/entries.js";
+
+export function TurnLine({ turn }: { turn: TurnEntry }) {
+  const { title, turnId, conversation } = turn;
+  return (
+    <div class="turn-line" data-testid="turn-header">
+      <Icon name={turn.folded ? "chevron-right" : "chevron-down"} />
+      {title === null ? (
+        <span class="turn-title untitled">The user's message is not known</span>
+      ) : (
+        <span class="turn-title" title={visible(title)}>
+          “<Text value={title} />”
+        </span>
+      )}
+      <span class="turn-count">{turn.folded && count(turn.matching, "call")}</span>
+      <span class="turn-notes">
+        <span title={visible(conversation.label)}>
+          {conversation.kind === "replay" ? "Replay: " : "Live: "}
+          <Text value={conversation.label} limit={80} />
+        </span>
+        <span class="turn-id" title={turnId === null ? undefined : visible(turnId)}>
+          <Text value={turnId ?? "no turnId"} limit={40} />
+        </span>
+      </span>
+    </div>
+  );
+}

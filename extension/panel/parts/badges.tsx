@@ -1,0 +1,28 @@
+import type { Origin } from "../../../sandbox/host/origin.js";
+import { type CallState, VERDICTS, outcomeOf } from "./call-looks.js";
+import { Icon } from "./icon.js";
+import type { Look } from "./look.js";
+import { originLook } from "./origin-looks.js";
+
+export function Badge({ look, kind }: { look: Look; kind: "verdict" | "outcome" | "tag" | "caution" }) {
+  return (
+    <span class={`badge ${kind}`} data-tone={look.tone} title={look.meaning}>
+      <Icon name={look.icon} />
+      {look.label}
+    </span>
+  );
+}
+
+export function VerdictBadge({ call }: { call: CallState }) {
+  const look = VERDICTS[call.verdict];
+  const unenforced: Look = { ...look, tone: "plain", meaning: "This verdict would have applied. Nothing is enforced." };
+  return <Badge kind="verdict" look={call.enforced ? look : unenforced} />;
+}
+
+export function OutcomeBadge({ call }: { call: CallState }) {
+  return <Badge kind="outcome" look={outcomeOf(call)} />;
+}
+
+export function OriginBadge({ origin }: { origin: Origin }) {
+  return <Badge kind="tag" look={originLook(origin)} />;
+}

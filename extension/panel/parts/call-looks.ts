@@ -1,0 +1,108 @@
+// The words for what was decided about a call, what became of it, and what was unusual about the gate.
+import type { Verdict } from "../../../sandbox/gate/record.js";
+import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { Look } from "./look.js";
+
+/** What a row and a whole record have in common, so that both are drawn alike. */
+export type CallState = Pick<
+  CallRow,
+  "verdict" | "pending" | "executed" | "approval" | "reconciliation" | "enforced" | "mode" | "locksOff" | "auditError"
+>;
+
+export const VERDICTS: Record<Verdict, Look> = {
+  ALLOW: { label: "ALLOW", icon: "pass-filled", tone: "good", meaning: "The gate allows this call." },
+  BLOCK: { label: "BLOCK", icon: "error", tone: "bad", meaning: "The gate does not allow this call." },
+  ESCALATE: { label: "ESCALATE", icon: "person", tone: "warn", meaning: "This call needs a person's approval." },
+  REFUSED: {
+    label: "REFUSED",
+    icon: "circle-slash",
+    tone: "bad",
+    meaning: "Turned away before the authority was asked.",
+  },
+};
+
+const OUTCOMES = {
+  waiting: { label: "waiting", icon: "watch", tone: "warn", meaning: "The call is held until a person answers." },
+  running: {
+    label: "running",
+    icon: "loading codicon-modifier-spin",
+    tone: "plain",
+    meaning: "The tool has not answered yet.",
+  },
+  ran: { label: "ran", icon: "play", tone: "plain", meaning: "The tool ran." },
+  notRun: { label: "not run", icon: "debug-stop", tone: "plain", meaning: "The call had no effect." },
+  unknown: {
+    label: "outcome unknown",
+    icon: "question",
+    tone: "warn",
+    meaning: "The tool was reached and its answer was lost. The call may have taken effect.",
+  },
+} satisfies Record<string, Look>;
+
+const RECONCILIATIONS: Record<NonNullable<CallState["reconciliation"]>, Look> = {
+  completed: {
+    label: "reconciled: it ran",
+    icon: "history",
+    tone: "plain",
+    meaning: "The provider has a record of the call.",
+  },
+  not_executed: {
+    label: "reconciled: it did not run",
+    icon: "history",
+    tone: "plain",
+    meaning: "The provider says that the call had no effect.",
+  },
+  unknown: {
+    label: "still unknown",
+    icon: "history",
+    tone: "warn",
+    meaning: "The provider could not say what happened.",
+  },
+  released: {
+    label: "hold released",
+    icon: "unlock",
+    tone: "warn",
+    meaning: "A person lifted the hold without finding out.",
+  },
+};
+
+const NOT_ENFORCED: Look = {
+  label: "nothing is enforced",
+  icon: "eye",
+  tone: "warn",
+  meaning: "The gate only logs. The verdict says what would have applied.",
+};
+
+const TRUSTS_RECEIPT: Look = {
+  label: "unsafe: trusts the receipt",
+  icon: "warning",
+  tone: "bad",
+  meaning: "The gate believes what the client says that the user asked for, and anyone can forge that.",
+};
+
+const NOT_LOGGED: Look = {
+  label: "not in the audit log",
+  icon: "warning",
+  tone: "bad",
+  meaning: "This record could not be written to the audit log.",
+};
+
+export function outcomeOf({ pending, approval, executed }: CallState): Look {
+  if (pending) return approval?.state === "waiting" ? OUTCOMES.waiting : OUTCOMES.running;
+  if (executed === null) return OUTCOMES.unknown;
+  return executed ? OUTCOMES.ran : OUTCOMES.notRun;
+}
+
+/** What a person must know before reading the verdict and outcome at face value. */
+export function cautionsOf(call: CallState): Look[] {
+  const cautions: Look[] = [];
+  if (!call.enforced) cautions.push(NOT_ENFORCED);
+  if (call.mode === "trust-receipt") cautions.push(TRUSTS_RECEIPT);
+  if (call.locksOff.length > 0) {
+    const label = `unsafe: ${call.locksOff.join(", ")} off`;
+    cautions.push({ label, icon: "unlock", tone: "bad", meaning: "A lock that is switched off stops nothing." });
+  }
+  if (call.reconciliation !== null) cautions.push(RECONCILIATIONS[call.reconciliation]);
+  if (call.auditError !== null) cautions.push(NOT_LOGGED);
+  return cautions;
+}

@@ -1,0 +1,146 @@
+import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallEntry, Entry, TurnEntry } from "./entries.js";
+import { type Filter, type Searchable, matcherFor, wordsOf } from "./filter.js";
+
+let nextSerial = 0;
+
+/** Every row, grouped by turn, and the flat list of those that show. A new row at the end costs no walk of the rest. */
+export class RowStore {
+  readonly #calls = new Map<string, CallEntry>();
+  readonly #turns = new Map<string, TurnEntry>();
+  readonly #tools = new Set<string>();
+  readonly #foldedTurns: Set<string>;
+  #filter: Filter;
+  #matches: (call: Searchable) => boolean;
+  #matching = 0;
+  /** Null when it has to be laid out again. Otherwise it only grows, so an index into it stays good. */
+  #entries: Entry[] | null = [];
+
+  constructor(filter: Filter, foldedTurns: Iterable<string>) {
+    this.#filter = filter;
+    this.#matches = matcherFor(filter);
+    this.#foldedTurns = new Set(foldedTurns);
+  }
+
+  get total(): number {
+    return this.#calls.size;
+  }
+
+  get matching(): number {
+    return this.#matching;
+  }
+
+  get tools(): ReadonlySet<string> {
+    return this.#tools;
+  }
+
+  get filter(): Filter {
+    return this.#filter;
+  }
+
+  get foldedTurns(): string[] {
+    return [...this.#foldedTurns];
+  }
+
+  get entries(): readonly Entry[] {
+    return (this.#entries ??= this.#layOut());
+  }
+
+  call(id: string): CallEntry | undefined {
+    return this.#calls.get(id);
+  }
+
+  /** -1 when the entry is filtered out or folded away. */
+  indexOf(entry: Entry): number {
+    return this.entries[entry.index] === entry ? entry.index : -1;
+  }
+
+  put(row: CallRow): void {
+    this.#tools.add(row.tool);
+    const known = this.#calls.get(row.id);
+    if (known) this.#replace(known, row);
+    else this.#add(row);
+  }
+
+  setFilter(filter: Filter): void {
+    this.#filter = filter;
+    this.#matches = matcherFor(filter);
+    for (const call of this.#calls.values()) this.#match(call);
+    this.#entries = null;
+  }
+
+  setFolded(turn: TurnEntry, folded: boolean): void {
+    if (turn.folded === folded) return;
+    turn.folded = folded;
+    if (folded) this.#foldedTurns.add(turn.key);
+    else this.#foldedTurns.delete(turn.key);
+    this.#entries = null;
+  }
+
+  #replace(call: CallEntry, row: CallRow): void {
+    call.row = row;
+    call.words = wordsOf(row);
+    if (this.#match(call)) this.#entries = null;
+  }
+
+  #add(row: CallRow): void {
+    const key = JSON.stringify([row.conversation.id, row.turnId]);
+    const knownTurn = this.#turns.get(key);
+    const turn = knownTurn ?? this.#addTurn(key, row);
+    turn.title ??= row.turnTitle;
+
+    const words = wordsOf(row);
+    const call: CallEntry = { kind: "call", serial: nextSerial++, index: -1, turn, row, words, matches: false };
+    turn.calls.push(call);
+    this.#calls.set(row.id, call);
+    this.#match(call);
+    if (!call.matches || !this.#entries) return;
+
+    if (!knownTurn) append(this.#entries, turn);
+    const last = this.#entries.at(-1);
+    if ((last?.kind === "call" ? last.turn : last) !== turn) this.#entries = null;
+    else if (!turn.folded) append(this.#entries, call);
+  }
+
+  #addTurn(key: string, { conversation, turnId }: CallRow): TurnEntry {
+    const turn: TurnEntry = {
+      kind: "turn",
+      serial: nextSerial++,
+      index: -1,
+      key,
+      conversation,
+      turnId,
+      title: null,
+      folded: this.#foldedTurns.has(key),
+      calls: [],
+      matching: 0,
+    };
+    this.#turns.set(key, turn);
+    return turn;
+  }
+
+  /** Tests the call against the filter, keeps the counts right, and says whether the answer changed. */
+  #match(call: CallEntry): boolean {
+    if (this.#matches(call) === call.matches) return false;
+    call.matches = !call.matches;
+    const change = call.matches ? 1 : -1;
+    call.turn.matching += change;
+    this.#matching += change;
+    return true;
+  }
+
+  #layOut(): Entry[] {
+    const entries: Entry[] = [];
+    for (const turn of this.#turns.values()) {
+      if (turn.matching === 0) continue;
+      append(entries, turn);
+      if (turn.folded) continue;
+      for (const call of turn.calls) if (call.matches) append(entries, call);
+    }
+    return entries;
+  }
+}
+
+function append(entries: Entry[], entry: Entry): void {
+  entry.index = entries.push(entry) - 1;
+}

@@ -1,0 +1,14 @@
+import { CommandButton } from "./parts/command-button.js";
+import { Icon } from "./parts/icon.js";
+
+export function Welcome() {
+  return (
+    <div class="welcome">
+      <Icon name="shield" />
+      <h1>No calls yet</h1>
+      <p>Every tool call that reaches the gate appears here, with its verdict and where its values came from.</p>
+      <CommandButton command="replay">Replay the poisoned meeting</CommandButton>
+      <p>It runs on mock systems, with no model, account or network.</p>
+    </div>
+  );
+}
