@@ -1,6 +1,6 @@
 import type { CallRow } from "../../../sandbox/gate/row.js";
 import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
-import { cautionsOf } from "../parts/call-looks.js";
+import { cautionsOf, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { Text } from "../parts/text.js";
@@ -9,6 +9,8 @@ const MOST_ORIGINS = 6;
 
 export function CallLine({ row }: { row: CallRow }) {
   const { origins, intentHash } = row;
+  const asExpected = endedAsItsVerdictSays(row);
+  const cautions = asExpected ? cautionsOf(row) : [outcomeOf(row), ...cautionsOf(row)];
   return (
     <div class="call-line" data-testid="call-row" data-tool={row.tool} data-verdict={row.verdict}>
       <div class="call-head">
@@ -16,23 +18,21 @@ export function CallLine({ row }: { row: CallRow }) {
         <span class="call-tool" title={visible(row.tool)}>
           <Text value={row.tool} limit={80} />
         </span>
+        {asExpected && <OutcomeBadge call={row} />}
         <span class="call-hash" title={intentHash === null ? "Refused before an intent was made" : visible(intentHash)}>
           <Text value={intentHash === null ? "no hash" : shortHash(intentHash)} />
         </span>
       </div>
       <div class="call-notes">
-        <OutcomeBadge call={row} />
-        <div class="call-tags">
-          {cautionsOf(row).map((look) => (
-            <Badge key={look.label} kind="caution" look={look} />
-          ))}
-          {origins.slice(0, MOST_ORIGINS).map(([name, origin]) => (
-            <span key={name} class="call-origin">
-              <Text value={name} limit={24} /> <OriginBadge origin={origin} />
-            </span>
-          ))}
-          {origins.length > MOST_ORIGINS && <span>and {origins.length - MOST_ORIGINS} more</span>}
-        </div>
+        {cautions.map((look) => (
+          <Badge key={look.label} kind="caution" look={look} />
+        ))}
+        {origins.slice(0, MOST_ORIGINS).map(([name, origin]) => (
+          <span key={name} class="call-origin">
+            <Text value={name} limit={24} /> <OriginBadge origin={origin} />
+          </span>
+        ))}
+        {origins.length > MOST_ORIGINS && <span>and {origins.length - MOST_ORIGINS} more</span>}
       </div>
     </div>
   );

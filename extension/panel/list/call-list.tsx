@@ -5,7 +5,6 @@ import type { PanelModel } from "../state/panel-model.js";
 import { CallLine } from "./call-line.js";
 import { actionFor } from "./keys.js";
 import { TurnLine } from "./turn-line.js";
-import { useScrollAnchor } from "./use-scroll-anchor.js";
 import { useVirtualList } from "./use-virtual-list.js";
 
 interface CallListProps {
@@ -22,8 +21,7 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
   const cursorIndex = cursorIndexOf(model);
   const cursorId = cursor && cursorIndex >= 0 ? idOf(cursor) : undefined;
 
-  const list = useVirtualList(scroller, entries, cursorIndex);
-  const onScroll = useScrollAnchor(scroller, { lineCount: entries.length, revealCount, cursorId });
+  const list = useVirtualList(scroller, entries, cursorIndex, revealCount);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -44,7 +42,6 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
       aria-activedescendant={cursorId}
       tabIndex={0}
       onKeyDown={onKeyDown}
-      onScroll={onScroll}
     >
       <div class="call-list-lines" role="presentation" style={{ height: `${list.getTotalSize()}px` }}>
         {list.getVirtualItems().map(({ index, start }) => {

@@ -10,18 +10,21 @@ import {
 import type { RefObject } from "preact";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
 import type { Entry } from "../state/entries.js";
+import { ScrollAnchor } from "./scroll-anchor.js";
 
 /** Only a first guess: tags wrap, so each line is measured once it is drawn. */
-const ESTIMATED_HEIGHT = 50;
+const ESTIMATED_HEIGHT = 44;
 
-export type VirtualList = Virtualizer<HTMLDivElement, HTMLDivElement>;
+type VirtualList = Virtualizer<HTMLDivElement, HTMLDivElement>;
 
 export function useVirtualList(
   scroller: RefObject<HTMLDivElement | null>,
   entries: readonly Entry[],
   cursorIndex: number,
+  revealCount: number,
 ): VirtualList {
   const [, setRevision] = useState(0);
+  const [anchor] = useState(() => new ScrollAnchor());
   const options: VirtualizerOptions<HTMLDivElement, HTMLDivElement> = {
     count: entries.length,
     overscan: 6,
@@ -40,7 +43,9 @@ export function useVirtualList(
     ),
     observeElementRect,
     observeElementOffset,
-    scrollToFn: elementScroll,
+    scrollToFn: (...scroll) => {
+      if (scroller.current) anchor.scrollOnOurOwn(scroller.current, () => elementScroll(...scroll));
+    },
     onChange: () => setRevision((revision) => revision + 1),
   };
   const [list] = useState(() => new Virtualizer(options));
@@ -50,5 +55,11 @@ export function useVirtualList(
   useLayoutEffect(() => list._didMount(), [list]);
   useLayoutEffect(() => list._willUpdate());
   /* oxlint-enable no-underscore-dangle */
+
+  useLayoutEffect(() => {
+    if (!scroller.current) return;
+    const cursorLine = scroller.current.querySelector(`[data-index="${cursorIndex}"]`);
+    anchor.hold(scroller.current, { lineCount: entries.length, revealCount, cursorLine });
+  });
   return list;
 }

@@ -8,7 +8,7 @@ export function Badge({ look, kind }: { look: Look; kind: "verdict" | "outcome" 
   return (
     <span class={`badge ${kind}`} data-tone={look.tone} title={look.meaning}>
       <Icon name={look.icon} />
-      {look.label}
+      <span class="badge-label">{look.label}</span>
     </span>
   );
 }

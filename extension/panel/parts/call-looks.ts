@@ -15,14 +15,14 @@ export const VERDICTS: Record<Verdict, Look> = {
   ESCALATE: { label: "ESCALATE", icon: "person", tone: "warn", meaning: "This call needs a person's approval." },
   REFUSED: {
     label: "REFUSED",
-    icon: "circle-slash",
+    icon: "close",
     tone: "bad",
     meaning: "Turned away before the authority was asked.",
   },
 };
 
 const OUTCOMES = {
-  waiting: { label: "waiting", icon: "watch", tone: "warn", meaning: "The call is held until a person answers." },
+  waiting: { label: "waiting", icon: "debug-pause", tone: "warn", meaning: "The call is held until a person answers." },
   running: {
     label: "running",
     icon: "loading codicon-modifier-spin",
@@ -30,7 +30,7 @@ const OUTCOMES = {
     meaning: "The tool has not answered yet.",
   },
   ran: { label: "ran", icon: "play", tone: "plain", meaning: "The tool ran." },
-  notRun: { label: "not run", icon: "debug-stop", tone: "plain", meaning: "The call had no effect." },
+  notRun: { label: "not run", icon: "circle-slash", tone: "plain", meaning: "The call had no effect." },
   unknown: {
     label: "outcome unknown",
     icon: "question",
@@ -91,6 +91,11 @@ export function outcomeOf({ pending, approval, executed }: CallState): Look {
   if (pending) return approval?.state === "waiting" ? OUTCOMES.waiting : OUTCOMES.running;
   if (executed === null) return OUTCOMES.unknown;
   return executed ? OUTCOMES.ran : OUTCOMES.notRun;
+}
+
+/** An allowed call that ran, or any other that did not. */
+export function endedAsItsVerdictSays({ pending, executed, verdict }: CallState): boolean {
+  return !pending && executed === (verdict === "ALLOW");
 }
 
 /** What a person must know before reading the verdict and outcome at face value. */
