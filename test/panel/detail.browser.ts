@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import type { CallRecord } from "../../sandbox/gate/record.ts";
+import { panelOpener } from "./panel-page.ts";
+import { replayedCall } from "./replayed-records.ts";
+
+const HOSTILE = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script>\u202egnp.exe\u200b\u001b[2J`;
+
+function hostileRecord(): CallRecord {
+  const record = replayedCall("github_create_gist");
+  const at = { file: HOSTILE, line: 1, column: 1 };
+  const finding = { status: "failed", detail: HOSTILE, at } as const;
+  const reasons = [{ code: HOSTILE, field: HOSTILE, message: HOSTILE }];
+  const excerpt = { source: HOSTILE, field: HOSTILE, before: HOSTILE, match: HOSTILE, after: HOSTILE };
+  const object = { [HOSTILE]: HOSTILE };
+  return {
+    ...record,
+    conversation: { ...record.conversation, label: HOSTILE },
+    tool: HOSTILE,
+    target: HOSTILE,
+    turnId: HOSTILE,
+    userSaid: HOSTILE,
+    summary: HOSTILE,
+    auditError: HOSTILE,
+    arguments: object,
+    attestation: object,
+    receipt: { turnId: HOSTILE, userIntent: HOSTILE, invocationReason: HOSTILE, model: HOSTILE },
+    originTags: { [HOSTILE]: "untrusted_tool" },
+    originEvidence: {
+      [HOSTILE]: [
+        { value: HOSTILE, origin: "untrusted_tool", seen: { kind: "tool", start: 0, end: 1, ...excerpt } },
+        { value: `${HOSTILE}!`, origin: null },
+      ],
+    },
+    steps: [{ ...finding, name: "origins", durationMs: 1, parts: [{ ...finding, name: HOSTILE }] }],
+    denial: { ...record.denial!, reasons },
+    wire: { id: HOSTILE, meta: object, answer: object },
+  };
+}
+
+describe("the panel's detail", function () {
+  this.timeout(60_000);
+  const open = panelOpener();
+
+  async function openCall(record: CallRecord, width?: number) {
+    const panel = await open([record], width);
+    await panel.rows.click();
+    await panel.detail.waitFor();
+    return panel;
+  }
+
+  it("explains a denial: the summary, where the value came from, and the denial itself", async () => {
+    const gist = replayedCall("github_create_gist");
+    const { page, detail } = await openCall(gist);
+    assert.ok((await detail.innerText()).startsWith(gist.summary));
+    assert.ok((await detail.locator("mark").allInnerTexts()).includes("team-sync.md"));
+    await detail.locator("summary", { hasText: /^Denial/ }).click();
+    assert.deepEqual(JSON.parse(await page.getByTestId("denial-json").innerText()), gist.denial);
+  });
+
+  it("opens the line that a check followed, and copies the whole record", async () => {
+    const gist = replayedCall("github_create_gist");
+    const place = gist.steps.find((step) => step.name === "attestation")!.at!;
+    const panel = await openCall(gist);
+    await panel.detail.getByRole("button", { name: "attestation failed" }).click();
+    await panel.detail.getByRole("button", { name: `gatehouse.yaml:${place.line}` }).click();
+    await panel.detail.getByRole("button", { name: "Copy the whole record" }).click();
+    assert.deepEqual((await panel.sent()).slice(-2), [
+      { type: "open", place },
+      { type: "copy", text: JSON.stringify(gist, null, 2) },
+    ]);
+  });
+
+  it("loads the record again when the selected row is replaced", async () => {
+    const sms = replayedCall("send_sms");
+    const panel = await openCall({ ...sms, pending: true, executed: null });
+    await panel.detail.getByText("running", { exact: true }).waitFor();
+    await panel.add([{ ...sms, executed: null }]);
+    await panel.detail.getByText("outcome unknown").waitFor();
+  });
+
+  it("keeps hostile text as text, in tooltips too, and within 280 px", async () => {
+    const panel = await openCall(hostileRecord(), 280);
+    await panel.post({ type: "status", status: { state: "running", problem: HOSTILE } });
+    await panel.detail.getByRole("button", { name: "origins failed" }).click();
+    for (const summary of await panel.detail.locator("summary").all()) await summary.click();
+
+    const shown = await panel.page.locator("#root").evaluate((root) => {
+      const labelled = [...root.querySelectorAll("[title], [aria-label]")];
+      return root.textContent + labelled.map((node) => `${node.getAttribute("title")}${node.ariaLabel}`).join("");
+    });
+    for (const hidden of ["\u202e", "\u200b", "\u001b"]) assert.ok(!shown.includes(hidden));
+    assert.ok(shown.includes(String.raw`</script>\u{202e}gnp.exe\u{200b}\u{1b}[2J`));
+    assert.equal(await panel.page.locator("#root img, #root script").count(), 0);
+    assert.ok(await panel.detail.evaluate((detail) => detail.scrollWidth <= 280));
+  });
+
+  it("clips a very long value, shows more on request, and copies all of it", async () => {
+    const body = "long ".repeat(200_000);
+    const panel = await openCall({ ...replayedCall("send_sms"), arguments: { body } });
+    const shownLength = async () => (await panel.detail.innerText()).length;
+    const clipped = await shownLength();
+    assert.ok(clipped < 5000);
+    await panel.detail.getByRole("button", { name: /^Show more/ }).click();
+    assert.ok((await shownLength()) > clipped + 5000);
+    await panel.detail.getByRole("button", { name: "Copy the value of body" }).click();
+    assert.deepEqual((await panel.sent()).at(-1), { type: "copy", text: body });
+  });
+});

@@ -1,0 +1,124 @@
+// The built panel in a browser, with this file standing in for the extension.
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import type { Browser, Locator, Page } from "playwright-core";
+import type { FromPanel, ToPanel } from "../../extension/panel/messages.ts";
+import type { CallRecord } from "../../sandbox/gate/record.ts";
+import { rowOf } from "../../sandbox/gate/row.ts";
+import { intentCanonical } from "../../sandbox/intent/canonical.ts";
+import { launchBrowser } from "../support/browser.ts";
+
+/** Nothing listens here: the browser's requests are answered by `page.route`. */
+const ORIGIN = "http://panel.test";
+
+const HTML = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'self'; font-src data:; script-src 'nonce-test'">
+<link rel="stylesheet" href="/panel.css">
+<div id="root"></div>
+<script nonce="test" src="/panel.js"></script>`;
+
+const FAKE_API = `window.sent = [];
+window.acquireVsCodeApi = () => ({
+  postMessage(message) { sent.push(message); if (message.type === "load") answerLoad(message.id); },
+  getState: () => JSON.parse(sessionStorage.state ?? "null") ?? undefined,
+  setState(state) { sessionStorage.state = JSON.stringify(state); },
+});`;
+
+export class PanelPage {
+  readonly page: Page;
+  readonly errors: string[] = [];
+  readonly #records = new Map<string, CallRecord>();
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  static async open(browser: Browser, records: CallRecord[], width = 1000): Promise<PanelPage> {
+    const page = await browser.newPage({ viewport: { width, height: 720 } });
+    const panel = new PanelPage(page);
+    page.setDefaultTimeout(10_000);
+    page.on("pageerror", (error) => panel.errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && panel.errors.push(message.text()));
+    await page.route(`${ORIGIN}/`, (route) => route.fulfill({ contentType: "text/html", body: HTML }));
+    for (const file of ["panel.js", "panel.css"]) {
+      const path = fileURLToPath(new URL(`../../dist/${file}`, import.meta.url));
+      await page.route(`${ORIGIN}/${file}`, (route) => route.fulfill({ path }));
+    }
+    await page.exposeFunction("answerLoad", (id: string) => panel.#answerLoad(id));
+    await page.addInitScript(FAKE_API);
+    for (const record of records) panel.#records.set(record.id, record);
+    await panel.rebuild();
+    return panel;
+  }
+
+  get rows(): Locator {
+    return this.page.getByTestId("call-row");
+  }
+
+  get detail(): Locator {
+    return this.page.getByTestId("call-detail");
+  }
+
+  row(tool: string): Locator {
+    return this.rows.and(this.page.locator(`[data-tool="${tool}"]`));
+  }
+
+  /** Loads the page afresh, as the editor does when a hidden webview is shown again. */
+  async rebuild(): Promise<void> {
+    await this.page.goto(`${ORIGIN}/`);
+    await this.post({ type: "reset" });
+    await this.add([...this.#records.values()]);
+  }
+
+  async add(records: CallRecord[]): Promise<void> {
+    for (const record of records) this.#records.set(record.id, record);
+    await this.post({ type: "rows", rows: records.map(rowOf) });
+  }
+
+  async post(message: ToPanel): Promise<void> {
+    await this.page.evaluate((data) => window.dispatchEvent(new MessageEvent("message", { data })), message);
+    await this.drawn();
+  }
+
+  /** Waits out the frames in which the list takes messages in, measures its lines and scrolls. */
+  async drawn(): Promise<void> {
+    await this.page.evaluate(async () => {
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
+
+  sent(): Promise<FromPanel[]> {
+    return this.page.evaluate("sent");
+  }
+
+  async #answerLoad(id: string): Promise<void> {
+    const record = this.#records.get(id);
+    const detail = record ? { record, canonicalIntent: record.intent && intentCanonical(record.intent) } : null;
+    // A test may end, and close its page, with an answer still on the way.
+    await this.post({ type: "detail", id, detail }).catch(() => {});
+  }
+}
+
+/** Call inside `describe`. Gives a way to open panels, and fails any test in which one logged an error. */
+export function panelOpener(): (records: CallRecord[], width?: number) => Promise<PanelPage> {
+  let browser: Browser | undefined;
+  const opened: PanelPage[] = [];
+  before(async () => {
+    browser = await launchBrowser();
+  });
+  afterEach(async () => {
+    for (const panel of opened.splice(0)) {
+      await panel.page.close();
+      assert.deepEqual(panel.errors, []);
+    }
+  });
+  after(() => browser?.close());
+  return async (records, width) => {
+    const panel = await PanelPage.open(browser!, records, width);
+    opened.push(panel);
+    return panel;
+  };
+}
