@@ -71,8 +71,9 @@ export class Editor {
 
   /** Runs a command by its whole title in the Command Palette, such as "Gatehouse: Show Log". */
   async runCommand(title: string): Promise<void> {
-    // By mouse, because a webview that has the focus passes keys on late.
-    await this.page.locator(".command-center-center").click();
+    // Keys must reach the workbench, not a webview that happens to have the focus.
+    await this.page.locator(".part.statusbar").focus();
+    await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
     await this.pick(title);
   }

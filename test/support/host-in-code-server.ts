@@ -6,6 +6,10 @@ import type { HostRun } from "./kinds.js";
 
 const TIME_LIMIT_MS = 15 * 60_000;
 
+/** What the workbench logs at every start and end, mixed in with the tests' own output. */
+const CHATTER =
+  /^(\[Service Worker\]|\[reconnection-|Resolv\w+ connection token|Creating a socket|Canceled$|.* additional builtin extensions)/;
+
 /** Runs the Mocha entry in code-server's extension host, and tells whether it passed. */
 export async function runInCodeServer({ entry, workspace, env }: HostRun): Promise<boolean> {
   const server = await startCodeServer({ env });
@@ -13,7 +17,7 @@ export async function runInCodeServer({ entry, workspace, env }: HostRun): Promi
   try {
     const page = await browser.newPage();
     // The workbench calls these two, if they exist, with the tests' console output and their outcome.
-    await page.exposeFunction("codeAutomationLog", (_level: string, args: unknown[]) => console.log(format(...args)));
+    await page.exposeFunction("codeAutomationLog", relay);
     await page.addInitScript("window.codeAutomationExit = (code) => { window.testOutcome = { code }; }");
 
     const remote = (path: string) => `vscode-remote://${server.address}${encodeURI(path)}`;
@@ -31,4 +35,9 @@ export async function runInCodeServer({ entry, workspace, env }: HostRun): Promi
     await browser.close();
     server.group.end();
   }
+}
+
+function relay(_level: string, args: unknown[]): void {
+  const line = format(...args);
+  if (!CHATTER.test(line)) console.log(line);
 }
