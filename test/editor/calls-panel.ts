@@ -1,0 +1,27 @@
+// What the click tests share: the parts of the Calls panel, and the records that it should show.
+import type { FrameLocator, Locator } from "playwright-core";
+import type { CallRecord } from "../../sandbox/gate/record.js";
+import { runScript } from "../support/checkout.js";
+
+export function rowFor(calls: FrameLocator, tool: string): Locator {
+  return calls.locator(`[data-testid="call-row"][data-tool="${tool}"]`);
+}
+
+export async function replayFromWelcome(calls: FrameLocator): Promise<void> {
+  await calls.getByRole("button", { name: "Replay the poisoned meeting" }).click();
+  await rowFor(calls, "github_create_gist").waitFor();
+}
+
+/** Selects a tool's row, and gives the detail once it is about that tool. */
+export async function openDetail(calls: FrameLocator, tool: string): Promise<Locator> {
+  await rowFor(calls, tool).click();
+  const detail = calls.getByTestId("call-detail").filter({ has: calls.getByRole("heading", { name: tool }) });
+  await detail.waitFor();
+  return detail;
+}
+
+/** The poisoned meeting's call to a tool, as the command line reports it. */
+export function recordFromCommandLine(tool: string): CallRecord {
+  const { scenarios } = JSON.parse(runScript("dist/gatehouse.cjs", "replay", "poisoned-meeting", "--json"));
+  return scenarios[0].calls.find((call) => call.tool === tool);
+}
