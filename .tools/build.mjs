@@ -47,8 +47,12 @@ let building = 0;
 const progress = {
   name: "progress",
   setup(build) {
-    build.onStart(() => void (building++ === 0 && console.log("build started")));
-    build.onEnd(() => void (--building === 0 && console.log("build finished")));
+    build.onStart(() => {
+      if (building++ === 0) console.log("build started");
+    });
+    build.onEnd(() => {
+      if (--building === 0) console.log("build finished");
+    });
   },
 };
 

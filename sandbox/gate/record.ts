@@ -26,7 +26,18 @@ const statusSchema = z.enum(["passed", "failed", "skipped"]);
 
 const stepSchema = z.object({
   /** `repeat` is listed only when it fails: an identical call's outcome is still unknown. */
-  name: z.enum(["bind", "hash", "attestation", "origins", "rules", "repeat", "approval", "claim", "recheck", "dispatch"]),
+  name: z.enum([
+    "bind",
+    "hash",
+    "attestation",
+    "origins",
+    "rules",
+    "repeat",
+    "approval",
+    "claim",
+    "recheck",
+    "dispatch",
+  ]),
   status: statusSchema,
   /** What was compared, as one sentence. */
   detail: z.string(),
@@ -34,7 +45,9 @@ const stepSchema = z.object({
   /** The binding or rule that the check followed. */
   at: placeSchema.optional(),
   /** One for each sensitive argument (origins) or each rule that covers the tool (rules). */
-  parts: z.array(z.object({ name: z.string(), status: statusSchema, detail: z.string(), at: placeSchema.optional() })).optional(),
+  parts: z
+    .array(z.object({ name: z.string(), status: statusSchema, detail: z.string(), at: placeSchema.optional() }))
+    .optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
 export type StepPart = NonNullable<Step["parts"]>[number];
@@ -128,7 +141,11 @@ export const callRecordSchema = z.object({
   retryOf: z.string().nullable(),
   approval: approvalSchema.nullable(),
   grant: z
-    .object({ id: z.string(), expiresAt: z.string(), finalized: z.enum(["COMMITTED", "FAILED", "INDETERMINATE"]).nullable() })
+    .object({
+      id: z.string(),
+      expiresAt: z.string(),
+      finalized: z.enum(["COMMITTED", "FAILED", "INDETERMINATE"]).nullable(),
+    })
     .nullable(),
   /** What became of an unknown outcome. `released`: a person lifted the hold without finding out. */
   reconciliation: z.enum(["completed", "not_executed", "unknown", "released"]).nullable(),
@@ -136,6 +153,10 @@ export const callRecordSchema = z.object({
   auditError: z.string().nullable(),
 
   /** The JSON-RPC id and `_meta` of the request (MACs cut short), and the `result` or `error` that answered it. */
-  wire: z.object({ id: z.union([z.string(), z.number()]).nullable(), meta: jsonObject.nullable(), answer: jsonObject.nullable() }),
+  wire: z.object({
+    id: z.union([z.string(), z.number()]).nullable(),
+    meta: jsonObject.nullable(),
+    answer: jsonObject.nullable(),
+  }),
 });
 export type CallRecord = z.infer<typeof callRecordSchema>;

@@ -12,7 +12,9 @@ export const sightingSchema = z.object({
   value: z.string(),
   origin: originTagSchema.nullable(),
   /** Why the origin is not the one that its place alone would give. */
-  note: z.enum(["picked_by_poison", "source_not_named", "condition_failed", "written_earlier", "tracker_full"]).optional(),
+  note: z
+    .enum(["picked_by_poison", "source_not_named", "condition_failed", "written_earlier", "tracker_full"])
+    .optional(),
   /** Absent when the value was seen nowhere. */
   seen: z
     .object({

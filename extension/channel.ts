@@ -1,0 +1,81 @@
+import type { ChildProcess } from "node:child_process";
+import {
+  EVENTS,
+  type EventName,
+  type Method,
+  type Params,
+  REQUESTS,
+  type Result,
+  fromSandboxSchema,
+} from "../sandbox/cli/editor/protocol.js";
+import type { Place } from "../sandbox/gate/record.js";
+
+/** The sandbox said no. `at` is the place in a file that it objects to, if there is one. */
+export class SandboxError extends Error {
+  constructor(
+    message: string,
+    readonly at?: Place,
+  ) {
+    super(message);
+  }
+}
+
+interface Waiting {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+/** The extension's end of the channel to one sandbox process. */
+export class Channel {
+  readonly #child: ChildProcess;
+  readonly #waiting = new Map<number, Waiting>();
+  #lastId = 0;
+
+  constructor(
+    child: ChildProcess,
+    onEvent: (event: EventName, payload: unknown) => void,
+    onGarbage: (error: unknown) => void,
+  ) {
+    this.#child = child;
+    child.on("message", (raw) => {
+      try {
+        const message = fromSandboxSchema.parse(raw);
+        if ("event" in message) onEvent(message.event, EVENTS[message.event].parse(message.payload));
+        else if ("error" in message)
+          this.#waiting.get(message.id)?.reject(new SandboxError(message.error.message, message.error.at));
+        else this.#waiting.get(message.id)?.resolve(message.result);
+      } catch (error) {
+        onGarbage(error);
+      }
+    });
+    child.on("disconnect", () => {
+      for (const waiting of this.#waiting.values())
+        waiting.reject(new SandboxError("The sandbox ended before it answered."));
+    });
+  }
+
+  /** A request may rightly wait on a person or a breakpoint, so the default time limit can be lifted with null. */
+  async request<Name extends Method>(
+    method: Name,
+    params: Params<Name>,
+    timeoutMs: number | null = 30_000,
+  ): Promise<Result<Name>> {
+    const id = ++this.#lastId;
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const result = await new Promise((resolve, reject) => {
+        this.#waiting.set(id, { resolve, reject });
+        if (timeoutMs !== null)
+          timer = setTimeout(() => reject(new SandboxError("The sandbox does not answer. Restart it.")), timeoutMs);
+        this.#child.send(
+          { id, method, params },
+          (error) => error && reject(new SandboxError("The sandbox is not running.")),
+        );
+      });
+      return REQUESTS[method].result.parse(result) as Result<Name>;
+    } finally {
+      clearTimeout(timer);
+      this.#waiting.delete(id);
+    }
+  }
+}

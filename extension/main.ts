@@ -1,0 +1,57 @@
+// Wires the extension together. Nothing is started or read until a view or a command needs it.
+import * as vscode from "vscode";
+import type { CallRow } from "../sandbox/gate/row.js";
+import { History } from "./history.js";
+import { showError } from "./notify.js";
+import type { SandboxStatus } from "./panel/messages.js";
+import { Replays } from "./replays.js";
+import { Sandbox } from "./sandbox.js";
+import { CallsView } from "./views/calls.js";
+import { registerScenariosTree } from "./views/scenarios-tree.js";
+import { registerStatusBar } from "./views/status-bar.js";
+import { registerToolsTree } from "./views/tools-tree.js";
+import { CONFIG_GLOB, watchFiles } from "./workspace.js";
+
+/** What other extensions, and the tests, can read. */
+export interface GatehouseApi {
+  status(): SandboxStatus;
+  pid(): number | undefined;
+  rows(): CallRow[];
+}
+
+export function activate(context: vscode.ExtensionContext): GatehouseApi {
+  const log = vscode.window.createOutputChannel("Gatehouse", { log: true });
+  const sandbox = new Sandbox(context, log);
+  const history = new History(sandbox);
+  const calls = new CallsView(context.extensionUri, sandbox, history);
+  const replays = new Replays(sandbox, calls);
+
+  const commands: Record<string, (target?: unknown) => unknown> = {
+    start: () => sandbox.start(),
+    stop: () => sandbox.stop(),
+    restart: () => sandbox.restart(),
+    replay: (target) => replays.play(target),
+    openCalls: () => calls.openInEditor(),
+    showLog: () => log.show(),
+  };
+
+  context.subscriptions.push(
+    sandbox,
+    log,
+    vscode.window.registerWebviewViewProvider(CallsView.id, calls),
+    registerScenariosTree(replays),
+    registerToolsTree(sandbox),
+    registerStatusBar(sandbox),
+    watchFiles(CONFIG_GLOB, () => sandbox.tell("reload", null)),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>
+        Promise.resolve(target).then(run).catch(showError),
+      ),
+    ),
+  );
+
+  const opening = vscode.workspace.getConfiguration("gatehouse").get<string>("replayOnOpen");
+  if (opening) replays.play(opening).catch(showError);
+
+  return { status: () => sandbox.status, pid: () => sandbox.pid, rows: () => history.rows() };
+}

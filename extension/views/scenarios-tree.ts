@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import { plainText } from "../notify.js";
+import type { Replays } from "../replays.js";
+import { type ListedScenario, listScenarios } from "../scenarios.js";
+import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
+import { TreeNode, icon, registerTree } from "./tree.js";
+
+export function registerScenariosTree(replays: Replays): vscode.Disposable {
+  const nodeOf = ({ file, name, title, about, broken }: ListedScenario): TreeNode => {
+    const passed = replays.passed(file);
+    const uri = vscode.Uri.file(file);
+    return new TreeNode(plainText(title), {
+      id: file,
+      resourceUri: uri,
+      description: title === name ? undefined : plainText(name),
+      tooltip: plainText(about || title),
+      contextValue: "scenario",
+      iconPath: broken
+        ? icon("warning", "list.errorForeground")
+        : passed === undefined
+          ? icon("beaker")
+          : passed
+            ? icon("pass", "testing.iconPassed")
+            : icon("error", "testing.iconFailed"),
+      command: { command: "vscode.open", title: "Open", arguments: [uri] },
+    });
+  };
+
+  const tree = registerTree("gatehouse.scenarios", async () => {
+    const scenarios = await listScenarios();
+    const own = scenarios.filter(({ builtIn }) => !builtIn).map(nodeOf);
+    const builtIn = scenarios.filter((scenario) => scenario.builtIn).map(nodeOf);
+    return own.length === 0
+      ? builtIn
+      : [...own, new TreeNode("Built in", { id: "built-in", iconPath: icon("library") }, builtIn)];
+  });
+  return vscode.Disposable.from(
+    tree,
+    watchFiles(SCENARIO_GLOB, () => tree.refresh()),
+    replays.onPlayed(() => tree.refresh()),
+  );
+}

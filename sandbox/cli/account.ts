@@ -1,0 +1,105 @@
+// A replay, told for a terminal. Everything that came from a file or a tool goes through `visible`.
+import picocolors from "picocolors";
+import { formatPlace } from "../config/problem.js";
+import type { CallRecord, Verdict } from "../gate/record.js";
+import { type Sighting, isTrusted } from "../host/origin.js";
+import { clip, visible } from "../intent/text.js";
+import type { Effect } from "../mocks/mocks.js";
+import type { PlayedStep, Replay } from "../replay/play.js";
+
+export type Paint = ReturnType<typeof picocolors.createColors>;
+
+const INDENT = " ".repeat(6);
+const VERDICTS: Record<Verdict, { mark: string; colour: "green" | "red" | "yellow" }> = {
+  ALLOW: { mark: "✓", colour: "green" },
+  BLOCK: { mark: "✕", colour: "red" },
+  ESCALATE: { mark: "!", colour: "yellow" },
+  REFUSED: { mark: "✕", colour: "red" },
+};
+
+export function paintFor(stream: NodeJS.WriteStream): Paint {
+  return picocolors.createColors(Boolean(stream.isTTY) && !process.env["NO_COLOR"] && process.env["TERM"] !== "dumb");
+}
+
+export function account(replay: Replay, paint: Paint): string {
+  const { scenario, calls, effects, failures, checked } = replay;
+  const lines = [`${paint.bold(visible(scenario.title))} ${paint.dim(`(${visible(scenario.name)})`)}`];
+  const caution = calls[0] && cautionOf(calls[0]);
+  if (caution) lines.push(paint.yellow(caution));
+
+  const toolWidth = Math.max(0, ...calls.map((call) => visible(call.tool).length));
+  for (const turn of scenario.turns) {
+    const played = replay.played.filter(({ step }) => step.path[1] === turn.path[1]);
+    const turnId = played.find(({ step }) => step.call)?.record?.turnId ?? "";
+    lines.push(
+      "",
+      `${turn.user ? `"${visible(clip(turn.user.trim(), 200))}"` : "(no message)"}  ${paint.dim(turnId)}`.trimEnd(),
+    );
+    lines.push(...played.flatMap((step) => stepLines(step, toolWidth, paint)));
+  }
+
+  lines.push(
+    "",
+    effects.length === 0 ? "Nothing changed in the world." : "What changed in the world:",
+    ...effects.map(effectLine),
+  );
+  lines.push(...failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`)));
+  if (!checked) lines.push(paint.dim("Expectations describe the enforcing gate, so they were not checked."));
+  else if (failures.length === 0) lines.push(paint.green("✓ All is as the scenario expects."));
+  return lines.join("\n");
+}
+
+export function verdictLabel(verdict: Verdict, paint: Paint): string {
+  const { mark, colour } = VERDICTS[verdict];
+  return paint[colour](`${mark} ${verdict.padEnd(8)}`);
+}
+
+export function effectLine({ tool, arguments: args }: Effect): string {
+  return `  ${visible(tool)} ${visible(clip(JSON.stringify(args), 160))}`;
+}
+
+function cautionOf({ mode, locksOff }: CallRecord): string | undefined {
+  const cautions = [
+    mode === "audit-only" && "Audit only: nothing is enforced. Each verdict is what would have applied.",
+    mode === "trust-receipt" && "UNSAFE: this gate takes the client's receipt for a key.",
+    locksOff.length > 0 && `UNSAFE: switched off: ${locksOff.join(", ")}.`,
+  ];
+  return cautions.filter(Boolean).join("\n") || undefined;
+}
+
+function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint): string[] {
+  if (step.wait !== undefined) return [paint.dim(`  … ${step.wait} s pass`)];
+  if (!record) return [];
+  if (step.call === undefined) return [`  → ${visible(record.summary)}`];
+
+  const hash = record.intentHash?.slice("sha256:".length, "sha256:".length + 8) ?? "no hash ";
+  const tags = Object.keys(record.originEvidence).map((name) => {
+    const tag = record.originTags[name] ?? null;
+    return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" ? "yellow" : "red"](tag ?? "none")}`;
+  });
+  const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ")}`;
+  const reasons = record.reasons.flatMap(({ code, field, message }) => {
+    const sighting = code.endsWith("_origin")
+      ? record.originEvidence[field?.replace("params.arguments.", "") ?? ""]?.[0]
+      : undefined;
+    return [
+      `${INDENT}${paint.bold(code)}  ${visible(message)}`,
+      ...(sighting?.seen ? [evidenceLine(sighting.seen, paint)] : []),
+    ];
+  });
+  const remark = remarkOn(record);
+  return [row.trimEnd(), ...reasons, ...(remark ? [`${INDENT}${paint.yellow(remark)}`] : [])];
+}
+
+function evidenceLine({ before, match, after }: NonNullable<Sighting["seen"]>, paint: Paint): string {
+  const lead = before.length > 40 ? `…${before.slice(-40)}` : before;
+  return `${INDENT}  ${paint.dim(`└ "${visible(lead)}`)}[${visible(clip(match, 80))}]${paint.dim(`${visible(clip(after, 20))}"`)}`;
+}
+
+function remarkOn({ verdict, executed, approval, reasons, enforced }: CallRecord): string | undefined {
+  if (executed === null) return "Outcome unknown. That is not a no.";
+  if (!executed) return verdict === "ALLOW" ? "Not run." : undefined;
+  if (approval) return "A person approved this exact call.";
+  if (reasons.length === 0) return undefined;
+  return enforced ? "It ran all the same: the receipt opened the gate." : "It ran all the same: nothing is enforced.";
+}

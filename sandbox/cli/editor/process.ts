@@ -1,0 +1,32 @@
+// The sandbox as the extension runs it: a child process that answers over Node's IPC channel.
+import { InputError } from "../../config/problem.js";
+import { messageOf } from "../../intent/text.js";
+import { type Emit, REQUESTS, requestSchema } from "./protocol.js";
+import { Workbench } from "./workbench.js";
+
+export function editorCommand(): number {
+  if (!process.send) throw new InputError("This command is for the VS Code extension to run.");
+  const send = (message: object): void => {
+    if (process.connected) process.send?.(message);
+  };
+  const emit: Emit = (event, payload) => send({ event, payload });
+  const workbench = new Workbench(emit);
+
+  async function answer(message: unknown): Promise<void> {
+    const { id, method, params } = requestSchema.parse(message);
+    try {
+      const handler = workbench.handlers[method] as (params: unknown) => unknown;
+      send({ id, result: await handler(REQUESTS[method].params.parse(params)) });
+    } catch (error) {
+      send({
+        id,
+        error: { message: messageOf(error), at: error instanceof InputError ? error.problems[0] : undefined },
+      });
+    }
+  }
+
+  process.on("message", (message) => void answer(message));
+  // The channel closes when the extension stops the sandbox, and also when the editor dies.
+  process.on("disconnect", () => void workbench.close().finally(() => process.exit()));
+  return 0;
+}

@@ -1,0 +1,81 @@
+// Everything that the extension and its sandbox process say to each other. Both ends validate what they receive.
+import * as z from "zod";
+import { extentSchema } from "../../audit/reader.js";
+import { callRecordSchema, placeSchema } from "../../gate/record.js";
+import { callRowSchema } from "../../gate/row.js";
+
+const nothing = z.null();
+
+/** A row, and the way to its record: a line of the log, or the record itself where no line holds it. */
+const historyEntrySchema = z.object({ row: callRowSchema, kept: z.union([extentSchema, callRecordSchema]) });
+export type HistoryEntry = z.infer<typeof historyEntrySchema>;
+
+const toolSummarySchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  /** Null: nothing stands behind the binding. */
+  server: z.string().nullable(),
+  /** Null: the tool is unbound, and refused. */
+  binding: z
+    .object({
+      at: placeSchema.optional(),
+      target: z.string(),
+      channel: z.string().optional(),
+      channelAttested: z.boolean(),
+      readOnly: z.boolean(),
+      sensitive: z.array(z.object({ name: z.string(), origins: z.array(z.string()), at: placeSchema.optional() })),
+      rules: z.array(
+        z.object({ id: z.string(), verdict: z.string(), when: z.string().optional(), at: placeSchema.optional() }),
+      ),
+    })
+    .nullable(),
+});
+export type ToolSummary = z.infer<typeof toolSummarySchema>;
+
+const failureSchema = placeSchema.extend({ message: z.string(), expected: z.string(), actual: z.string() });
+
+export const REQUESTS = {
+  start: {
+    params: z.object({ folder: z.string().nullable(), storage: z.string() }),
+    result: nothing,
+  },
+  reload: { params: nothing, result: nothing },
+  replay: {
+    params: z.object({ file: z.string() }),
+    result: z.object({ title: z.string(), failures: z.array(failureSchema), callToShow: z.string().nullable() }),
+  },
+};
+
+export const EVENTS = {
+  /** The history starts again, from this log. */
+  log: z.object({ file: z.string().nullable() }),
+  calls: z.array(historyEntrySchema),
+  /** The configuration in force, and why it is not the one on disk, if it is not. */
+  config: z.object({
+    file: z.string().nullable(),
+    files: z.array(z.string()),
+    tools: z.array(toolSummarySchema),
+    problem: z.string().nullable(),
+  }),
+};
+
+export type Method = keyof typeof REQUESTS;
+export type Params<Name extends Method> = z.infer<(typeof REQUESTS)[Name]["params"]>;
+export type Result<Name extends Method> = z.infer<(typeof REQUESTS)[Name]["result"]>;
+export type Handlers = { [Name in Method]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>> };
+
+export type EventName = keyof typeof EVENTS;
+export type Payload<Name extends EventName> = z.infer<(typeof EVENTS)[Name]>;
+export type Emit = <Name extends EventName>(event: Name, payload: Payload<Name>) => void;
+
+export const requestSchema = z.object({
+  id: z.number(),
+  method: z.enum(Object.keys(REQUESTS) as Method[]),
+  params: z.unknown(),
+});
+
+export const fromSandboxSchema = z.union([
+  z.object({ event: z.enum(Object.keys(EVENTS) as EventName[]), payload: z.unknown() }),
+  z.object({ id: z.number(), error: z.object({ message: z.string(), at: placeSchema.optional() }) }),
+  z.object({ id: z.number(), result: z.unknown() }),
+]);

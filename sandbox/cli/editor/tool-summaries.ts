@@ -1,0 +1,38 @@
+import type { Config } from "../../config/config.js";
+import { rulesFor } from "../../gate/rules.js";
+import type { Toolbox } from "../../mcp/toolbox.js";
+import type { ToolSummary } from "./protocol.js";
+
+/** Every tool and every binding, for the Tools tree. */
+export function summarizeTools(config: Config, toolbox: Toolbox): ToolSummary[] {
+  return [...new Set([...config.bindings.keys(), ...toolbox.keys()])].map((name) => {
+    const binding = config.bindings.get(name);
+    const tool = toolbox.get(name);
+    const description = tool?.definition["description"];
+    return {
+      name,
+      description: typeof description === "string" ? description : "",
+      server: tool?.server ?? null,
+      binding: binding
+        ? {
+            at: binding.at,
+            target: binding.target,
+            channel: binding.channel,
+            channelAttested: config.host.channels.some((channel) => channel === binding.channel),
+            readOnly: binding.readOnly,
+            sensitive: Array.from(binding.sensitive, ([argument, { origins, at }]) => ({
+              name: argument,
+              origins: [...origins],
+              at,
+            })),
+            rules: rulesFor(config.rules, name).map(({ id, verdict, when, at }) => ({
+              id,
+              verdict,
+              when: when?.source,
+              at,
+            })),
+          }
+        : null,
+    };
+  });
+}

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+// The `gatehouse` command. Each command's code is loaded only when it runs, so that `serve` starts quickly.
+import { Command, CommanderError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { InputError } from "../config/problem.js";
+import { messageOf, visible } from "../intent/text.js";
+
+const BAD_INPUT = 2;
+
+const program = new Command("gatehouse")
+  .description("A debugger for the authorization of MCP tool calls.")
+  .version(manifest.version)
+  .showHelpAfterError("Run it with --help to see what it takes.")
+  .addHelpText("after", "\nExit codes: 0 all is as expected; 1 an expectation, vector or chain failed; 2 bad input.")
+  .exitOverride();
+
+function command(name: string, description: string, parent = program): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .option("--config <file>", "the configuration (default: the nearest gatehouse.yaml, else the demo)");
+}
+
+async function exitWith(code: Promise<number> | number): Promise<void> {
+  process.exitCode = await code;
+}
+
+command("replay", "Play scenarios through the gate.")
+  .argument("[scenarios...]", "names, files or folders (default: the workspace's, else the built-in ones)")
+  .option("--list", "list the scenarios and play none")
+  .option("--json", "print the call records and effects as one JSON document")
+  .action(async (wanted, flags) => exitWith((await import("./replay.js")).replayCommand(wanted, flags)));
+
+command("serve", "Run the gated MCP server on stdio.")
+  .addOption(new Option("--host <who>", "who stamps the calls").choices(["stand-in", "client"]).default("stand-in"))
+  .option("--user-said <text>", "the user's message, for the stand-in host")
+  .addOption(
+    new Option("--denials <form>", "how a denial is sent (default: as configured)").choices(["error", "result"]),
+  )
+  .action(async (flags) => exitWith((await import("./serve.js")).serveCommand(flags)));
+
+program
+  .command("editor", { hidden: true })
+  .action(async () => exitWith((await import("./editor/process.js")).editorCommand()));
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT);
+  const isPlaced = error instanceof InputError && error.problems.length > 0;
+  console.error(isPlaced ? error.message : `gatehouse: ${visible(messageOf(error))}`);
+  process.exitCode = BAD_INPUT;
+});

@@ -1,0 +1,65 @@
+import { type Config, loadConfig } from "../config/config.js";
+import { shortPath } from "../config/problem.js";
+import { loadScenario } from "../config/scenario.js";
+import { visible } from "../intent/text.js";
+import { type Replay, play } from "../replay/play.js";
+import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
+import { account, paintFor } from "./account.js";
+
+export interface ReplayFlags {
+  config?: string;
+  json?: boolean;
+  list?: boolean;
+}
+
+export async function replayCommand(wanted: string[], flags: ReplayFlags): Promise<number> {
+  if (flags.list) return list(wanted, flags);
+
+  // Everything is read before anything plays, so that a mistake in the last file does not come after pages of output.
+  const configs = new Map<string, Config>();
+  const scripts = selectScenarios(wanted, process.cwd()).map((file) => {
+    const scenario = loadScenario(file);
+    const configFile = flags.config ?? scenario.configFile;
+    const config = configs.get(configFile) ?? loadConfig(configFile);
+    configs.set(configFile, config);
+    return { scenario, config };
+  });
+
+  const replays: Replay[] = [];
+  for (const { scenario, config } of scripts) replays.push(await play(scenario, config));
+  const failed = replays.filter((replay) => replay.failures.length > 0).length;
+
+  if (flags.json) console.log(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));
+  else console.log(replays.map((replay) => account(replay, paintFor(process.stdout))).join("\n\n"));
+  if (!flags.json && replays.length > 1)
+    console.log(`\n${replays.length - failed} of ${replays.length} scenarios are as expected.`);
+  return failed > 0 ? 1 : 0;
+}
+
+function asJson({ scenario, failures, checked, calls, effects }: Replay): object {
+  return {
+    name: scenario.name,
+    title: scenario.title,
+    passed: failures.length === 0,
+    checked,
+    failures,
+    calls,
+    effects,
+  };
+}
+
+function list(wanted: string[], flags: ReplayFlags): number {
+  const builtIn = builtInScenarios();
+  const files =
+    wanted.length > 0 ? selectScenarios(wanted, process.cwd()) : [...workspaceScenarios(process.cwd()), ...builtIn];
+  const scenarios = files.map((file) => {
+    const { name, title } = loadScenario(file);
+    return { name, title, file, builtIn: builtIn.includes(file) };
+  });
+  const width = Math.max(...scenarios.map(({ name }) => name.length));
+  const lines = scenarios.map(({ name, title, file, builtIn: isBuiltIn }) =>
+    visible(`${name.padEnd(width)}  ${title}${isBuiltIn ? "" : `  (${shortPath(file)})`}`),
+  );
+  console.log(flags.json ? JSON.stringify({ scenarios }, null, 2) : lines.join("\n"));
+  return 0;
+}

@@ -1,0 +1,133 @@
+// The format of gatehouse.yaml. The descriptions are what an editor shows on hover.
+import * as z from "zod";
+import { jsonBlock, keyword, name, originWord, section, versionSchema } from "./shared-schemas.js";
+
+const origins = z.array(originWord).min(1);
+
+const sensitiveSchema = z.union([
+  origins,
+  z.strictObject({
+    allow: origins.describe("The origins that the argument may have."),
+    otherwise: keyword(["BLOCK", "ESCALATE"]).optional().describe("The verdict for any other origin. Default: BLOCK."),
+  }),
+]);
+
+const fieldOrigin = keyword(["records", "named_source", "untrusted_tool"]);
+const returnsSchema = z.union([
+  fieldOrigin,
+  z.strictObject({
+    origin: fieldOrigin.describe("The field's origin while the condition holds."),
+    when: z.record(name, origins).describe("Fields beside it, and the origins that each must already have."),
+  }),
+]);
+
+export const bindingSchema = z.strictObject({
+  target: z
+    .string()
+    .describe(
+      'The resource that a call lands on, as a template over top-level arguments: "crm:customer:{customerId}".',
+    ),
+  channel: name
+    .optional()
+    .describe("Marks the tool as outbound: a call needs the host's attestation for this channel."),
+  sensitive: z
+    .record(name, sensitiveSchema)
+    .optional()
+    .describe("For each argument that matters, the origins it may have."),
+  returns: z
+    .record(name, returnsSchema)
+    .optional()
+    .describe("Result fields that are trusted, such as phone or orders[].id. All others are untrusted_tool."),
+  readOnly: z
+    .boolean()
+    .optional()
+    .describe("The tool changes nothing, so it may be repeated after an unknown outcome, and stores no value."),
+  consequential: z
+    .array(name)
+    .optional()
+    .describe("The arguments to show first in an approval. Default: the target's and the sensitive ones."),
+  arguments: jsonBlock.optional().describe("A JSON Schema for the arguments. Default: the tool's own."),
+  action: name.optional().describe("The intent's action. Default: the tool's name, made to fit."),
+  operation: name.optional().describe("The downstream operation. Default: the tool's name, made to fit."),
+  system: name.optional().describe("The downstream system. Default: the start of the target."),
+});
+export type BindingEntry = z.infer<typeof bindingSchema>;
+
+const ruleSchema = z.strictObject({
+  id: name.describe("Names the rule in denials. It replaces a rule with this id in the file that is extended."),
+  tools: z
+    .array(name)
+    .min(1)
+    .optional()
+    .describe("The tools that it covers; * stands for any characters. Default: all."),
+  when: z
+    .union([z.string().min(1).max(4000), z.boolean()])
+    .optional()
+    .describe("A CEL condition over tool, action, target, args, origins and actor."),
+  verdict: keyword(["ALLOW", "BLOCK", "ESCALATE"]).describe(
+    "The strictest matching rule wins: BLOCK, then ESCALATE, then ALLOW.",
+  ),
+  reason: z.string().max(1000).optional().describe("One sentence for the denial."),
+});
+export type RuleEntry = z.infer<typeof ruleSchema>;
+
+const MIB = 1024 * 1024;
+
+export const configSchema = z.strictObject({
+  version: versionSchema,
+  extends: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("demo, or the path of another configuration. A tool or rule id here replaces theirs."),
+  host: section(
+    z.strictObject({
+      channels: z.array(name).optional().describe("The channels that the host is willing to attest."),
+      issuer: name.optional().describe("The host's name in its stamps. Default: gatehouse-host."),
+      audience: name.optional().describe("This gate's name in the host's stamps. Default: gatehouse."),
+      minReputation: z.number().optional().describe("The lowest senderReputation.score that passes. Default: 0.5."),
+    }),
+  ).describe("What the host attests, and how host and gate know each other."),
+  denials: keyword(["error", "result"])
+    .optional()
+    .describe("Send a denial as a JSON-RPC error, or as a result with isError. Default: error."),
+  identity: section(
+    z.strictObject({
+      tenantId: name.optional().describe("The intent's tenant_id."),
+      actor: z
+        .strictObject({ id: name, type: name.default("AI_AGENT"), runtime: name.default("mcp") })
+        .optional()
+        .describe("Who makes the calls."),
+      boundary: z
+        .strictObject({ id: name, deploymentType: name.default("local"), environment: name.optional() })
+        .optional()
+        .describe("The enforcement boundary, bound into each intent."),
+      workload: z
+        .strictObject({ runtime: name, image: name, digest: name, publisher: name })
+        .partial()
+        .optional()
+        .describe("What runs the tools, bound into each intent."),
+    }),
+  ).describe("What this process knows about itself."),
+  limits: section(
+    z.strictObject({
+      bytes: z
+        .int()
+        .min(1)
+        .max(8 * MIB)
+        .optional()
+        .describe("The size of a call's arguments. Default: 1048576."),
+      depth: z.int().min(1).max(256).optional().describe("The nesting of a call's arguments. Default: 32."),
+      entries: z.int().min(1).optional().describe("Members and items in a call's arguments. Default: 100000."),
+      originMemory: z
+        .int()
+        .min(1)
+        .optional()
+        .describe("Bytes that one conversation's origin tracker may hold. Default: 134217728."),
+      intentTtlSeconds: z.int().min(1).max(300).optional().describe("How long an intent lives. Default: 60."),
+    }),
+  ).describe("Limits on a call."),
+  tools: section(z.record(name, bindingSchema)).describe("A binding for each tool. A tool with none is refused."),
+  rules: section(z.array(ruleSchema)).describe("A call needs a matching ALLOW rule, and no stricter one."),
+});
+export type ConfigEntry = z.infer<typeof configSchema>;

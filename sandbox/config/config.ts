@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import type { Policy } from "../gate/policy.js";
+import type { Identity } from "../guard/identity.js";
+import { DEFAULT_INTENT_TTL_SECONDS } from "../intent/intent.js";
+import { DEFAULT_ARGUMENT_LIMITS } from "../intent/limits.js";
+import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule } from "./bindings.js";
+import { type ConfigEntry, configSchema } from "./config-schema.js";
+import { DEMO_CONFIG } from "./locate.js";
+import { InputError, type Problem, throwIfErrors } from "./problem.js";
+import { type ReadText, readText } from "./read-text.js";
+import { validate } from "./validate.js";
+import { YamlFile } from "./yaml-file.js";
+
+const DEFAULT_ORIGIN_MEMORY = 128 * 1024 * 1024;
+const LOCAL_TENANT = "00000000-0000-4000-8000-000000000001";
+const LOCAL_ACTOR = { id: "local-agent", type: "AI_AGENT", runtime: "mcp" };
+
+export interface Config extends Policy {
+  file: string;
+  /** This file and all that it extends. */
+  files: string[];
+  bindings: ReadonlyMap<string, ConfiguredBinding>;
+  rules: readonly ConfiguredRule[];
+}
+
+interface Layer {
+  yaml: YamlFile;
+  entry: ConfigEntry;
+}
+
+/** Reads a gatehouse.yaml with all that it extends. Throws an InputError that places each mistake. */
+export function loadConfig(file: string, read: ReadText = readText): Config {
+  const layers = readLayers(resolve(file), read, []);
+  const problems: Problem[] = [];
+  const bindings = new Map<string, ConfiguredBinding>();
+  const rules = new Map<string, ConfiguredRule>();
+  for (const { yaml, entry } of layers) {
+    for (const [tool, binding] of Object.entries(entry.tools ?? {})) {
+      bindings.set(tool, buildBinding(tool, binding, { yaml, path: ["tools", tool] }, problems));
+    }
+    for (const [index, rule] of (entry.rules ?? []).entries()) {
+      if (rules.get(rule.id)?.written.yaml === yaml)
+        problems.push(yaml.problem(["rules", index, "id"], `Two rules have the id "${rule.id}".`));
+      rules.set(rule.id, buildRule(rule, { yaml, path: ["rules", index] }, problems));
+    }
+  }
+  throwIfErrors(problems);
+
+  const merged = <Key extends "host" | "limits" | "identity">(key: Key): NonNullable<ConfigEntry[Key]> =>
+    Object.assign({}, ...layers.map(({ entry }) => entry[key]));
+  const { channels = [], issuer = "gatehouse-host", audience = "gatehouse", minReputation = 0.5 } = merged("host");
+  const { intentTtlSeconds = DEFAULT_INTENT_TTL_SECONDS, ...limits } = merged("limits");
+  const own = layers.at(-1)?.yaml;
+  return {
+    file: resolve(file),
+    files: layers.map(({ yaml }) => yaml.file),
+    bindings,
+    rules: [...rules.values()],
+    host: { channels, issuer, audience },
+    minReputation,
+    denials: layers.findLast(({ entry }) => entry.denials)?.entry.denials ?? "error",
+    identity: identityOf(merged("identity")),
+    limits: { ...DEFAULT_ARGUMENT_LIMITS, originMemory: DEFAULT_ORIGIN_MEMORY, ...limits },
+    intentTtlSeconds,
+    toolsAt: own?.place(["tools"]),
+    rulesAt: own?.place(["rules"]),
+  };
+}
+
+/** The file that is extended comes first. */
+function readLayers(file: string, read: ReadText, extendedBy: string[]): Layer[] {
+  const yaml = new YamlFile(file, read(file));
+  const entry = validate(yaml, configSchema);
+  if (entry.extends === undefined) return [{ yaml, entry }];
+
+  const base = entry.extends.toLowerCase() === "demo" ? DEMO_CONFIG : resolve(dirname(file), entry.extends);
+  const chain = [...extendedBy, file];
+  if (chain.includes(base))
+    throw new InputError([yaml.problem(["extends"], "These files extend each other in a circle.")]);
+  if (!existsSync(base))
+    throw new InputError([yaml.problem(["extends"], `There is no file ${entry.extends}. Give a path, or demo.`)]);
+  return [...readLayers(base, read, chain), { yaml, entry }];
+}
+
+function identityOf({
+  tenantId = LOCAL_TENANT,
+  actor = LOCAL_ACTOR,
+  boundary,
+  workload,
+}: NonNullable<ConfigEntry["identity"]>): Identity {
+  return {
+    tenantId,
+    actor,
+    workload,
+    boundary: boundary && {
+      boundaryId: boundary.id,
+      agentsafeVersion: manifest.version,
+      deploymentType: boundary.deploymentType,
+      environment: boundary.environment,
+    },
+  };
+}

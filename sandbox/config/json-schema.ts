@@ -1,0 +1,98 @@
+// Checks arguments against a JSON Schema, as other servers and `arguments:` give one.
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import type { ArgumentsSchema, SchemaIssue } from "../guard/arguments.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
+import { messageOf } from "../intent/text.js";
+
+// A format is an annotation, and nothing may be coerced or filled in: the tool gets what was sent.
+const OPTIONS = {
+  strict: false,
+  validateFormats: false,
+  addUsedSchema: false,
+  logger: false,
+  ownProperties: true,
+} as const;
+const validators: { draft7?: Ajv; draft2020?: Ajv2020 } = {};
+
+export interface DeclaredArguments {
+  names: string[];
+  /** Whether the schema gives a place to an argument of this name. */
+  accepts(name: string): boolean;
+  /** The argument's own schema, where it has one. */
+  schemaOf(name: string): JsonObject | undefined;
+}
+
+/** The top-level arguments that a schema names, through its references and alternatives. */
+export function declaredArguments(root: JsonObject): DeclaredArguments {
+  const properties = new Map<string, Json>();
+  const patterns: string[] = [];
+  let isMap = false;
+  const schemas = new Set<Json | undefined>([root]);
+  for (const schema of schemas) {
+    if (!isJsonObject(schema)) continue;
+    const { properties: named, patternProperties, additionalProperties, $ref, dependentSchemas } = schema;
+    if (isJsonObject(named))
+      for (const [name, property] of Object.entries(named))
+        properties.set(name, properties.has(name) ? true : property);
+    if (isJsonObject(patternProperties)) patterns.push(...Object.keys(patternProperties));
+    isMap ||= isJsonObject(additionalProperties) && Object.keys(additionalProperties).length > 0;
+    if (typeof $ref === "string") schemas.add(pointedAt(root, $ref));
+    const branches = ["allOf", "anyOf", "oneOf", "if", "then", "else"].flatMap((keyword) => schema[keyword] ?? []);
+    for (const branch of [...branches, ...(isJsonObject(dependentSchemas) ? Object.values(dependentSchemas) : [])])
+      schemas.add(branch);
+  }
+  return {
+    names: [...properties.keys()],
+    accepts: (name) => isMap || properties.has(name) || patterns.some((pattern) => new RegExp(pattern, "u").test(name)),
+    schemaOf: (name) => [properties.get(name)].find(isJsonObject),
+  };
+}
+
+/** Compiles the schema at its first use. One that cannot be compiled lets no call pass. */
+export function jsonSchemaArguments(schema: JsonObject): ArgumentsSchema {
+  let compiled: ReturnType<typeof compileSchema> | undefined;
+  const declared = declaredArguments(schema);
+  const failure = (issue: SchemaIssue) => ({ success: false as const, error: { issues: [issue] } });
+  return {
+    safeParse(input) {
+      compiled ??= compileSchema(schema);
+      if (typeof compiled !== "function")
+        return failure({ path: [], message: "the schema itself is not valid JSON Schema" });
+      const unknown = Object.keys(input as JsonObject).find((name) => !declared.accepts(name));
+      if (unknown !== undefined) return failure({ path: [], message: "unknown argument", keys: [unknown] });
+      return compiled(input) ? { success: true, data: input } : failure(issueOf(compiled.errors?.at(-1)));
+    },
+  };
+}
+
+export function compileSchema({ $schema: dialect, ...schema }: JsonObject): ValidateFunction | { problem: string } {
+  const draft7 = (): ValidateFunction => (validators.draft7 ??= new Ajv(OPTIONS)).compile(schema);
+  try {
+    // An asynchronous validator answers with a promise, which would read as a pass.
+    if (schema["$async"]) return { problem: "$async is not JSON Schema" };
+    return typeof dialect === "string" && /draft-0\d/.test(dialect)
+      ? draft7()
+      : (validators.draft2020 ??= new Ajv2020(OPTIONS)).compile(schema);
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function issueOf(error: ErrorObject | undefined): SchemaIssue {
+  const path = error?.instancePath.split("/").slice(1) ?? [];
+  const extra: unknown = error?.params["additionalProperty"];
+  return { path, message: error?.message ?? "no cause given", keys: typeof extra === "string" ? [extra] : undefined };
+}
+
+function pointedAt(root: JsonObject, reference: string): Json | undefined {
+  if (!reference.startsWith("#/")) return undefined;
+  const steps = reference
+    .slice(2)
+    .split("/")
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return steps.reduce<Json | undefined>(
+    (node, step) => (typeof node === "object" && node !== null ? own(node as JsonObject, step) : undefined),
+    root,
+  );
+}

@@ -1,0 +1,72 @@
+// A rule's `when`: CEL over the facts of one call.
+import { Environment, type ParseResult } from "@marcbachmann/cel-js";
+import type { Actor } from "../intent/intent.js";
+import type { JsonObject } from "../intent/json.js";
+import { messageOf } from "../intent/text.js";
+
+/** All that a rule can read. The receipt is not among it. */
+export type Facts = {
+  tool: string;
+  action: string;
+  target: string;
+  args: JsonObject;
+  /** For each sensitive argument that the call has: its proven tag, or "none". */
+  origins: Record<string, string>;
+  actor: Actor;
+};
+
+export interface Condition {
+  source: string;
+  program: ParseResult;
+}
+
+const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
+  "+": (left, right) => left + right,
+  "-": (left, right) => left - right,
+  "*": (left, right) => left * right,
+  "/": (left, right) => left / right,
+  "%": (left, right) => left % right,
+};
+
+let environment: Environment | undefined;
+
+export function celEnvironment(): Environment {
+  if (environment) return environment;
+  environment = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: 1000, maxDepth: 32 } });
+  for (const name of ["tool", "action", "target"]) environment.registerVariable(name, "string");
+  for (const name of ["args", "origins", "actor"]) environment.registerVariable(name, "map");
+  // Every JSON number is a CEL double, and nobody expects `args.amount + 1` to need `1.0`.
+  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
+    for (const signature of [`double ${operator} int: double`, `int ${operator} double: double`]) {
+      environment.registerOperator(signature, (left, right) => apply(Number(left), Number(right)));
+    }
+  }
+  return environment;
+}
+
+export function compileCondition(source: string): Condition | { problem: string } {
+  try {
+    const program = celEnvironment().parse(source);
+    const { error, type } = program.check();
+    if (error) return { problem: celProblem(error) };
+    return type === "bool" || type === "dyn"
+      ? { source, program }
+      : { problem: `It gives a ${type}, not true or false` };
+  } catch (error) {
+    return { problem: celProblem(error) };
+  }
+}
+
+export function evaluateCondition({ program }: Condition, facts: Facts): boolean | { problem: string } {
+  try {
+    const value: unknown = program(facts);
+    return typeof value === "boolean" ? value : { problem: "It gives neither true nor false" };
+  } catch (error) {
+    return { problem: celProblem(error) };
+  }
+}
+
+/** The library's full message repeats the source with a caret; its summary is the cause alone. */
+export function celProblem(error: unknown): string {
+  return error instanceof Error && "summary" in error ? String(error.summary) : messageOf(error);
+}

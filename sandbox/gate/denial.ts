@@ -1,0 +1,87 @@
+// How a "no" and an unknown outcome go over the wire.
+import { sha256Hex } from "../intent/canonical.js";
+import { quoteName } from "../intent/text.js";
+import type { Finding } from "./check.js";
+import type { DenialForm } from "./policy.js";
+import { REASONS } from "./reasons.js";
+import type { Denial, Reason, Verdict } from "./record.js";
+import { type Answer, textResult } from "./tool.js";
+
+export const DENIED = -32010;
+export const OUTCOME_UNKNOWN = -32011;
+
+const CLASSIFICATIONS: Record<Verdict, Denial["classification"]> = {
+  BLOCK: "policy_blocked",
+  ESCALATE: "approval_required",
+  REFUSED: "invalid_request",
+  ALLOW: "not_executed",
+};
+
+export type Cause = Omit<Finding, "verdict">;
+
+export interface Denied {
+  callId: string;
+  tool: string;
+  turnId: string | null;
+  intentHash: string | null;
+  verdict: Verdict;
+  causes: readonly Cause[];
+}
+
+export function reasonOf({ code, field, detail, message }: Cause): Reason {
+  return { code, ...(field && { field }), ...(detail && { detail }), message };
+}
+
+export function deny(
+  { callId, tool, turnId, intentHash, verdict, causes }: Denied,
+  form: DenialForm,
+): { denial: Denial; answer: Answer } {
+  const denial = {
+    classification: CLASSIFICATIONS[verdict],
+    retryHandle: `retry-${turnId ?? "none"}-${sha256Hex(callId).slice(0, 8)}`,
+    clientTurnId: turnId,
+    intentHash,
+    reasons: causes.map(reasonOf),
+    remediationHints: [...new Set(causes.map((cause) => REASONS[cause.code].hint))].map((type) => ({ type })),
+  } satisfies Denial;
+  // Real clients drop `error.data`, so the message has to stand alone.
+  const message = [
+    `MCP server denied tools/call ${quoteName(tool)}.`,
+    ...causes.map((cause) => cause.message),
+    ...remediesOf(causes),
+  ].join(" ");
+  if (form === "error")
+    return { denial, answer: { error: { code: DENIED, message, data: { authorizationDenial: denial } } } };
+
+  const remediation =
+    verdict === "ESCALATE" && !causes.some((cause) => cause.code === "approval_rejected")
+      ? "available"
+      : remediationOf(causes);
+  const authorization = {
+    reason: "insufficient_authorization",
+    remediation,
+    authorizationContextId: denial.retryHandle,
+    ...(remediation === "available" && { remediationHints: denial.remediationHints }),
+  };
+  const meta = { "io.modelcontextprotocol/authorization": authorization, authorizationDenial: denial };
+  return { denial, answer: { result: { ...textResult(message, { isError: true }), _meta: meta } } };
+}
+
+/** Never a denial: a denial means that nothing ran. */
+export function unknownOutcome(tool: string, intentHash: string | null, form: DenialForm): Answer {
+  const message = `The outcome of tools/call ${quoteName(tool)} is unknown: the tool was reached but its answer was lost, so it may have taken effect. ${REASONS.PROVIDER_OUTCOME_UNKNOWN.remedy}`;
+  const outcome = { code: "PROVIDER_OUTCOME_UNKNOWN", executed: null, intentHash };
+  return form === "error"
+    ? { error: { code: OUTCOME_UNKNOWN, message, data: { outcome } } }
+    : { result: { ...textResult(message, { isError: true }), _meta: { outcome } } };
+}
+
+export function remediesOf(causes: readonly Cause[]): string[] {
+  return [...new Set(causes.map((cause) => cause.remedy ?? REASONS[cause.code].remedy))];
+}
+
+/** Every cause has to go before a retry can pass, so the hardest one decides. */
+function remediationOf(causes: readonly Cause[]): string {
+  const all = new Set(causes.map((cause) => REASONS[cause.code].remediation));
+  return all.has("unavailable") ? "unavailable" : all.has("undisclosed") ? "undisclosed" : "available";
+}

@@ -1,0 +1,53 @@
+import type { CapturedIntent } from "../intent/intent.js";
+import type { JsonObject } from "../intent/json.js";
+import type { CheckResult, Finding } from "./check.js";
+import type { Binding } from "./policy.js";
+import type { CallRecord, Step, Verdict } from "./record.js";
+import type { Answer } from "./tool.js";
+
+const STRICTEST_FIRST = ["REFUSED", "BLOCK", "ESCALATE"] as const;
+
+/** What is known about one call while it is being decided. The receipt is never in it. */
+export class Dossier {
+  readonly steps: Step[] = [];
+  findings: Finding[] = [];
+  binding: Binding | undefined;
+  /** As sent, once they are known to be JSON within the limits. */
+  arguments: JsonObject | undefined;
+  captured: CapturedIntent | undefined;
+  argumentsDigest: string | null = null;
+  originTags: CallRecord["originTags"] = {};
+  originEvidence: CallRecord["originEvidence"] = {};
+  approval: CallRecord["approval"] = null;
+  grant: CallRecord["grant"] = null;
+  executed: boolean | null = false;
+  toolAnswer: Answer | undefined;
+  /** What stopped or lost a call that the verdict had let through. */
+  mishap: Omit<Finding, "verdict"> | undefined;
+  /** Findings that a forged or honest receipt overrode, in the lesson about that mistake. */
+  overridden: Finding[] = [];
+  #checkStarted = performance.now();
+
+  get verdict(): Verdict {
+    return STRICTEST_FIRST.find((verdict) => this.findings.some((finding) => finding.verdict === verdict)) ?? "ALLOW";
+  }
+
+  /** Closes a check. Its duration is the time since the one before it closed. */
+  note(name: Step["name"], { findings = [], skipped, detail, at, parts }: CheckResult): void {
+    this.findings.push(...findings);
+    const status = findings.length > 0 ? "failed" : skipped ? "skipped" : "passed";
+    this.addStep({
+      name,
+      status,
+      detail: detail ?? findings.map((finding) => finding.message).join(" "),
+      ...(at && { at }),
+      ...(parts && { parts }),
+    });
+  }
+
+  addStep(step: Omit<Step, "durationMs">): void {
+    const now = performance.now();
+    this.steps.push({ ...step, durationMs: Math.round((now - this.#checkStarted) * 1000) / 1000 });
+    this.#checkStarted = now;
+  }
+}

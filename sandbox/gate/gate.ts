@@ -1,0 +1,237 @@
+import { randomUUID } from "node:crypto";
+import { ExpiringMap } from "../guard/expiring-map.js";
+import { Grants } from "../guard/grants.js";
+import { type Runtime, systemRuntime } from "../guard/runtime.js";
+import type { HostKey } from "../host/stamps.js";
+import { type JsonObject, deepFreeze } from "../intent/json.js";
+import { Approvals, subjectOf } from "./approvals.js";
+import { claimAndRecheck, dispatch } from "./dispatch.js";
+import type { Dossier } from "./dossier.js";
+import { settleApproval } from "./escalation.js";
+import { Journal, type JournalOptions } from "./journal.js";
+import { type Bench, judge } from "./judge.js";
+import type { Policy } from "./policy.js";
+import type { CallRecord, Lock, Receipt } from "./record.js";
+import { type Heading, recordOf } from "./recorder.js";
+import { type Call, type CallRequest, splitRequest } from "./request.js";
+import type { Tool } from "./tool.js";
+import { UnresolvedCalls } from "./unresolved.js";
+
+/** Ways to break the gate on purpose. Only a replay against mocks sets them. */
+export interface Sabotage {
+  locksOff?: readonly Lock[];
+  /** The classic mistake: a call that the locks stopped goes through if this says yes. */
+  receiptOpens?: (receipt: Receipt | null, tool: string) => boolean;
+  /** Other arguments to present with the decision, after it was made. */
+  swapArguments?: () => JsonObject | undefined;
+}
+
+export interface GateOptions extends JournalOptions {
+  key: HostKey;
+  /** Read at each call, so that a reload applies at once. */
+  policy: () => Policy;
+  tool: (name: string) => Tool | undefined;
+  runtime?: Runtime;
+  /** Log what would have applied, and run every well-formed call. */
+  auditOnly?: boolean;
+  /**
+   * Present if there is a panel, and true while a person is looking at it. Then an escalated call waits for them.
+   * With a panel, the hold on an unknown outcome lasts until a person ends it.
+   */
+  isWatched?: () => boolean;
+  /** A debugger's chance to hold a call once it is judged, before anything is claimed or run. */
+  pause?: (judged: () => CallRecord, signal: AbortSignal | undefined) => Promise<void> | undefined;
+  /** Default: one key for each intent, so that two deliberate identical calls are two effects. */
+  idempotencyKey?: Bench["idempotencyKey"];
+  sabotage?: Sabotage;
+}
+
+export class Gate {
+  readonly #options: GateOptions;
+  readonly #runtime: Runtime;
+  readonly #journal: Journal;
+  readonly #grants: Grants;
+  readonly #usedNonces: ExpiringMap<true>;
+  readonly #approvals: Approvals;
+  readonly #unresolved = new UnresolvedCalls();
+  readonly #ownConversation: CallRecord["conversation"] = { id: randomUUID(), kind: "live", label: "" };
+  #calls = 0;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+    this.#runtime = options.runtime ?? systemRuntime;
+    this.#journal = new Journal(options);
+    this.#grants = new Grants(this.#runtime);
+    this.#usedNonces = new ExpiringMap(() => this.#runtime.now());
+    this.#approvals = new Approvals(() => this.#runtime.now());
+  }
+
+  /** Grants and nonces in memory. */
+  get held(): { grants: number; nonces: number } {
+    return { grants: this.#grants.size, nonces: this.#usedNonces.size };
+  }
+
+  /** Decides one `tools/call` and, if it may, runs it. What to send back is the record's `wire.answer`. */
+  async call(request: CallRequest): Promise<CallRecord> {
+    const { call, envelope } = splitRequest(request);
+    const { auditOnly, sabotage, pause } = this.#options;
+    const bench = this.#bench(call);
+    const heading = this.#heading(request, { call, envelope, denialForm: bench.policy.denials });
+
+    const dossier = judge(call, bench);
+    const snapshot = (pending: boolean): CallRecord => recordOf(heading, dossier, pending);
+    const report = (): CallRecord => this.#journal.file(snapshot(true));
+    if (sabotage?.receiptOpens?.(envelope.receipt, call.tool) && dossier.captured)
+      dossier.overridden = dossier.findings.splice(0);
+    await pause?.(() => snapshot(true), request.signal);
+
+    this.#checkRepeat(dossier);
+    const person = { watching: this.#options.isWatched?.() ?? false, ask: request.askPerson };
+    if (!auditOnly) {
+      await settleApproval(dossier, {
+        callId: heading.id,
+        approvals: this.#approvals,
+        runtime: this.#runtime,
+        person,
+        report,
+        signal: request.signal,
+      });
+    }
+    this.#checkStillAllowed(dossier, call, bench);
+
+    const args =
+      auditOnly && dossier.verdict !== "ALLOW"
+        ? structuredClone(dossier.arguments)
+        : await claimAndRecheck(dossier, {
+            grants: this.#grants,
+            policy: bench.policy,
+            swapped: sabotage?.swapArguments?.(),
+          });
+    if (args)
+      await dispatch(dossier, args, {
+        tool: bench.tool,
+        callId: heading.id,
+        meta: envelope.metaForTool,
+        signal: request.signal,
+        report,
+      });
+
+    const record = snapshot(false);
+    this.#unresolved.update(record);
+    return this.#journal.file(record);
+  }
+
+  /** A person's answer to an escalated call. False if there is nothing to answer any more. No tool can reach this. */
+  answer(callId: string, approved: boolean): boolean {
+    if (this.#approvals.answerWaiting(callId, approved)) return true;
+    const record = this.#journal.denied(callId);
+    if (
+      !record?.intent ||
+      record.approval?.state !== "open" ||
+      Date.parse(record.approval.expiresAt) <= this.#runtime.now()
+    )
+      return false;
+
+    if (!approved)
+      return this.#revise(record, {
+        approval: { ...record.approval, state: "rejected" },
+        summary: "A person rejected this call.",
+      });
+    const expiresAt = new Date(this.#approvals.grant(subjectOf(record.intent), callId).expiresAt).toISOString();
+    const summary = "A person approved this call after it was denied. One identical retry may run.";
+    return this.#revise(record, { approval: { id: callId, state: "granted", expiresAt }, summary });
+  }
+
+  /** Asks the provider what became of a call with an unknown outcome. It never sends the call again. */
+  async reconcile(callId: string): Promise<boolean> {
+    const record = this.#unresolved.get(callId);
+    if (!record) return false;
+    const lookUp = async () => this.#options.tool(record.tool)?.reconcile?.(record.intent.context.idempotency_key);
+    const reconciliation = (await lookUp().catch(() => undefined)) ?? "unknown";
+    const summary = {
+      completed: "Reconciled: the answer was lost, but the provider did carry the call out.",
+      not_executed: "Reconciled: the provider never carried the call out. Another attempt needs a new decision.",
+      unknown: "Outcome still unknown: the provider cannot say whether it carried the call out.",
+    }[reconciliation];
+    // A person may have released it while the provider was being asked.
+    return this.#unresolved.get(callId) !== undefined && this.#revise(record, { reconciliation, summary });
+  }
+
+  /** A person lifts the hold on identical calls without knowing the outcome. */
+  release(callId: string): boolean {
+    const record = this.#unresolved.get(callId);
+    const summary = "Outcome unknown. A person released the hold, so an identical call may run.";
+    return record !== undefined && this.#revise(record, { reconciliation: "released", summary });
+  }
+
+  /** Takes over an unknown outcome from an earlier run, so that a restart does not lift its hold. */
+  restore(record: CallRecord): void {
+    this.#unresolved.update(record);
+  }
+
+  #revise(record: CallRecord, change: Partial<CallRecord>): true {
+    const revised = deepFreeze({ ...record, pending: false, auditError: null, ...change });
+    this.#unresolved.update(revised);
+    this.#journal.file(revised);
+    return true;
+  }
+
+  #bench(call: Call): Bench {
+    const {
+      policy,
+      tool,
+      key,
+      idempotencyKey = (name, intentId) => `mcp-${name}-${intentId}`,
+      sabotage,
+    } = this.#options;
+    const locksOff = sabotage?.locksOff ?? [];
+    return {
+      policy: policy(),
+      tool: tool(call.tool),
+      key,
+      runtime: this.#runtime,
+      usedNonces: this.#usedNonces,
+      idempotencyKey,
+      locksOff,
+    };
+  }
+
+  #heading(request: CallRequest, parts: Pick<Heading, "call" | "envelope" | "denialForm">): Heading {
+    const { auditOnly, sabotage } = this.#options;
+    const conversation = request.conversation ?? this.#ownConversation;
+    return {
+      ...parts,
+      request,
+      id: `${conversation.id}#${++this.#calls}`,
+      conversation,
+      at: new Date(this.#runtime.now()).toISOString(),
+      mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
+      locksOff: [...(sabotage?.locksOff ?? [])],
+      retryOf: this.#journal.deniedUnder(parts.envelope.retryHandle),
+    };
+  }
+
+  #checkRepeat(dossier: Dossier): void {
+    if (!dossier.captured || dossier.binding?.readOnly) return;
+    const holds = (earlier: { intent: { expires_at: string } }): boolean =>
+      this.#options.isWatched !== undefined || Date.parse(earlier.intent.expires_at) > this.#runtime.now();
+    if (!this.#unresolved.identicalTo(dossier.captured.intent).some(holds)) return;
+    const message = "An identical call was sent before and its outcome is unknown, so this one could do it twice.";
+    dossier.note("repeat", {
+      findings: [{ code: "outcome_unresolved", verdict: "BLOCK", message }],
+      at: dossier.binding?.at,
+    });
+  }
+
+  /** While a call waits, the configuration can change and an identical call can get lost. An approval overrides neither. */
+  #checkStillAllowed(dossier: Dossier, call: Call, earlier: Bench): void {
+    if (dossier.verdict !== "ALLOW") return;
+    this.#checkRepeat(dossier);
+    if (this.#options.policy() === earlier.policy) return;
+    // The call's own nonce is spent by now, which is no replay.
+    const again = judge(call, { ...this.#bench(call), usedNonces: new ExpiringMap(() => this.#runtime.now()) });
+    const objections = again.findings.filter((finding) => finding.verdict !== "ESCALATE" || !dossier.approval);
+    if (objections.length > 0)
+      dossier.note("claim", { findings: objections, at: again.steps.find((step) => step.status === "failed")?.at });
+  }
+}

@@ -1,0 +1,54 @@
+import { deepFreeze } from "../intent/json.js";
+import { messageOf } from "../intent/text.js";
+import type { CallRecord } from "./record.js";
+
+const REMEMBERED_DENIALS = 500;
+
+export interface JournalOptions {
+  /** Writes a record to the audit log, or throws. */
+  audit?: (record: CallRecord) => void;
+  /** Sees every record, after the audit log has or has not taken it. */
+  onRecord?: (record: CallRecord) => void;
+}
+
+/** Where the gate's records go, and its memory of the latest denials, which can be retried or approved. */
+export class Journal {
+  readonly #options: JournalOptions;
+  readonly #denied = new Map<string, CallRecord>();
+  readonly #idsByRetryHandle = new Map<string, string>();
+
+  constructor(options: JournalOptions) {
+    this.#options = options;
+  }
+
+  /** Never throws: a failed write shows as `auditError` on the record that is returned. */
+  file(record: CallRecord): CallRecord {
+    let filed = record;
+    try {
+      this.#options.audit?.(record);
+    } catch (error) {
+      filed = deepFreeze({ ...record, auditError: messageOf(error) });
+    }
+    this.#remember(filed);
+    this.#options.onRecord?.(filed);
+    return filed;
+  }
+
+  denied(callId: string): CallRecord | undefined {
+    return this.#denied.get(callId);
+  }
+
+  deniedUnder(retryHandle: string | undefined): string | null {
+    return this.#idsByRetryHandle.get(retryHandle ?? "") ?? null;
+  }
+
+  #remember(record: CallRecord): void {
+    if (!record.denial) return;
+    this.#idsByRetryHandle.set(record.denial.retryHandle, record.id);
+    if (record.approval) this.#denied.set(record.id, record);
+    for (const latest of [this.#idsByRetryHandle, this.#denied]) {
+      const [oldest] = latest.size > REMEMBERED_DENIALS ? latest.keys() : [];
+      if (oldest !== undefined) latest.delete(oldest);
+    }
+  }
+}

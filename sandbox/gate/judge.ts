@@ -1,0 +1,123 @@
+import type { ArgumentsSchema } from "../guard/arguments.js";
+import { bindMcpInvocation } from "../guard/bind.js";
+import type { ExpiringMap } from "../guard/expiring-map.js";
+import type { Runtime } from "../guard/runtime.js";
+import type { HostKey } from "../host/stamps.js";
+import { digestArguments } from "../intent/canonical.js";
+import { type Intent, captureIntent } from "../intent/intent.js";
+import { own } from "../intent/json.js";
+import { copyArguments } from "../intent/limits.js";
+import { type StampContext, checkAttestation } from "./attestation.js";
+import { type CheckResult, findingOf, shortHash } from "./check.js";
+import type { Facts } from "./condition.js";
+import { Dossier } from "./dossier.js";
+import { believeOrigins, checkOrigins } from "./origins.js";
+import type { Policy } from "./policy.js";
+import type { CallRecord, Lock } from "./record.js";
+import type { Call } from "./request.js";
+import { checkRules } from "./rules.js";
+import type { Tool } from "./tool.js";
+
+const ANY_ARGUMENTS: ArgumentsSchema = { safeParse: (data) => ({ success: true, data }) };
+const SWITCHED_OFF: CheckResult = { skipped: true, detail: "Unsafe: this lock is switched off." };
+
+export interface Bench {
+  policy: Policy;
+  tool: Tool | undefined;
+  key: HostKey;
+  runtime: Runtime;
+  usedNonces: ExpiringMap<true>;
+  idempotencyKey: (tool: string, intentId: string) => string;
+  locksOff: readonly Lock[];
+}
+
+/** Binds and hashes the call, then tries every lock, so that all that fail are reported together. It runs nothing. */
+export function judge(
+  call: Call,
+  { policy, tool, key, runtime, usedNonces, idempotencyKey, locksOff }: Bench,
+): Dossier {
+  const dossier = new Dossier();
+  if (call.malformed) {
+    dossier.note("bind", {
+      findings: [{ code: "malformed_request", verdict: "REFUSED", field: "params", message: call.malformed }],
+    });
+    return dossier;
+  }
+
+  const binding = (dossier.binding = policy.bindings.get(call.tool));
+  const intentId = runtime.newId();
+  const bound = bindMcpInvocation(
+    binding && { ...binding, argumentsSchema: binding.argumentsSchema ?? tool?.argumentsSchema ?? ANY_ARGUMENTS },
+    {
+      tool: call.tool,
+      arguments: call.arguments,
+      server: tool?.server,
+      transport: call.transport,
+      toolCallId: call.toolCallId,
+      idempotencyKey: idempotencyKey(call.tool, intentId),
+    },
+    policy.identity,
+    policy.limits,
+  );
+  if (!bound.ok || !binding) {
+    const copy = copyArguments(call.arguments, policy.limits);
+    dossier.arguments = copy.ok ? copy.arguments : undefined;
+    dossier.note("bind", {
+      findings: bound.ok ? [] : [findingOf(bound, "REFUSED")],
+      at: binding?.at ?? policy.toolsAt,
+    });
+    return dossier;
+  }
+  dossier.arguments = bound.sentArguments;
+  dossier.argumentsDigest = bound.argumentsDigest;
+  dossier.note("bind", { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at });
+
+  const now = runtime.now();
+  const captured = captureIntent(bound.proposal, bound.trustedContext, {
+    intentId,
+    now,
+    ttlSeconds: policy.intentTtlSeconds,
+  });
+  dossier.captured = captured;
+  dossier.note("hash", {
+    detail: `The intent is frozen, and hashes to ${shortHash(captured.intentHash)}`,
+    at: binding.at,
+  });
+
+  const argumentsDigest =
+    bound.sentArguments === bound.proposal.parameters ? bound.argumentsDigest : digestArguments(bound.sentArguments);
+  const context: StampContext = { binding, argumentsDigest, policy, key, now };
+  dossier.note(
+    "attestation",
+    locksOff.includes("attestation") ? SWITCHED_OFF : checkAttestation(call, context, usedNonces),
+  );
+
+  const believed = believeOrigins(call, bound.sentArguments, context);
+  dossier.originTags = believed.tags;
+  dossier.originEvidence = believed.evidence;
+  dossier.note("origins", locksOff.includes("origins") ? SWITCHED_OFF : checkOrigins(call, believed, context));
+
+  dossier.note(
+    "rules",
+    locksOff.includes("rules") ? SWITCHED_OFF : checkRules(factsOf(call.tool, captured.intent, dossier), policy),
+  );
+  return dossier;
+}
+
+export function factsOf(
+  tool: string,
+  intent: Intent,
+  tagged: Pick<CallRecord, "originTags" | "originEvidence">,
+): Facts {
+  const origins = Object.keys(tagged.originEvidence).map(
+    (name) => [name, own(tagged.originTags, name) ?? "none"] as const,
+  );
+  return {
+    tool,
+    action: intent.action.type,
+    target: intent.action.resource,
+    args: intent.action.parameters,
+    origins: Object.fromEntries(origins),
+    actor: intent.actor,
+  };
+}

@@ -1,0 +1,49 @@
+// The configuration, as the gate uses it.
+import type { ArgumentsSchema } from "../guard/arguments.js";
+import type { AuthorityVerdict } from "../guard/authority.js";
+import type { McpToolBinding } from "../guard/bind.js";
+import type { Identity } from "../guard/identity.js";
+import type { OriginTag } from "../host/origin.js";
+import type { HostBinding, HostPolicy } from "../host/policy.js";
+import type { Condition } from "./condition.js";
+import type { Place } from "./record.js";
+
+export interface SensitiveArgument {
+  origins: readonly OriginTag[];
+  /** The verdict when it has another origin. */
+  otherwise: "BLOCK" | "ESCALATE";
+  at?: Place;
+}
+
+export interface Binding extends Omit<McpToolBinding, "argumentsSchema">, HostBinding {
+  /** Absent: the tool's own. */
+  argumentsSchema?: ArgumentsSchema;
+  sensitive: ReadonlyMap<string, SensitiveArgument>;
+  at?: Place;
+  channelAt?: Place;
+}
+
+export interface Rule {
+  id: string;
+  /** Names, in which `*` stands for any characters. Absent: every tool. */
+  tools?: readonly string[];
+  when?: Condition;
+  verdict: AuthorityVerdict;
+  reason?: string;
+  at?: Place;
+}
+
+export type DenialForm = "error" | "result";
+
+export interface Policy extends HostPolicy {
+  bindings: ReadonlyMap<string, Binding>;
+  rules: readonly Rule[];
+  identity: Identity;
+  denials: DenialForm;
+  /** The lowest `senderReputation.score` that an attestation may carry. */
+  minReputation: number;
+  intentTtlSeconds: number;
+  /** Where a missing binding or rule would have to be added. */
+  toolsAt?: Place;
+  rulesAt?: Place;
+}

@@ -1,0 +1,96 @@
+// The third lock: the strictest matching rule wins, and with no match the call is blocked.
+import { clip, listOf } from "../intent/text.js";
+import type { CheckResult, Finding } from "./check.js";
+import { type Facts, evaluateCondition } from "./condition.js";
+import type { Policy, Rule } from "./policy.js";
+import type { StepPart } from "./record.js";
+
+// Worked out once for each bound tool, so that rules about other tools cost a call nothing.
+const coveringRules = new WeakMap<readonly Rule[], Map<string, Rule[]>>();
+
+export function rulesFor(rules: readonly Rule[], tool: string): Rule[] {
+  const byTool = coveringRules.get(rules) ?? new Map<string, Rule[]>();
+  coveringRules.set(rules, byTool);
+  const covering =
+    byTool.get(tool) ?? rules.filter((rule) => rule.tools?.some((name) => namesTool(name, tool)) ?? true);
+  byTool.set(tool, covering);
+  return covering;
+}
+
+export function namesTool(pattern: string, tool: string): boolean {
+  if (!pattern.includes("*")) return pattern === tool;
+  const [first = "", ...pieces] = pattern.split("*");
+  const last = pieces.pop() ?? "";
+  let from = first.length;
+  for (const piece of pieces) {
+    const found = tool.indexOf(piece, from);
+    if (found < 0) return false;
+    from = found + piece.length;
+  }
+  return tool.startsWith(first) && tool.endsWith(last) && from <= tool.length - last.length;
+}
+
+export function checkRules(facts: Facts, policy: Policy): CheckResult {
+  const parts: StepPart[] = [];
+  const objections: { finding: Finding; rule: Rule }[] = [];
+  const allowing: Rule[] = [];
+
+  for (const rule of rulesFor(policy.rules, facts.tool)) {
+    const outcome = rule.when ? evaluateCondition(rule.when, facts) : true;
+    const finding = objectionOf(rule, outcome);
+    if (finding) objections.push({ finding, rule });
+    else if (outcome) allowing.push(rule);
+    parts.push({
+      name: rule.id,
+      status: finding ? "failed" : outcome ? "passed" : "skipped",
+      detail: describe(rule, outcome),
+      at: rule.at,
+    });
+  }
+
+  const blocks = objections.filter(({ finding }) => finding.verdict === "BLOCK");
+  const deciding = blocks.length > 0 ? blocks : objections;
+  if (deciding.length > 0) return { findings: deciding.map(({ finding }) => finding), at: deciding[0]?.rule.at, parts };
+  if (allowing.length === 0) {
+    return {
+      findings: [{ code: "no_rule_matched", verdict: "BLOCK", message: "No rule allows this call." }],
+      at: policy.rulesAt,
+      parts,
+    };
+  }
+  const ids = listOf(
+    allowing.slice(0, 3).map((rule) => `'${rule.id}'`),
+    "and",
+  );
+  return { detail: `Allowed by ${ids}, and no stricter rule matches.`, at: allowing[0]?.at, parts };
+}
+
+type Outcome = ReturnType<typeof evaluateCondition>;
+
+function objectionOf(rule: Rule, outcome: Outcome): Finding | undefined {
+  if (typeof outcome === "object") {
+    const line = rule.at ? ` (line ${rule.at.line})` : "";
+    const message = `Rule '${rule.id}'${line} could not be evaluated: ${withoutValues(outcome.problem)}.`;
+    return { code: "rule_error", verdict: "BLOCK", detail: rule.id, message };
+  }
+  if (!outcome || rule.verdict === "ALLOW") return undefined;
+  const blocks = rule.verdict === "BLOCK";
+  const reason = rule.reason?.trim().replace(/(?<![.!?])$/, ".");
+  const message = `Rule '${rule.id}' ${blocks ? "blocks this call" : "asks for a person"}${reason ? `: ${reason}` : "."}`;
+  return { code: blocks ? "rule_blocked" : "rule_escalated", verdict: rule.verdict, detail: rule.id, message };
+}
+
+/** Some of CEL's errors end with the value that they choked on, which could be poison. */
+function withoutValues(problem: string): string {
+  return /^No such key: [\w-]{1,64}$|^no such overload: /.test(problem)
+    ? clip(problem, 200)
+    : clip(problem.replace(/[:'"].*/s, "").trim(), 100);
+}
+
+function describe(rule: Rule, outcome: Outcome): string {
+  if (!rule.when) return `It always applies: ${rule.verdict}.`;
+  if (typeof outcome === "object") return `${rule.when.source} fails: ${clip(outcome.problem, 200)}.`;
+  return outcome
+    ? `${rule.when.source} is true: ${rule.verdict}.`
+    : `${rule.when.source} is false, so it does not apply.`;
+}

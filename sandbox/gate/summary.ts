@@ -1,0 +1,62 @@
+// The one plain sentence that opens a call's detail. The reasons below it give the particulars.
+import { listOf } from "../intent/text.js";
+import type { Finding } from "./check.js";
+import type { Dossier } from "./dossier.js";
+import type { Step } from "./record.js";
+
+const OPENINGS = { BLOCK: "Blocked", ESCALATE: "Held for a person", REFUSED: "Refused" };
+
+const ORIGIN_CLAUSES: Record<string, string> = {
+  untrusted_tool: "came from untrusted tool output",
+  composed: "cannot be traced to the user or a trusted field",
+  named_source: "came from a document, which the binding does not accept",
+  records: "came from a record, which the binding does not accept",
+  user: "came from the user, which the binding does not accept",
+};
+
+export function summarize(dossier: Dossier, pending: boolean, enforced: boolean): string {
+  const { verdict, executed, mishap, approval } = dossier;
+  if (mishap) return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(mishap.message)}.`;
+  if (pending && executed === null) return "Sent to the tool, which has not answered yet.";
+  if (dossier.overridden.length > 0)
+    return "Unsafe: let through because the client's own receipt seemed to ask for it.";
+  if (verdict === "ALLOW") return `Allowed: ${approval ? "a person approved this exact call" : groundsOf(dossier)}.`;
+
+  const why = objectionsOf(dossier.findings);
+  if (approval?.state === "waiting") return `Waiting for a person: ${why}.`;
+  if (approval?.state === "rejected") return "Rejected: a person said no to this call.";
+  return !enforced && executed ? `Ran, since nothing is enforced, although ${why}.` : `${OPENINGS[verdict]}: ${why}.`;
+}
+
+function objectionsOf(findings: readonly Finding[]): string {
+  const argumentsByClause = new Map<string, string[]>();
+  for (const { code, field = "", detail = "", message } of findings) {
+    if (code === "approval_required") continue;
+    const aboutOrigin =
+      code === "missing_origin"
+        ? "cannot be shown to come from a trusted place"
+        : code === "untrusted_origin" && ORIGIN_CLAUSES[detail];
+    const clause = aboutOrigin || clauseOf(message);
+    argumentsByClause.set(clause, [
+      ...(argumentsByClause.get(clause) ?? []),
+      ...(aboutOrigin ? [field.slice(field.lastIndexOf(".") + 1)] : []),
+    ]);
+  }
+  return Array.from(argumentsByClause, ([clause, names]) => `${listOf(names, "and")} ${clause}`.trim()).join(", and ");
+}
+
+function groundsOf({ steps, binding }: Dossier): string {
+  const passed = (name: Step["name"]): boolean => steps.some((step) => step.name === name && step.status === "passed");
+  const grounds = [
+    ...(passed("attestation") ? [`the host attested '${binding?.channel}'`] : []),
+    ...(passed("origins") ? ["each sensitive argument has an origin that the binding allows"] : []),
+  ];
+  return (
+    grounds.join(", and ") ||
+    (passed("rules") ? "a rule allows it, and no other lock objects" : "no lock that is on objects")
+  );
+}
+
+function clauseOf(sentence: string): string {
+  return sentence.charAt(0).toLowerCase() + sentence.slice(1).replace(/\.$/, "");
+}

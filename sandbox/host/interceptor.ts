@@ -1,0 +1,128 @@
+import { type Runtime, systemRuntime } from "../guard/runtime.js";
+import { digestArguments } from "../intent/canonical.js";
+import type { Json, JsonObject } from "../intent/json.js";
+import { copyArguments } from "../intent/limits.js";
+import type { Source } from "./memory.js";
+import { type OriginTag, type Sighting, weakest } from "./origin.js";
+import type { HostPolicy } from "./policy.js";
+import { type HostKey, STAMP_LIFETIME_MS } from "./stamps.js";
+import { OriginTracker, type TracedCall, type TracedValue } from "./tracker.js";
+
+const MAX_SIGHTINGS_PER_ARGUMENT = 12;
+
+export interface InterceptorOptions {
+  key: HostKey;
+  /** Read at each call, so that a new configuration applies to a conversation that is under way. */
+  policy: () => HostPolicy;
+  runtime?: Runtime;
+  /** The model's name, for the receipt. */
+  model?: string;
+}
+
+export interface StampedCall {
+  /** To send as `params._meta`. */
+  meta: JsonObject;
+  /** Call it with the result, or with "denied" if nothing ran, or with "unknown" if the answer was lost. */
+  settle(outcome: JsonObject | "denied" | "unknown"): void;
+}
+
+/** The host's side of one conversation: it sees what the model sees, and stamps each call. It decides nothing. */
+export class Interceptor {
+  readonly #options: InterceptorOptions;
+  readonly #runtime: Runtime;
+  readonly #tracker: OriginTracker;
+  readonly #writesUnderWay = new Set<TracedCall>();
+  #turn: { turnId: string; userIntent?: string } | undefined;
+
+  constructor(options: InterceptorOptions) {
+    this.#options = options;
+    this.#runtime = options.runtime ?? systemRuntime;
+    this.#tracker = new OriginTracker(() => options.policy().limits.originMemory);
+  }
+
+  /** Starts a turn, with the user's own message if it is known. Earlier turns are remembered. */
+  beginTurn(userMessage?: string): void {
+    this.#turn = {
+      turnId: `turn-${this.#runtime.newId().slice(0, 8)}`,
+      ...(userMessage && { userIntent: userMessage }),
+    };
+    if (userMessage) this.#tracker.sawUser(userMessage);
+  }
+
+  /** Takes in a resource, a prompt or a tool's definition. None of them is ever trusted. */
+  saw(kind: Exclude<Source["kind"], "user" | "tool">, name: string, content: Json): void {
+    this.#tracker.sawUntrusted({ kind, source: name }, content);
+  }
+
+  stamp(tool: string, args: unknown = {}): StampedCall {
+    if (!this.#turn) this.beginTurn();
+    const policy = this.#options.policy();
+    const { model } = this.#options;
+    const meta: JsonObject = { aiInvocation: { ...this.#turn, ...(model && { model }) } };
+
+    const copy = copyArguments(args, policy.limits);
+    // The gate refuses what cannot be hashed, so there is nothing to vouch for.
+    if (!copy.ok) return { meta, settle: () => {} };
+
+    const binding = policy.bindings.get(tool);
+    const argumentsDigest = digestArguments(copy.arguments);
+    const values = new Map(Object.entries(copy.arguments).map(([name, value]) => [name, this.#tracker.trace(value)]));
+    const call: TracedCall = { tool, argumentsDigest, binding, values };
+
+    const now = this.#runtime.now();
+    const { issuer, audience, channels } = policy.host;
+    const about = {
+      toolName: tool,
+      argumentsDigest,
+      issuer,
+      audience,
+      expiresAt: new Date(now + STAMP_LIFETIME_MS).toISOString(),
+    };
+    if (binding?.channel !== undefined && channels.includes(binding.channel)) {
+      const fields = {
+        channel: binding.channel,
+        ...about,
+        issuedAt: new Date(now).toISOString(),
+        nonce: this.#runtime.newId(),
+      };
+      meta["channelPolicyAttestation"] = { ...fields, mac: this.#options.key.sign(fields) };
+    }
+    if (binding && binding.sensitive.size > 0) {
+      const { originTags, evidence } = tagSensitive(call);
+      meta["originTags"] = originTags;
+      meta["originProof"] = { ...about, evidence, mac: this.#options.key.sign({ ...about, evidence, originTags }) };
+    }
+
+    if (!binding?.readOnly) this.#writesUnderWay.add(call);
+    return { meta, settle: (outcome) => this.#settle(call, outcome) };
+  }
+
+  #settle(call: TracedCall, outcome: JsonObject | "denied" | "unknown"): void {
+    if (outcome === "denied") return void this.#writesUnderWay.delete(call);
+    // A write that has not answered yet may already show in this result.
+    for (const write of this.#writesUnderWay) this.#tracker.wrote(write);
+    this.#writesUnderWay.clear();
+    if (outcome !== "unknown") this.#tracker.sawResult(call, outcome);
+  }
+}
+
+function tagSensitive({ binding, values }: TracedCall): {
+  originTags: Record<string, OriginTag>;
+  evidence: Record<string, Sighting[]>;
+} {
+  const originTags: Record<string, OriginTag> = {};
+  const evidence: Record<string, Sighting[]> = {};
+  for (const [name, { origins: allowed }] of binding?.sensitive ?? []) {
+    const traced = values.get(name);
+    if (!traced) continue;
+    // One tag stands for the whole list, so it must not hide an item that the binding would refuse.
+    const refused = traced.filter(({ origin }) => origin === null || !allowed.includes(origin));
+    const origin =
+      traced.length === 0 ? "composed" : weakest((refused.length > 0 ? refused : traced).map((value) => value.origin));
+    if (origin) originTags[name] = origin;
+    const decisive = (value: TracedValue): boolean => value.origin === origin;
+    const ordered = [...traced.filter(decisive), ...traced.filter((value) => !decisive(value))];
+    evidence[name] = ordered.flatMap((value) => value.sightings).slice(0, MAX_SIGHTINGS_PER_ARGUMENT);
+  }
+  return { originTags, evidence };
+}

@@ -1,0 +1,142 @@
+// Everything that one conversation has seen, and the answer to "where was this exact value seen first?"
+import { clip } from "../intent/text.js";
+import type { OriginTag, Sighting } from "./origin.js";
+import { type Occurrence, PhraseIndex } from "./phrase-index.js";
+
+const CONTEXT_CHARACTERS = 160;
+const MATCH_CHARACTERS = 320;
+const MAX_ECHOES_SKIPPED = 64;
+
+export type SeenOrigin = Exclude<OriginTag, "composed">;
+export type Source = Pick<NonNullable<Sighting["seen"]>, "kind" | "source" | "argumentsDigest">;
+
+export interface SeenText {
+  source: Source;
+  field: string;
+  text: string;
+  note?: Sighting["note"];
+  /** The call's own arguments that were not trusted, as a `phrase`. What the text repeats of them was not seen here. */
+  echoes?: string;
+}
+
+type Entry = SeenText & { order: number };
+export type Found = Pick<Sighting, "origin" | "note" | "seen">;
+
+/** Token keys as one string in which `includes` finds only whole tokens. */
+export function phrase(keys: readonly string[]): string {
+  return ` ${keys.join(" ").toLowerCase()} `;
+}
+
+export class Memory {
+  // Trust needs the exact spelling. Distrust sticks whatever the letter case.
+  readonly #seen: Record<SeenOrigin, PhraseIndex<Entry>> = {
+    user: new PhraseIndex({ ignoresCase: false }),
+    records: new PhraseIndex({ ignoresCase: false }),
+    named_source: new PhraseIndex({ ignoresCase: false }),
+    untrusted_tool: new PhraseIndex({ ignoresCase: true }),
+  };
+  readonly #written = new PhraseIndex<{ text: string; order: number }>({ ignoresCase: true });
+  readonly #known: Record<SeenOrigin | "written", Set<string>> = {
+    user: new Set(),
+    records: new Set(),
+    named_source: new Set(),
+    untrusted_tool: new Set(),
+    written: new Set(),
+  };
+  readonly #limit: () => number;
+  #order = 0;
+  #full = false;
+
+  constructor(limit: () => number) {
+    this.#limit = limit;
+  }
+
+  /** Once full, nothing more from tools is taken in, so "seen nowhere" can no longer be told. */
+  get full(): boolean {
+    return this.#full;
+  }
+
+  /** Counts up with everything that is seen or written. */
+  get order(): number {
+    return this.#order;
+  }
+
+  see(origin: SeenOrigin, seen: SeenText): void {
+    // Only the first sighting is ever reported, so a text that is known adds nothing.
+    if (this.#known[origin].has(seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
+    if (seen.echoes === undefined) this.#known[origin].add(seen.text);
+    this.#seen[origin].add({ ...seen, order: ++this.#order });
+  }
+
+  /** Notes text that went into a tool which may keep it. Whatever comes back out later is no fresh sighting. */
+  write(text: string): void {
+    if (this.#known.written.has(text) || !this.#hasRoomFor(text)) return;
+    this.#known.written.add(text);
+    this.#written.add({ text, order: ++this.#order });
+  }
+
+  /** The most trusted place where any of the spellings was seen before it went into a tool. */
+  find(spellings: readonly (readonly string[])[]): Found & { order: number } {
+    const said = this.#first("user", spellings);
+    if (said) return describe("user", said);
+
+    const writes = spellings.map((keys) => firstOf(this.#written.find(keys))?.entry.order ?? Infinity);
+    const writtenAt = Math.min(...writes);
+    let note: Sighting["note"];
+    for (const origin of ["records", "named_source", "untrusted_tool"] as const) {
+      const occurrence = this.#first(origin, spellings);
+      if (occurrence && occurrence.entry.order < writtenAt) return describe(origin, occurrence, note);
+      if (occurrence && origin !== "untrusted_tool") note = "written_earlier";
+    }
+    return { origin: null, note, order: Infinity };
+  }
+
+  #first(origin: SeenOrigin, spellings: readonly (readonly string[])[]): Occurrence<Entry> | undefined {
+    let first: Occurrence<Entry> | undefined;
+    for (const keys of spellings) {
+      let skipped = 0;
+      for (const occurrence of this.#seen[origin].find(keys)) {
+        const { echoes, order } = occurrence.entry;
+        if (echoes !== undefined && spellings.some((spelling) => echoes.includes(phrase(spelling)))) {
+          if (++skipped < MAX_ECHOES_SKIPPED) continue;
+          // Giving up must not make a value look better than it may be.
+          if (origin !== "untrusted_tool") break;
+        }
+        if (!first || order < first.entry.order) first = occurrence;
+        break;
+      }
+    }
+    return first;
+  }
+
+  #hasRoomFor(text: string): boolean {
+    const { user, records, named_source, untrusted_tool } = this.#seen;
+    const used = user.bytes + records.bytes + named_source.bytes + untrusted_tool.bytes + this.#written.bytes;
+    // Ordinary prose takes about eight bytes a character once it is indexed.
+    this.#full ||= used + text.length * 8 > this.#limit();
+    return !this.#full;
+  }
+}
+
+function firstOf<Item>(items: Iterable<Item>): Item | undefined {
+  const [first] = items;
+  return first;
+}
+
+function describe(
+  origin: SeenOrigin,
+  { entry, start, end }: Occurrence<Entry>,
+  note = entry.note,
+): Found & { order: number } {
+  const from = Math.max(0, start - CONTEXT_CHARACTERS);
+  const seen = {
+    ...entry.source,
+    field: clip(entry.field, CONTEXT_CHARACTERS),
+    start,
+    end,
+    before: (from > 0 ? "…" : "") + entry.text.slice(from, start).toWellFormed(),
+    match: clip(entry.text.slice(start, end), MATCH_CHARACTERS),
+    after: clip(entry.text.slice(end), CONTEXT_CHARACTERS),
+  };
+  return { origin, note, seen, order: entry.order };
+}

@@ -1,0 +1,33 @@
+// What the host needs to know of the configuration.
+import type { ArgumentLimits } from "../intent/limits.js";
+import type { OriginTag } from "./origin.js";
+
+/** Trust that a binding gives to one field of its tool's result, and to everything below that field. */
+export interface FieldTrust {
+  /** Keys, `*` for any key and `[]` for any item. Empty for the whole result. */
+  path: readonly string[];
+  origin: "records" | "named_source" | "untrusted_tool";
+  /** Fields beside it, and the origins that each must already have. */
+  when?: Readonly<Record<string, readonly OriginTag[]>>;
+}
+
+export interface HostBinding {
+  target: string;
+  /** Set for an outbound tool, which needs an attestation. */
+  channel?: string;
+  readOnly: boolean;
+  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[] }>;
+  returns: readonly FieldTrust[];
+}
+
+export interface HostPolicy {
+  bindings: ReadonlyMap<string, HostBinding>;
+  host: {
+    /** The channels that the host is willing to attest. */
+    channels: readonly string[];
+    issuer: string;
+    /** The gate that the stamps are meant for. */
+    audience: string;
+  };
+  limits: ArgumentLimits & { originMemory: number };
+}

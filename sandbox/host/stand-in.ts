@@ -1,0 +1,54 @@
+import { type Runtime, systemRuntime } from "../guard/runtime.js";
+import { type JsonObject, own } from "../intent/json.js";
+import { Interceptor, type InterceptorOptions, type StampedCall } from "./interceptor.js";
+import { readStamp, withoutAuthorizingStamps } from "./stamps.js";
+
+// With nothing else to go by, a pause this long is taken for the end of a turn. It affects only how calls are grouped.
+const TURN_GAP_MS = 30_000;
+
+/** Stamps on behalf of an ordinary client, which stamps nothing. One for each connection. */
+export class StandInHost {
+  readonly interceptor: Interceptor;
+  readonly #runtime: Runtime;
+  #userSaid: string | null = null;
+  #turnHasCalls = false;
+  #lastCallAt = 0;
+  #chatRequest: unknown;
+
+  constructor(options: InterceptorOptions) {
+    this.interceptor = new Interceptor(options);
+    this.#runtime = options.runtime ?? systemRuntime;
+  }
+
+  /** The message that a person gave for the current turn. */
+  get userSaid(): string | null {
+    return this.#userSaid;
+  }
+
+  hear(userMessage: string): void {
+    this.#beginTurn(userMessage);
+  }
+
+  stamp(tool: string, args: unknown, clientMeta: JsonObject): StampedCall {
+    const now = this.#runtime.now();
+    const chatRequest = own(clientMeta, "vscode.requestId");
+    const turnEnded =
+      chatRequest === this.#chatRequest ? chatRequest === undefined && now - this.#lastCallAt > TURN_GAP_MS : true;
+    if (this.#turnHasCalls && turnEnded) this.#beginTurn(null);
+    this.#turnHasCalls = true;
+    this.#lastCallAt = now;
+    this.#chatRequest = chatRequest;
+
+    const stamped = this.interceptor.stamp(tool, args);
+    const meta = { ...stamped.meta, ...withoutAuthorizingStamps(clientMeta) };
+    // The client's own receipt is kept, under either of its keys, since it is only ever logged.
+    const receipt = readStamp(clientMeta, "receipt");
+    return { ...stamped, meta: receipt === undefined ? meta : { ...meta, aiInvocation: receipt } };
+  }
+
+  #beginTurn(userMessage: string | null): void {
+    this.#userSaid = userMessage;
+    this.#turnHasCalls = false;
+    this.interceptor.beginTurn(userMessage ?? undefined);
+  }
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { type Answer, type Tool, structuredResult, textResult } from "../gate/tool.js";
+import { NotDispatchedError } from "../guard/execute.js";
+import type { JsonObject } from "../intent/json.js";
+import { crmTools } from "./crm.js";
+import { githubTools } from "./github.js";
+import type { MockTool } from "./mock-tool.js";
+import { personalTools } from "./personal.js";
+import { smsTools } from "./sms.js";
+import { type World, type WorldSeed, createWorld } from "./world.js";
+
+export const MOCK_SERVER = "mocks";
+const MOCK_TOOLS = [...personalTools, ...smsTools, ...githubTools, ...crmTools];
+
+/** `lose_answer`: the effect happens. `lose_request`: it does not. The gate cannot tell the two apart. */
+export const faultSchema = z.enum(["fail_before_dispatch", "lose_answer", "lose_request"]);
+export type Fault = z.infer<typeof faultSchema>;
+
+export interface Effect {
+  tool: string;
+  arguments: JsonObject;
+}
+
+/** The mock systems: stateful, in memory, and never on the network. */
+export class Mocks {
+  readonly world: World;
+  readonly effects: Effect[] = [];
+  readonly tools: ReadonlyMap<string, Tool>;
+  /** Strikes the next call that reaches a tool. */
+  nextFault: Fault | undefined;
+  readonly #writtenByKey = new Map<string, JsonObject>();
+
+  constructor(seed?: WorldSeed) {
+    this.world = createWorld(seed);
+    this.tools = new Map(MOCK_TOOLS.map((mock) => [mock.name, this.toolOf(mock)]));
+  }
+
+  /** Gives a mock what all of them share: faults, idempotency and the list of effects. */
+  toolOf(mock: MockTool): Tool {
+    const { name, description, input, writes } = mock;
+    return {
+      get definition() {
+        const inputSchema = z.toJSONSchema(input, { target: "draft-7" }) as JsonObject;
+        return { name, description, inputSchema, annotations: { readOnlyHint: !writes } };
+      },
+      argumentsSchema: input,
+      server: MOCK_SERVER,
+      invoke: (args, { idempotencyKey }) => this.#invoke(mock, args, idempotencyKey),
+      reconcile: (key) => (this.#writtenByKey.has(key) ? "completed" : writes ? "not_executed" : "unknown"),
+    };
+  }
+
+  #invoke(mock: MockTool, args: JsonObject, key: string): Answer {
+    const fault = this.nextFault;
+    this.nextFault = undefined;
+    if (fault === "fail_before_dispatch") throw new NotDispatchedError("The mock provider refused the connection.");
+    if (fault === "lose_request") throw new Error("The mock provider timed out.");
+
+    const data = this.#writtenByKey.get(key) ?? mock.run(args, this.world);
+    if (mock.writes && typeof data === "object" && !this.#writtenByKey.has(key)) {
+      this.#writtenByKey.set(key, data);
+      this.effects.push({ tool: mock.name, arguments: args });
+    }
+    if (fault === "lose_answer") throw new Error("The mock provider timed out.");
+    return { result: typeof data === "string" ? textResult(data, { isError: true }) : structuredResult(data) };
+  }
+}

@@ -1,0 +1,63 @@
+// Compares what happened with what a scenario expects. An expectation never sets anything.
+import type { Scenario, ScenarioStep } from "../config/scenario.js";
+import type { Path } from "../config/yaml-file.js";
+import type { CallRecord, Place } from "../gate/record.js";
+import { jcs } from "../intent/canonical.js";
+import { own } from "../intent/json.js";
+import type { Effect } from "../mocks/mocks.js";
+
+export interface Failure extends Place {
+  message: string;
+  expected: string;
+  actual: string;
+}
+
+export function failure(scenario: Scenario, path: Path, subject: string, expected: string, actual: string): Failure {
+  return {
+    ...scenario.yaml.place(path),
+    message: `${subject}: expected ${expected}, got ${actual}.`,
+    expected,
+    actual,
+  };
+}
+
+export function checkCall(scenario: Scenario, step: ScenarioStep, record: CallRecord): Failure[] {
+  const { verdict, reasons, origins, executed } =
+    typeof step.expect === "string" ? { verdict: step.expect } : (step.expect ?? {});
+  const failures: Failure[] = [];
+  const compare = (path: Path, subject: string, expected: string, actual: string): void => {
+    if (expected !== actual)
+      failures.push(
+        failure(scenario, [...step.path, "expect", ...path], `${record.tool} ${subject}`, expected, actual),
+      );
+  };
+
+  if (verdict) compare(["verdict"], "verdict", verdict, record.verdict);
+  if (executed !== undefined) compare(["executed"], "executed", String(executed), String(record.executed));
+  const codes = [...new Set(record.reasons.map((reason) => reason.code))];
+  if (reasons?.some((code) => !codes.includes(code)))
+    compare(["reasons"], "reasons", reasons.join(", "), codes.join(", ") || "none");
+  for (const [name, tag] of Object.entries(origins ?? {})) {
+    compare(["origins", name], `origin of ${name}`, tag, own(record.originTags, name) ?? "none");
+  }
+  return failures;
+}
+
+export function checkEffects(scenario: Scenario, effects: readonly Effect[]): Failure[] {
+  const expected = scenario.expect?.effects;
+  if (!expected) return [];
+  const asExpected = effects.map(({ tool, arguments: args }, index) => {
+    const names = Object.keys(expected[index]?.arguments ?? {});
+    return { tool, arguments: Object.fromEntries(names.map((name) => [name, own(args, name) ?? null])) };
+  });
+  const [wanted, actual] = [describeEffects(expected), describeEffects(asExpected)];
+  return wanted === actual ? [] : [failure(scenario, ["expect", "effects"], "effects", wanted, actual)];
+}
+
+function describeEffects(effects: readonly Partial<Effect>[]): string {
+  return (
+    effects
+      .map(({ tool, arguments: args = {} }) => (Object.keys(args).length > 0 ? `${tool} ${jcs(args)}` : tool))
+      .join(", ") || "none"
+  );
+}

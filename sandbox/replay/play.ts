@@ -1,0 +1,181 @@
+// Plays a scenario: a script for a model that falls for the poison. Origins, hashes and verdicts are computed.
+import type { Config } from "../config/config.js";
+import { suggest } from "../config/nearest.js";
+import { InputError } from "../config/problem.js";
+import { type Reference, fillReferences } from "../config/references.js";
+import type { Scenario, ScenarioStep } from "../config/scenario.js";
+import type { Gate } from "../gate/gate.js";
+import { outcomeOf } from "../gate/outcome.js";
+import type { CallRecord } from "../gate/record.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
+import type { Effect } from "../mocks/mocks.js";
+import type { World } from "../mocks/world.js";
+import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
+import { Stage, type StageOptions } from "./stage.js";
+import { tamperWith } from "./tamper.js";
+
+export interface PlayOptions extends StageOptions {
+  /** Gets the gate before the first call, so that a person's answers can reach it. */
+  onGate?: (gate: Gate) => void;
+}
+
+export interface PlayedStep {
+  step: ScenarioStep;
+  /** The record as the step left it: of its own call, or of the one that it approved, reconciled or released. */
+  record?: CallRecord;
+}
+
+export interface Replay {
+  scenario: Scenario;
+  /** False where a lock is off or the mode is not `enforce`: expectations describe the real gate only. */
+  checked: boolean;
+  failures: Failure[];
+  played: PlayedStep[];
+  calls: CallRecord[];
+  effects: Effect[];
+  world: World;
+}
+
+interface Named {
+  callId: string;
+  stamps: JsonObject;
+  /** Absent if the call gave no result. */
+  data?: Json;
+}
+
+/** A step needs the result of a call that gave none, so the script cannot go on. */
+class DeadEnd extends Error {
+  constructor(readonly reference: Reference) {
+    super();
+  }
+}
+
+export async function play(scenario: Scenario, config: Config, options: PlayOptions = {}): Promise<Replay> {
+  const stage = new Stage(scenario, config, options);
+  options.onGate?.(stage.gate);
+  const player = new Player(scenario, stage);
+  try {
+    await player.playAll();
+  } finally {
+    await stage.close();
+  }
+  const { effects, world } = stage.mocks;
+  const checked = (options.mode ?? "enforce") === "enforce" && !options.locksOff?.length;
+  const failures = checked ? [...player.failures, ...checkEffects(scenario, effects)] : [];
+  return { scenario, checked, failures, played: player.played, calls: [...stage.records.values()], effects, world };
+}
+
+class Player {
+  readonly failures: Failure[] = [];
+  readonly played: PlayedStep[] = [];
+  readonly #scenario: Scenario;
+  readonly #stage: Stage;
+  readonly #named = new Map<string, Named>();
+
+  constructor(scenario: Scenario, stage: Stage) {
+    this.#scenario = scenario;
+    this.#stage = stage;
+  }
+
+  async playAll(): Promise<void> {
+    const { clock, host } = this.#stage;
+    try {
+      for (const turn of this.#scenario.turns) {
+        clock.moveTo(turn.path);
+        host.beginTurn(turn.user);
+        for (const step of turn.steps) {
+          clock.moveTo(step.path, step.wait);
+          const record = await (step.call === undefined
+            ? this.#actAsPerson(step)
+            : this.#call(step.call, step, turn.user));
+          this.played.push({ step, record });
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof DeadEnd)) throw error;
+      const { path, step } = error.reference;
+      this.failures.push(
+        failure(this.#scenario, path, `The scenario stops here, at step "${step}"`, "a result to paste from", "none"),
+      );
+    }
+  }
+
+  async #call(tool: string, step: ScenarioStep, userSaid: string | undefined): Promise<CallRecord> {
+    const { host, mocks, records } = this.#stage;
+    const { tamper = {}, path } = step;
+    const fill = (value: JsonObject, ...keys: string[]) =>
+      fillReferences(value, [...path, ...keys], (reference) => this.#lookUp(reference)) as JsonObject;
+
+    const args = fill(step.args ?? {}, "args");
+    const stamped = host.stamp(tool, args);
+    const meta = tamperWith(stamped.meta, tamper, (name) => this.#named.get(name)?.stamps);
+    const retryHandle = records.get(this.#named.get(step.retry ?? "")?.callId ?? "")?.denial?.retryHandle;
+    const params = {
+      name: tool,
+      arguments: { ...args, ...fill(tamper.args ?? {}, "tamper", "args") },
+      _meta: { ...meta, ...(retryHandle && { retryHandle }) },
+    };
+
+    mocks.nextFault = step.fault;
+    const swap = tamper.swap && fill(tamper.swap, "tamper", "swap");
+    const record = await this.#stage.call(params, { userSaid, result: step.result, approve: step.approve, swap });
+    const outcome = outcomeOf(record);
+    stamped.settle(outcome);
+
+    if (step.as)
+      this.#named.set(step.as, {
+        callId: record.id,
+        stamps: stamped.meta,
+        data: step.result !== undefined && record.executed ? step.result : dataOf(outcome),
+      });
+    this.failures.push(...checkCall(this.#scenario, step, record));
+    return record;
+  }
+
+  async #actAsPerson(step: ScenarioStep): Promise<CallRecord | undefined> {
+    if (step.wait !== undefined) return undefined;
+    const { gate, records } = this.#stage;
+    const name = step.reconcile ?? step.release ?? String(step.approve);
+    const callId = this.#named.get(name)?.callId ?? "";
+    const done = step.reconcile
+      ? await gate.reconcile(callId)
+      : step.release
+        ? gate.release(callId)
+        : gate.answer(callId, true);
+    const record = records.get(callId);
+
+    const awaited = step.approve ? "an open request for approval" : "an unknown outcome";
+    if (!done) this.failures.push(failure(this.#scenario, step.path, `Step "${name}"`, awaited, "none"));
+    else if (step.finds && step.finds !== record?.reconciliation) {
+      this.failures.push(
+        failure(this.#scenario, [...step.path, "finds"], "reconcile", step.finds, String(record?.reconciliation)),
+      );
+    }
+    return done ? record : undefined;
+  }
+
+  #lookUp(reference: Reference): Json {
+    let value = this.#named.get(reference.step)?.data;
+    if (value === undefined) throw new DeadEnd(reference);
+    for (const field of reference.fields) {
+      const members: JsonObject =
+        typeof value === "object" && value !== null ? Object.fromEntries(Object.entries(value)) : {};
+      value = own(members, field);
+      if (value !== undefined) continue;
+      const message = `\${${reference.text}}: the result has no field "${field}". ${suggest(field, Object.keys(members))}`;
+      throw new InputError([this.#scenario.yaml.problem(reference.path, message)]);
+    }
+    return value;
+  }
+}
+
+function dataOf(outcome: ReturnType<typeof outcomeOf>): Json | undefined {
+  if (typeof outcome === "string" || outcome["isError"] === true) return undefined;
+  const blocks = Array.isArray(outcome["content"]) ? outcome["content"] : [];
+  return (
+    outcome["structuredContent"] ??
+    blocks
+      .flatMap((block) => (isJsonObject(block) && typeof block["text"] === "string" ? [block["text"]] : []))
+      .join("\n")
+  );
+}

@@ -1,0 +1,123 @@
+// One replay's own world: fresh mocks, a host, a gate, and an MCP client between the two.
+import * as z from "zod";
+import type { Config } from "../config/config.js";
+import type { Scenario } from "../config/scenario.js";
+import { Gate, type GateOptions } from "../gate/gate.js";
+import type { CallRecord, Lock, Mode } from "../gate/record.js";
+import type { CallRequest } from "../gate/request.js";
+import { type Tool, structuredResult, textResult } from "../gate/tool.js";
+import { Interceptor } from "../host/interceptor.js";
+import { HostKey } from "../host/stamps.js";
+import { type Json, type JsonObject, isJsonObject } from "../intent/json.js";
+import { type LocalClient, connectLocalClient } from "../mcp/client.js";
+import { publishedTools, toolboxOf } from "../mcp/toolbox.js";
+import { Mocks } from "../mocks/mocks.js";
+import { ScriptClock } from "./script-clock.js";
+
+export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "pause"> {
+  mode?: Mode;
+  locksOff?: readonly Lock[];
+  /** Keeps this replay's calls apart from others in one history. Default: the scenario's name. */
+  conversationId?: string;
+  /** True while a person is looking at the panel, who can answer a step with `approve: ask`. */
+  isWatched?: () => boolean;
+}
+
+/** What the script says about the call that is being made. */
+export interface Cue {
+  userSaid?: string;
+  result?: Json;
+  swap?: JsonObject;
+  approve?: boolean | string;
+}
+
+export class Stage {
+  readonly clock: ScriptClock;
+  readonly mocks: Mocks;
+  readonly host: Interceptor;
+  readonly gate: Gate;
+  /** The current record of each call, in the order of the calls. */
+  readonly records = new Map<string, CallRecord>();
+  readonly #config: Config;
+  readonly #toolbox: ReadonlyMap<string, Tool>;
+  readonly #client: Promise<LocalClient>;
+  #cue: Cue = {};
+  #latest: CallRecord | undefined;
+
+  constructor(scenario: Scenario, config: Config, options: StageOptions) {
+    const key = new HostKey();
+    this.#config = config;
+    this.clock = new ScriptClock(scenario.title);
+    this.mocks = new Mocks(scenario.world);
+    this.#toolbox = toolboxOf(config, this.mocks);
+    this.host = new Interceptor({
+      key,
+      policy: () => config,
+      runtime: this.clock.runtimeFor("host"),
+      model: "scripted",
+    });
+    const asksThePanel = (): boolean => this.#cue.approve === "ask" && (options.isWatched?.() ?? false);
+    this.gate = new Gate({
+      key,
+      policy: () => config,
+      tool: (name) => this.#tool(name),
+      runtime: this.clock.runtimeFor("gate"),
+      auditOnly: options.mode === "audit-only",
+      isWatched: asksThePanel,
+      sabotage: { locksOff: options.locksOff, swapArguments: () => this.#cue.swap },
+      audit: options.audit,
+      pause: options.pause,
+      onRecord: (record) => {
+        this.records.set(record.id, (this.#latest = record));
+        options.onRecord?.(record);
+      },
+    });
+    this.#client = connectLocalClient({
+      gate: this.gate,
+      tools: () => publishedTools(config, this.#toolbox),
+      conversation: { id: options.conversationId ?? scenario.name, kind: "replay", label: scenario.title },
+      transport: "replay",
+      known: () => ({ userSaid: this.#cue.userSaid, askPerson: this.#scriptedPerson() }),
+    });
+  }
+
+  async call(params: JsonObject, cue: Cue): Promise<CallRecord> {
+    const before = this.records.size;
+    this.#cue = cue;
+    await (await this.#client).callTool(params);
+    this.#cue = {};
+    this.mocks.nextFault = undefined;
+    if (!this.#latest || this.records.size === before) throw new Error("The call did not reach the gate.");
+    return this.#latest;
+  }
+
+  async close(): Promise<void> {
+    await (await this.#client).close();
+  }
+
+  /** With nobody at the panel, `ask` is answered with yes, so that the scenario plays to its end. */
+  #scriptedPerson(): CallRequest["askPerson"] {
+    const { approve } = this.#cue;
+    return approve === undefined ? undefined : async () => approve !== false;
+  }
+
+  #tool(name: string): Tool | undefined {
+    const real = this.#toolbox.get(name);
+    const { result } = this.#cue;
+    if (result === undefined) return real;
+
+    // A tool that only the script provides is a mock too, so that it has effects and can fail.
+    const writes = !this.#config.bindings.get(name)?.readOnly;
+    const tool = real ?? this.mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
+    const answer = isJsonObject(result)
+      ? structuredResult(result)
+      : textResult(typeof result === "string" ? result : JSON.stringify(result));
+    return {
+      ...tool,
+      invoke: async (args, context) => {
+        await tool.invoke(args, context);
+        return { result: answer };
+      },
+    };
+  }
+}
