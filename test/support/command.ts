@@ -6,7 +6,7 @@ import { tempFolder } from "./temp-folder.js";
 
 export const GATEHOUSE = packageFile("dist/gatehouse.cjs");
 
-export function gatehouse(args, { cwd = tempFolder(), env = {}, input = undefined } = {}) {
+export function gatehouse(args, { cwd = tempFolder(), env = {}, input } = {}) {
   const options = { cwd, env: { ...process.env, ...env }, input, encoding: "utf8", maxBuffer: 2 ** 28 };
   return spawnSync(process.execPath, [GATEHOUSE, ...args], options);
 }

@@ -19,12 +19,7 @@ export function demoWith(yaml) {
   return configFrom(`version: 1\nextends: demo\n${yaml}`);
 }
 
-export function openSandbox({
-  config = loadConfig(DEMO_CONFIG),
-  world = undefined,
-  user = undefined,
-  ...gateOptions
-} = {}) {
+export function openSandbox({ config = loadConfig(DEMO_CONFIG), world, user, ...gateOptions } = {}) {
   const clock = { now: Date.parse("2026-03-01T10:00:00Z") };
   const runtimeOf = (party) => {
     let drawn = 0;
