@@ -1,4 +1,5 @@
-// Bundles the command, the extension and the panel into dist/. With --watch it keeps doing so.
+// Bundles the command, the library, the extension and the panel into dist/. With --watch it keeps doing so.
+import { spawnSync } from "node:child_process";
 import { context } from "esbuild";
 
 const watch = process.argv.includes("--watch");
@@ -18,6 +19,18 @@ const bundleUrl = 'const bundleUrl = require("node:url").pathToFileURL(__filenam
 const strictWithUrl = `"use strict";${bundleUrl}`;
 
 const bundles = [
+  {
+    ...shared,
+    entryPoints: ["sandbox/index.ts"],
+    outfile: "dist/index.js",
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    minify: false,
+    packages: "external",
+    // A bare JSON file, which Node would import only with an attribute.
+    alias: { tlds: "./node_modules/tlds/index.json" },
+  },
   {
     ...forNode,
     entryPoints: ["sandbox/cli/main.ts"],
@@ -64,3 +77,12 @@ await Promise.all(
     return builder.dispose();
   }),
 );
+
+if (!watch) {
+  const types = spawnSync(
+    process.execPath,
+    ["node_modules/typescript/bin/tsc", "-p", ".tools/tsconfig.types.json", "--noCheck"],
+    { stdio: "inherit" },
+  );
+  if (types.status !== 0) process.exitCode = 1;
+}

@@ -34,10 +34,20 @@ command("replay", "Play scenarios through the gate.")
 command("serve", "Run the gated MCP server on stdio.")
   .addOption(new Option("--host <who>", "who stamps the calls").choices(["stand-in", "client"]).default("stand-in"))
   .option("--user-said <text>", "the user's message, for the stand-in host")
+  .option("--audit <file>", "append each call to this chained log")
   .addOption(
     new Option("--denials <form>", "how a denial is sent (default: as configured)").choices(["error", "result"]),
   )
   .action(async (flags) => exitWith((await import("./serve.js")).serveCommand(flags)));
+
+command(
+  "verify",
+  "Check a log's chain, and name the first bad line.",
+  program.command("audit").description("Work with audit logs."),
+)
+  .argument("<file>", "the log")
+  .option("--head <hash>", "the head hash that the log must end with")
+  .action(async (file, flags) => exitWith((await import("./audit.js")).verifyCommand(file, flags)));
 
 program
   .command("editor", { hidden: true })
