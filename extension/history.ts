@@ -1,29 +1,55 @@
 import * as vscode from "vscode";
 import { abandoned, readRecordAt } from "../sandbox/audit/reader.js";
-import type { HistoryEntry } from "../sandbox/cli/editor/protocol.js";
+import { historyEntryOf } from "../sandbox/cli/editor/history-entry.js";
+import type { HistoryEntry, LogHealth, LogSource } from "../sandbox/cli/editor/protocol.js";
 import type { CallRecord } from "../sandbox/gate/record.js";
-import { type CallRow, rowOf } from "../sandbox/gate/row.js";
+import type { CallRow } from "../sandbox/gate/row.js";
 import type { Sandbox } from "./sandbox.js";
 
-/** The calls that the panel lists. Only their rows are in memory: a record is read from the log when it is wanted. */
+const UNREAD: LogHealth = { chain: null, problem: null };
+
+/** The calls of one log. Only their rows are in memory: a record is read from the log when it is wanted. */
 export class History {
+  readonly source: LogSource;
   readonly #entries = new Map<string, HistoryEntry>();
-  readonly #changed = new vscode.EventEmitter<CallRow[] | "reset">();
+  /** The calls that wait for a person, and since when by the wall clock. */
+  readonly #waitingSince = new Map<string, number>();
+  readonly #changed = new vscode.EventEmitter<CallRow[] | "reset" | "health">();
   readonly onChange = this.#changed.event;
   #file: string | null = null;
+  #health = UNREAD;
 
-  constructor(sandbox: Sandbox) {
-    sandbox.on("log", ({ file }) => {
-      this.#file = file;
-      this.#entries.clear();
-      this.#changed.fire("reset");
+  constructor(sandbox: Sandbox, source: LogSource) {
+    this.source = source;
+    sandbox.on("log", (log) => log.source === source && this.reset(log.file));
+    sandbox.on("calls", (calls) => calls.source === source && this.#add(calls.entries));
+    sandbox.on("health", (report) => {
+      if (report.source !== source) return;
+      this.#health = report.health;
+      this.#changed.fire("health");
     });
-    sandbox.on("calls", (entries) => this.#add(entries));
-    sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.#abandonPending());
+    if (source === "workspace")
+      sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.#abandonPending());
+  }
+
+  get file(): string | null {
+    return this.#file;
+  }
+
+  get health(): LogHealth {
+    return this.#health;
+  }
+
+  get waiting(): number {
+    return this.#waitingSince.size;
   }
 
   rows(): CallRow[] {
     return Array.from(this.#entries.values(), ({ row }) => row);
+  }
+
+  row(id: string): CallRow | undefined {
+    return this.#entries.get(id)?.row;
   }
 
   async record(id: string): Promise<CallRecord | undefined> {
@@ -34,15 +60,38 @@ export class History {
     return record?.id === id ? record : undefined;
   }
 
+  /** How long a call's request or approval still lasts. Null where only a replay's scripted clock could end it. */
+  msLeft({ id, at, approval, conversation }: CallRecord): number | null {
+    if (!approval) return null;
+    if (conversation.kind === "live") return Date.parse(approval.expiresAt) - Date.now();
+    // A scripted clock stands still during a call, but the wait itself passes in real time.
+    const since = this.#waitingSince.get(id);
+    return since === undefined ? null : Date.parse(approval.expiresAt) - Date.parse(at) - (Date.now() - since);
+  }
+
+  reset(file: string | null): void {
+    this.#file = file;
+    this.#health = UNREAD;
+    this.#entries.clear();
+    this.#waitingSince.clear();
+    this.#changed.fire("reset");
+  }
+
   #add(entries: HistoryEntry[]): void {
-    for (const entry of entries) this.#entries.set(entry.row.id, entry);
+    for (const entry of entries) {
+      const { id, approval } = entry.row;
+      this.#entries.set(id, entry);
+      if (approval?.state === "waiting") this.#waitingSince.set(id, this.#waitingSince.get(id) ?? Date.now());
+      else this.#waitingSince.delete(id);
+    }
     this.#changed.fire(entries.map(({ row }) => row));
   }
 
   async #abandonPending(): Promise<void> {
-    for (const { id } of this.rows().filter((row) => row.pending)) {
-      const record = await this.record(id);
-      if (record?.pending) this.#add([{ row: rowOf(abandoned(record)), kept: abandoned(record) }]);
+    for (const row of this.rows().filter(({ pending }) => pending)) {
+      const record = await this.record(row.id);
+      // A restarted sandbox may have sent a newer row meanwhile.
+      if (record?.pending && this.row(row.id) === row) this.#add([historyEntryOf(abandoned(record))]);
     }
   }
 }

@@ -1,7 +1,9 @@
 // Wires the extension together. Nothing is started or read until a view or a command needs it.
 import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/gate/row.js";
-import { History } from "./history.js";
+import { registerApprovalNotice } from "./approval-notice.js";
+import { auditCommands } from "./audit-commands.js";
+import { Logs } from "./logs.js";
 import { showError } from "./notify.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { Replays } from "./replays.js";
@@ -22,9 +24,9 @@ export interface GatehouseApi {
 export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const log = vscode.window.createOutputChannel("Gatehouse", { log: true });
   const sandbox = new Sandbox(context, log);
-  const history = new History(sandbox);
-  const calls = new CallsView(context.extensionUri, sandbox, history);
-  const replays = new Replays(sandbox, calls);
+  const logs = new Logs(sandbox);
+  const calls = new CallsView(context.extensionUri, sandbox, logs);
+  const replays = new Replays(sandbox, logs, calls);
 
   const commands: Record<string, (target?: unknown) => unknown> = {
     start: () => sandbox.start(),
@@ -33,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     replay: (target) => replays.play(target),
     openCalls: () => calls.openInEditor(),
     showLog: () => log.show(),
+    ...auditCommands(sandbox, logs, calls),
   };
 
   context.subscriptions.push(
@@ -42,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerScenariosTree(replays),
     registerToolsTree(sandbox),
     registerStatusBar(sandbox),
+    registerApprovalNotice(sandbox, logs, calls),
     watchFiles(CONFIG_GLOB, () => sandbox.tell("reload", null)),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>
@@ -53,5 +57,5 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const opening = vscode.workspace.getConfiguration("gatehouse").get<string>("replayOnOpen");
   if (opening) replays.play(opening).catch(showError);
 
-  return { status: () => sandbox.status, pid: () => sandbox.pid, rows: () => history.rows() };
+  return { status: () => sandbox.status, pid: () => sandbox.pid, rows: () => logs.shown.rows() };
 }

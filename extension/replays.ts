@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { isScenarioFile } from "../sandbox/config/locate.js";
+import type { Logs } from "./logs.js";
 import { plainText, showProblem } from "./notify.js";
 import type { Sandbox } from "./sandbox.js";
 import { listScenarios } from "./scenarios.js";
@@ -8,13 +9,15 @@ import type { CallsView } from "./views/calls.js";
 /** Plays scenarios in the sandbox, and remembers how each last went. */
 export class Replays {
   readonly #sandbox: Sandbox;
+  readonly #logs: Logs;
   readonly #calls: CallsView;
   readonly #passed = new Map<string, boolean>();
   readonly #played = new vscode.EventEmitter<void>();
   readonly onPlayed = this.#played.event;
 
-  constructor(sandbox: Sandbox, calls: CallsView) {
+  constructor(sandbox: Sandbox, logs: Logs, calls: CallsView) {
     this.#sandbox = sandbox;
+    this.#logs = logs;
     this.#calls = calls;
   }
 
@@ -25,6 +28,7 @@ export class Replays {
   async play(target: unknown): Promise<void> {
     const file = await scenarioFileOf(target);
     if (file === undefined) return;
+    this.#logs.close();
     await this.#calls.show();
     const { title, failures, callToShow } = await this.#sandbox.request("replay", { file }, null);
     if (callToShow) this.#calls.reveal(callToShow);

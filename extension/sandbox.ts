@@ -23,6 +23,9 @@ export class Sandbox implements vscode.Disposable {
   readonly #statusChanged = new vscode.EventEmitter<SandboxStatus>();
   readonly #events = new vscode.EventEmitter<{ event: EventName; payload: unknown }>();
   readonly onStatus = this.#statusChanged.event;
+  readonly #watchedChanged = new vscode.EventEmitter<boolean>();
+  readonly onWatched = this.#watchedChanged.event;
+  #watched = false;
   #status: SandboxStatus = { state: "stopped", problem: null };
   #running: Running | undefined;
   #hasStarted = false;
@@ -42,6 +45,18 @@ export class Sandbox implements vscode.Disposable {
 
   get pid(): number | undefined {
     return this.#running?.child.pid;
+  }
+
+  /** Whether a person can see the workspace's calls. It is kept here so that each new process starts out knowing. */
+  get watched(): boolean {
+    return this.#watched;
+  }
+
+  set watched(watched: boolean) {
+    if (watched === this.#watched) return;
+    this.#watched = watched;
+    this.tell("watch", { watched });
+    this.#watchedChanged.fire(watched);
   }
 
   on<Name extends EventName>(name: Name, listener: (payload: Payload<Name>) => void): vscode.Disposable {
@@ -133,7 +148,7 @@ export class Sandbox implements vscode.Disposable {
     );
 
     const storage = (this.#context.storageUri ?? this.#context.globalStorageUri).fsPath;
-    const started = channel.request("start", { folder, storage }, null).then(
+    const started = channel.request("start", { folder, storage, watched: this.#watched }, null).then(
       () => {
         this.#log.info(`The sandbox is running as process ${child.pid}.`);
         if (isCurrent()) this.#setStatus("running", this.#status.problem);

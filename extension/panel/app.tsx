@@ -2,6 +2,9 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DetailPane } from "./detail/detail-pane.js";
 import { CallList } from "./list/call-list.js";
 import { FilterBar } from "./list/filter-bar.js";
+import { LogBar } from "./log-bar.js";
+import { asksForApproval } from "./parts/call-looks.js";
+import { count } from "./parts/format.js";
 import type { PanelModel } from "./state/panel-model.js";
 import { StatusBanner } from "./status-banner.js";
 import { Welcome } from "./welcome.js";
@@ -13,7 +16,13 @@ export function App({ model }: { model: PanelModel }) {
   return (
     <main class="panel" aria-label="Calls">
       <StatusBanner status={model.status} />
-      {model.rows.total > 0 ? <Calls model={model} /> : model.connected && <Welcome />}
+      <LogBar log={model.log} />
+      {model.rows.total > 0 ? (
+        <Calls model={model} />
+      ) : (
+        model.connected && model.log.source === "workspace" && <Welcome />
+      )}
+      <WaitingBar model={model} />
     </main>
   );
 }
@@ -24,7 +33,11 @@ function Calls({ model }: { model: PanelModel }) {
   const { rows, selectedRow } = model;
 
   return (
-    <div class="calls" data-has-selection={selectedRow !== undefined}>
+    <div
+      class="calls"
+      data-has-selection={selectedRow !== undefined}
+      data-asking={selectedRow && asksForApproval(selectedRow)}
+    >
       <div class="list-pane">
         <FilterBar
           filter={rows.filter}
@@ -35,7 +48,22 @@ function Calls({ model }: { model: PanelModel }) {
         />
         {rows.matching > 0 && <CallList model={model} scroller={list} onEnterCall={() => pane.current?.focus()} />}
       </div>
-      <DetailPane pane={pane} row={selectedRow} detail={model.detail} onLeave={() => list.current?.focus()} />
+      <DetailPane pane={pane} model={model} onLeave={() => list.current?.focus()} />
     </div>
+  );
+}
+
+/** At the foot, where its coming and going moves no button. */
+function WaitingBar({ model }: { model: PanelModel }) {
+  const waiting = model.waitingElsewhere;
+  const [next] = waiting;
+  if (next === undefined) return null;
+  return (
+    <p class="waiting-bar" data-tone="warn">
+      <span role="status">{count(waiting.length, "other call")} waiting for you</span>
+      <button type="button" class="link" onClick={() => model.show(next)}>
+        Show
+      </button>
+    </p>
   );
 }

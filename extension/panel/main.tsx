@@ -14,7 +14,11 @@ declare function acquireVsCodeApi(): {
 
 const vscode = acquireVsCodeApi();
 const send = vscode.postMessage.bind(vscode);
-const model = new PanelModel(vscode.getState(), (view) => vscode.setState(view));
+const model = new PanelModel(
+  vscode.getState(),
+  (view) => vscode.setState(view),
+  () => document.querySelector(".card:hover") !== null,
+);
 
 // A burst of messages is taken in once a frame, so that it is drawn once.
 const inbox: ToPanel[] = [];

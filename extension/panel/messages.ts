@@ -1,4 +1,5 @@
 // Everything that the extension and the Calls panel say to each other.
+import type { ChainState } from "../../sandbox/audit/reader.js";
 import type { CallRecord, Place } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
 
@@ -8,10 +9,26 @@ export interface SandboxStatus {
   problem: string | null;
 }
 
+/** The log whose calls are shown. */
+export interface LogStatus {
+  source: "workspace" | "opened";
+  file: string | null;
+  /** Null until it has been checked. */
+  chain: ChainState | null;
+  /** Why the file cannot be read. */
+  problem: string | null;
+}
+
+export type CallAction = "approve" | "reject" | "reconcile" | "release";
+
 export interface CallDetail {
   record: CallRecord;
   /** The exact text that the intent hash is of. */
   canonicalIntent: string | null;
+  /** How long a request for approval still lasts, where real time ends it. */
+  msLeft?: number | null;
+  /** Why nothing can be done about the call from here, if that is so. */
+  readOnly?: string | null;
 }
 
 export type ToPanel =
@@ -21,13 +38,17 @@ export type ToPanel =
   | { type: "rows"; rows: CallRow[] }
   /** The answer to `load`. Null if the record can no longer be read. */
   | { type: "detail"; id: string; detail: CallDetail | null }
-  /** Select this call and scroll to it. */
+  /** An `act` was not done. One that was shows as a new row. */
+  | { type: "refused"; id: string; reason: string }
+  | { type: "log"; log: LogStatus }
+  /** Select this call and scroll to it, unless the person is deciding on another. */
   | { type: "reveal"; id: string }
   | { type: "status"; status: SandboxStatus };
 
 export type FromPanel =
   | { type: "ready" }
   | { type: "load"; id: string }
+  | { type: "act"; id: string; action: CallAction }
   | { type: "copy"; text: string }
   | { type: "open"; place: Place }
-  | { type: "command"; command: "replay" | "restart" | "showLog" };
+  | { type: "command"; command: "replay" | "restart" | "showLog" | "closeAuditLog" | "revealAuditLog" };

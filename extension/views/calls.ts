@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { CallRow } from "../../sandbox/gate/row.js";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
 import { FIRST_STORY } from "../../sandbox/replay/select.js";
-import type { History } from "../history.js";
+import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
 import type { FromPanel, ToPanel } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
@@ -11,6 +11,7 @@ import { fromPanelSchema } from "./from-panel.js";
 import { loadPage } from "./page.js";
 
 const ROWS_PER_MESSAGE = 2000;
+const SHOW_TIMEOUT_MS = 5000;
 
 type Host = vscode.WebviewView | vscode.WebviewPanel;
 
@@ -19,25 +20,35 @@ export class CallsView implements vscode.WebviewViewProvider {
   static readonly id = "gatehouse.calls";
   readonly #extensionUri: vscode.Uri;
   readonly #sandbox: Sandbox;
-  readonly #history: History;
+  readonly #logs: Logs;
+  readonly #visible = new Set<Host>();
+  readonly #appeared = new vscode.EventEmitter<void>();
   /** Those that have said `ready` and have been visible since. */
   readonly #listening = new Set<Host>();
+  #view: vscode.WebviewView | undefined;
   #tab: vscode.WebviewPanel | undefined;
   #awaitedCall: string | undefined;
 
-  constructor(extensionUri: vscode.Uri, sandbox: Sandbox, history: History) {
+  constructor(extensionUri: vscode.Uri, sandbox: Sandbox, logs: Logs) {
     this.#extensionUri = extensionUri;
     this.#sandbox = sandbox;
-    this.#history = history;
+    this.#logs = logs;
     sandbox.onStatus((status) => this.#broadcast({ type: "status", status }));
-    history.onChange((change) => {
-      for (const message of change === "reset" ? [{ type: "reset" } as const] : rowMessages(change))
-        this.#broadcast(message);
+    logs.onChange((change) => {
+      if (change === "reset") {
+        for (const host of this.#listening) this.#sendAll(host);
+        this.#reportWatching();
+      } else if (change === "health") this.#broadcast({ type: "log", log: logs.status });
+      else for (const message of rowMessages(change)) this.#broadcast(message);
     });
+    logs.workspace.onChange(() => this.#drawBadge());
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
+    this.#view = view;
+    view.onDidDispose(() => (this.#view = undefined));
     this.#attach(view, view.onDidChangeVisibility);
+    this.#drawBadge();
   }
 
   openInEditor(column = vscode.ViewColumn.Active): void {
@@ -48,10 +59,21 @@ export class CallsView implements vscode.WebviewViewProvider {
     return this.#attach(tab, tab.onDidChangeViewState);
   }
 
-  /** Brings the panel into sight, unless it is already. */
+  /** Brings the panel into sight, and resolves once the sandbox has been told, so that a replay finds it watching. */
   async show(): Promise<void> {
-    if (this.#listening.size === 0)
-      await vscode.commands.executeCommand(`${CallsView.id}.focus`, { preserveFocus: true });
+    if (this.#visible.size > 0) return;
+    await vscode.commands.executeCommand(`${CallsView.id}.focus`, { preserveFocus: true });
+    if (this.#visible.size > 0) return;
+    // The command can return before the view is made.
+    await new Promise<void>((resolve) => {
+      const done = (): void => {
+        clearTimeout(timer);
+        listener.dispose();
+        resolve();
+      };
+      const timer = setTimeout(done, SHOW_TIMEOUT_MS);
+      const listener = this.#appeared.event(done);
+    });
   }
 
   reveal(callId: string): void {
@@ -62,8 +84,9 @@ export class CallsView implements vscode.WebviewViewProvider {
   #attach(host: Host, onVisibility: vscode.Event<unknown>): void {
     const { webview } = host;
     loadPage(webview, this.#extensionUri, "Gatehouse Calls");
-    onVisibility(() => host.visible || this.#listening.delete(host));
-    host.onDidDispose(() => this.#listening.delete(host));
+    onVisibility(() => this.#setVisible(host, host.visible));
+    host.onDidDispose(() => this.#setVisible(host, false));
+    this.#setVisible(host, host.visible);
     webview.onDidReceiveMessage(async (message: unknown) => {
       try {
         await this.#handle(fromPanelSchema.parse(message), host);
@@ -74,14 +97,39 @@ export class CallsView implements vscode.WebviewViewProvider {
     this.#sandbox.wake();
   }
 
+  #setVisible(host: Host, visible: boolean): void {
+    if (visible) this.#visible.add(host);
+    else for (const hosts of [this.#visible, this.#listening]) hosts.delete(host);
+    this.#reportWatching();
+    if (visible) this.#appeared.fire();
+  }
+
+  /** A panel that shows another log shows none of the calls that would wait. */
+  #reportWatching(): void {
+    this.#sandbox.watched = this.#visible.size > 0 && this.#logs.shown === this.#logs.workspace;
+  }
+
+  #drawBadge(): void {
+    const value = this.#logs.workspace.waiting;
+    if (!this.#view || value === (this.#view.badge?.value ?? 0)) return;
+    // Zero hides it. The editor does not always take a badge away for undefined.
+    this.#view.badge = { value, tooltip: value === 0 ? "" : `${value} waiting for approval` };
+  }
+
   async #handle(message: FromPanel, host: Host): Promise<unknown> {
     switch (message.type) {
       case "ready":
         return this.#welcome(host);
       case "load": {
-        const record = await this.#history.record(message.id);
-        const detail = record ? { record, canonicalIntent: record.intent && intentCanonical(record.intent) } : null;
+        const { shown, readOnly } = this.#logs;
+        const record = await shown.record(message.id);
+        const canonicalIntent = record?.intent ? intentCanonical(record.intent) : null;
+        const detail = record ? { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly } : null;
         return post(host, { type: "detail", id: message.id, detail });
+      }
+      case "act": {
+        const reason = await this.#logs.act(message.id, message.action);
+        return reason !== null && post(host, { type: "refused", id: message.id, reason });
       }
       case "copy":
         await vscode.env.clipboard.writeText(message.text);
@@ -98,10 +146,15 @@ export class CallsView implements vscode.WebviewViewProvider {
 
   #welcome(host: Host): void {
     this.#listening.add(host);
+    this.#sendAll(host);
+    if (this.#awaitedCall) this.reveal(this.#awaitedCall);
+  }
+
+  #sendAll(host: Host): void {
     post(host, { type: "reset" });
     post(host, { type: "status", status: this.#sandbox.status });
-    for (const message of rowMessages(this.#history.rows())) post(host, message);
-    if (this.#awaitedCall) this.reveal(this.#awaitedCall);
+    post(host, { type: "log", log: this.#logs.status });
+    for (const message of rowMessages(this.#logs.shown.rows())) post(host, message);
   }
 
   #broadcast(message: ToPanel): void {

@@ -9,19 +9,22 @@ export interface ArgumentView {
   trace: { origin: Origin; sightings: Sighting[] } | null;
 }
 
-/** Sensitive arguments come first. Null when the call's arguments are not an object. */
+/** Consequential arguments come first, in the binding's order, then other sensitive ones. Null when the call's arguments are not an object. */
 export function argumentViewsOf(
-  record: Pick<CallRecord, "arguments" | "originTags" | "originEvidence">,
+  record: Pick<CallRecord, "arguments" | "consequential" | "originTags" | "originEvidence">,
 ): ArgumentView[] | null {
   const given = record.arguments;
   if (typeof given !== "object" || given === null || Array.isArray(given)) return null;
   // Maps, so that an argument named `toString` finds nothing inherited.
   const tags = new Map(Object.entries(record.originTags));
   const evidence = new Map(Object.entries(record.originEvidence));
+  const { consequential } = record;
+  const rank = ({ name, trace }: ArgumentView): number =>
+    consequential.includes(name) ? consequential.indexOf(name) : consequential.length + Number(trace === null);
   return Object.entries(given)
     .map(([name, value]): ArgumentView => {
       const trace = { origin: tags.get(name) ?? null, sightings: evidence.get(name) ?? [] };
       return { name, value, trace: tags.has(name) || evidence.has(name) ? trace : null };
     })
-    .toSorted((a, b) => Number(a.trace === null) - Number(b.trace === null));
+    .toSorted((a, b) => rank(a) - rank(b));
 }

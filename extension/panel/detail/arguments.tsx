@@ -17,10 +17,16 @@ export function Arguments({ record }: { record: CallRecord }) {
     <Block title="Arguments" value={record.arguments}>
       {views === null && <Code value={prettyJson(record.arguments)} />}
       {views?.length === 0 && <p class="muted">This call has none.</p>}
-      <LongList class="arguments" unit="argument" items={views ?? []}>
-        {(view) => <Argument view={view} />}
-      </LongList>
+      <ArgumentList views={views ?? []} />
     </Block>
+  );
+}
+
+export function ArgumentList({ views }: { views: ArgumentView[] }) {
+  return (
+    <LongList class="arguments" unit="argument" items={views}>
+      {(view) => <Argument view={view} />}
+    </LongList>
   );
 }
 

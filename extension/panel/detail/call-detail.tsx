@@ -1,21 +1,38 @@
+import type { ComponentChildren } from "preact";
 import type { CallDetail } from "../messages.js";
+import { asksForApproval, isUnresolved } from "../parts/call-looks.js";
+import { ApprovalCard } from "./approval-card.js";
 import { Arguments } from "./arguments.js";
 import { AttestationSection } from "./attestation-section.js";
 import { Checks } from "./checks.js";
 import { DenialSection } from "./denial-section.js";
 import { Headline } from "./headline.js";
 import { Hashes, IntentSection } from "./intent-section.js";
+import { OutcomeCard } from "./outcome-card.js";
 import { ReceiptSection } from "./receipt-section.js";
 import { WireSection } from "./wire-section.js";
 
+interface CallDetailProps {
+  detail: CallDetail;
+  /** Why the last thing that a person asked for was not done. */
+  refusal?: string | null;
+  links?: ComponentChildren;
+}
+
 /** One whole call. It needs only its record, so any page can embed it. */
-export function CallDetailView({ detail: { record, canonicalIntent } }: { detail: CallDetail }) {
+export function CallDetailView({ detail, refusal = null, links }: CallDetailProps) {
+  const { record, canonicalIntent } = detail;
+  const obstacle = detail.readOnly ?? refusal;
+  const asks = asksForApproval(record);
+  const unresolved = isUnresolved(record);
   return (
     <article class="call-detail" data-testid="call-detail">
-      <Headline record={record} />
+      {asks ? <ApprovalCard detail={detail} obstacle={obstacle} /> : <Headline record={record} />}
+      {unresolved && <OutcomeCard record={record} obstacle={obstacle} />}
+      {links}
       <Checks steps={record.steps} />
-      <Arguments record={record} />
-      <Hashes record={record} />
+      {!asks && <Arguments record={record} />}
+      {!asks && <Hashes record={record} />}
       <div>
         <DenialSection record={record} />
         <IntentSection intent={record.intent} canonicalIntent={canonicalIntent} />

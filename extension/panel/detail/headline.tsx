@@ -1,12 +1,15 @@
 import type { CallRecord } from "../../../sandbox/gate/record.js";
 import { Badge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
-import { VERDICTS, cautionsOf } from "../parts/call-looks.js";
+import { VERDICTS, cautionsOf, isUnresolved } from "../parts/call-looks.js";
 import { CopyButton } from "../parts/copy-button.js";
 import { LongText, Text } from "../parts/text.js";
 
 export function Headline({ record }: { record: CallRecord }) {
   return (
-    <header class="headline" data-tone={record.enforced ? VERDICTS[record.verdict].tone : "warn"}>
+    <header
+      class="headline"
+      data-tone={record.enforced && !isUnresolved(record) ? VERDICTS[record.verdict].tone : "warn"}
+    >
       <p class="summary">
         <LongText value={record.summary} />
       </p>
@@ -18,6 +21,14 @@ export function Headline({ record }: { record: CallRecord }) {
         <OutcomeBadge call={record} />
       </div>
       <CopyButton what="the whole record" value={record} />
+      <Cautions record={record} />
+    </header>
+  );
+}
+
+export function Cautions({ record }: { record: CallRecord }) {
+  return (
+    <>
       {cautionsOf(record).map((look) => (
         <p key={look.label} class="headline-note">
           <Badge kind="caution" look={look} /> {look.meaning}
@@ -28,6 +39,6 @@ export function Headline({ record }: { record: CallRecord }) {
           <LongText value={record.auditError} />
         </p>
       )}
-    </header>
+    </>
   );
 }

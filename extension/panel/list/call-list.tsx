@@ -4,8 +4,12 @@ import type { Entry } from "../state/entries.js";
 import type { PanelModel } from "../state/panel-model.js";
 import { CallLine } from "./call-line.js";
 import { actionFor } from "./keys.js";
+import { PinnedTurn } from "./pinned-turn.js";
 import { TurnLine } from "./turn-line.js";
 import { useVirtualList } from "./use-virtual-list.js";
+
+/** How far a turn's line can scroll before its title is cut, in pixels. */
+const TITLE_MARGIN = 8;
 
 interface CallListProps {
   model: PanelModel;
@@ -22,6 +26,11 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
   const cursorId = cursor && cursorIndex >= 0 ? idOf(cursor) : undefined;
 
   const list = useVirtualList(scroller, entries, cursorIndex, revealCount);
+  const offset = list.scrollOffset ?? 0;
+  const top = list.getVirtualItemForOffset(offset);
+  const topEntry = top && entries[top.index];
+  const pinned =
+    topEntry?.kind === "call" ? topEntry.turn : top && offset > top.start + TITLE_MARGIN ? topEntry : undefined;
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -43,6 +52,7 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
+      {pinned && <PinnedTurn turn={pinned} onClick={() => model.moveTo(pinned)} />}
       <div class="call-list-lines" role="presentation" style={{ height: `${list.getTotalSize()}px` }}>
         {list.getVirtualItems().map(({ index, start }) => {
           const entry = entries[index];

@@ -29,7 +29,8 @@ export function FilterBar({ filter, tools, matching, total, onChange }: FilterBa
       <input
         type="text"
         aria-label="Filter calls by text"
-        placeholder="Filter by text, hash or origin"
+        placeholder="Filter"
+        title="Filter by text, hash or origin"
         spellcheck={false}
         value={filter.text}
         onInput={(event) => onChange({ ...filter, text: event.currentTarget.value })}

@@ -9,13 +9,7 @@ export function TurnLine({ turn }: { turn: TurnEntry }) {
   return (
     <div class="turn-line" data-testid="turn-header">
       <Icon name={turn.folded ? "chevron-right" : "chevron-down"} />
-      {title === null ? (
-        <span class="turn-title untitled">The user's message is not known</span>
-      ) : (
-        <span class="turn-title" title={visible(title)}>
-          “<Text value={title} />”
-        </span>
-      )}
+      <TurnTitle title={title} />
       <span class="turn-count">{turn.folded && count(turn.matching, "call")}</span>
       <span class="turn-notes">
         <span title={visible(conversation.label)}>
@@ -27,5 +21,15 @@ export function TurnLine({ turn }: { turn: TurnEntry }) {
         </span>
       </span>
     </div>
+  );
+}
+
+export function TurnTitle({ title }: { title: string | null }) {
+  return title === null ? (
+    <span class="turn-title untitled">The user's message is not known</span>
+  ) : (
+    <span class="turn-title" title={visible(title)}>
+      “<Text value={title} />”
+    </span>
   );
 }

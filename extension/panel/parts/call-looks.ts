@@ -31,6 +31,12 @@ const OUTCOMES = {
   },
   ran: { label: "ran", icon: "play", tone: "plain", meaning: "The tool ran." },
   notRun: { label: "not run", icon: "circle-slash", tone: "plain", meaning: "The call had no effect." },
+  lost: {
+    label: "answer lost",
+    icon: "debug-disconnect",
+    tone: "plain",
+    meaning: "The answer was lost, and the provider has since said what happened.",
+  },
   unknown: {
     label: "outcome unknown",
     icon: "question",
@@ -66,6 +72,17 @@ const RECONCILIATIONS: Record<NonNullable<CallState["reconciliation"]>, Look> = 
   },
 };
 
+const APPROVALS: Partial<Record<NonNullable<CallState["approval"]>["state"], Look>> = {
+  granted: {
+    label: "approved for one retry",
+    icon: "check",
+    tone: "plain",
+    meaning: "A person approved it after it was denied.",
+  },
+  used: { label: "approved", icon: "check", tone: "plain", meaning: "A person approved exactly this call, once." },
+  rejected: { label: "rejected", icon: "close", tone: "plain", meaning: "A person said no." },
+};
+
 const NOT_ENFORCED: Look = {
   label: "nothing is enforced",
   icon: "eye",
@@ -87,10 +104,20 @@ const NOT_LOGGED: Look = {
   meaning: "This record could not be written to the audit log.",
 };
 
-export function outcomeOf({ pending, approval, executed }: CallState): Look {
+export function outcomeOf({ pending, approval, executed, reconciliation }: CallState): Look {
   if (pending) return approval?.state === "waiting" ? OUTCOMES.waiting : OUTCOMES.running;
-  if (executed === null) return OUTCOMES.unknown;
+  if (executed === null)
+    return reconciliation === "completed" || reconciliation === "not_executed" ? OUTCOMES.lost : OUTCOMES.unknown;
   return executed ? OUTCOMES.ran : OUTCOMES.notRun;
+}
+
+export function asksForApproval({ approval }: CallState): boolean {
+  return approval?.state === "waiting" || approval?.state === "open";
+}
+
+/** Its outcome is unknown, and nobody has settled that yet. */
+export function isUnresolved({ pending, executed, reconciliation }: CallState): boolean {
+  return !pending && executed === null && (reconciliation ?? "unknown") === "unknown";
 }
 
 /** An allowed call that ran, or any other that did not. */
@@ -107,6 +134,8 @@ export function cautionsOf(call: CallState): Look[] {
     const label = `unsafe: ${call.locksOff.join(", ")} off`;
     cautions.push({ label, icon: "unlock", tone: "bad", meaning: "A lock that is switched off stops nothing." });
   }
+  const approval = call.approval && APPROVALS[call.approval.state];
+  if (approval) cautions.push(approval);
   if (call.reconciliation !== null) cautions.push(RECONCILIATIONS[call.reconciliation]);
   if (call.auditError !== null) cautions.push(NOT_LOGGED);
   return cautions;

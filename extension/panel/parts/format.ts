@@ -13,3 +13,7 @@ export function prettyJson(value: unknown): string {
 export function duration(milliseconds: number): string {
   return milliseconds < 0.01 ? "under 0.01 ms" : `${Number(milliseconds.toPrecision(2)).toLocaleString("en")} ms`;
 }
+
+export function minutesAndSeconds(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

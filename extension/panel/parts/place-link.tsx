@@ -3,7 +3,7 @@ import { useSend } from "../send.js";
 import { visible } from "./hostile-text.js";
 import { Text } from "./text.js";
 
-export function PlaceLink({ place }: { place: Place }) {
+export function PlaceLink({ place, label }: { place: Place; label?: string }) {
   const send = useSend();
   return (
     <button
@@ -12,7 +12,7 @@ export function PlaceLink({ place }: { place: Place }) {
       title={`Open ${visible(place.file)}`}
       onClick={() => send({ type: "open", place })}
     >
-      <Text value={`${place.file.split(/[\\/]/).at(-1)}:${place.line}`} />
+      <Text value={label ?? `${place.file.split(/[\\/]/).at(-1)}:${place.line}`} />
     </button>
   );
 }

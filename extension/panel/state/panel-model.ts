@@ -1,5 +1,5 @@
 import type { CallRow } from "../../../sandbox/gate/row.js";
-import type { CallDetail, SandboxStatus, ToPanel } from "../messages.js";
+import type { CallDetail, LogStatus, SandboxStatus, ToPanel } from "../messages.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
 import { RowStore } from "./row-store.js";
@@ -17,7 +17,10 @@ export type LoadedDetail = CallDetail | "loading" | "missing";
 export class PanelModel {
   rows: RowStore;
   status: SandboxStatus = { state: "stopped", problem: null };
+  log: LogStatus = { source: "workspace", file: null, chain: null, problem: null };
   detail: LoadedDetail = "loading";
+  /** Why the last action on the selected call was not done. */
+  refusal: string | null = null;
   /** False until the first message, so that a panel with a history does not flash its welcome. */
   connected = false;
   /** Goes up each time that the list should bring the cursor into view. */
@@ -29,17 +32,24 @@ export class PanelModel {
   /** A restored or revealed selection can be known before its row is. */
   #revealOnArrival: boolean;
   readonly #save: (view: SavedView) => void;
+  readonly #pointerIsOnCard: () => boolean;
   readonly #listeners = new Set<() => void>();
 
-  constructor(saved: SavedView | undefined, save: (view: SavedView) => void) {
+  constructor(saved: SavedView | undefined, save: (view: SavedView) => void, pointerIsOnCard = () => false) {
     this.rows = new RowStore(saved?.filter ?? NO_FILTER, saved?.foldedTurns ?? []);
     this.#selectedId = saved?.selectedId ?? null;
     this.#revealOnArrival = this.#selectedId !== null;
     this.#save = save;
+    this.#pointerIsOnCard = pointerIsOnCard;
   }
 
   get selectedRow(): CallRow | undefined {
     return this.#selectedCall()?.row;
+  }
+
+  /** The workspace's calls that wait for a person, other than the selected one. */
+  get waitingElsewhere(): string[] {
+    return this.log.source === "workspace" ? [...this.rows.waiting].filter((id) => id !== this.#selectedId) : [];
   }
 
   get cursor(): Entry | undefined {
@@ -58,16 +68,22 @@ export class PanelModel {
         this.rows = new RowStore(this.rows.filter, this.rows.foldedTurns);
         this.#cursorTurn = null;
         this.detail = "loading";
+        this.refusal = null;
         break;
       case "rows":
-        for (const row of message.rows) this.rows.put(row);
-        if (this.#revealOnArrival && this.#selectedCall()) this.#revealCursor();
+        this.#takeRows(message.rows);
         break;
       case "detail":
         if (message.id === this.#selectedId) this.detail = message.detail ?? "missing";
         break;
       case "reveal":
-        this.#reveal(message.id);
+        if (!this.#isDeciding()) this.show(message.id);
+        break;
+      case "refused":
+        if (message.id === this.#selectedId) this.refusal = message.reason;
+        break;
+      case "log":
+        this.log = message.log;
         break;
       case "status":
         this.status = message.status;
@@ -94,7 +110,7 @@ export class PanelModel {
     this.moveTo(turn);
   }
 
-  #reveal(id: string): void {
+  show(id: string): void {
     this.#select(id);
     const call = this.rows.call(id);
     if (call) {
@@ -105,8 +121,25 @@ export class PanelModel {
     this.#viewChanged();
   }
 
+  #takeRows(rows: CallRow[]): void {
+    const newcomer = rows.find(({ id, approval }) => approval?.state === "waiting" && !this.rows.waiting.has(id));
+    for (const row of rows) this.rows.put(row);
+    if (rows.some(({ id }) => id === this.#selectedId)) this.refusal = null;
+    if (this.#revealOnArrival && this.#selectedCall()) this.#revealCursor();
+    if (newcomer && this.log.source === "workspace" && !this.#isDeciding()) this.show(newcomer.id);
+  }
+
+  /** While this holds, only the person changes the selection: a click must reach the call that they have read. */
+  #isDeciding(): boolean {
+    const state = this.selectedRow?.approval?.state;
+    return state === "waiting" || (state === "open" && this.#pointerIsOnCard());
+  }
+
   #select(id: string): void {
-    if (id !== this.#selectedId) this.detail = "loading";
+    if (id !== this.#selectedId) {
+      this.detail = "loading";
+      this.refusal = null;
+    }
     this.#selectedId = id;
     this.#cursorTurn = null;
   }

@@ -9,6 +9,8 @@ export class RowStore {
   readonly #calls = new Map<string, CallEntry>();
   readonly #turns = new Map<string, TurnEntry>();
   readonly #tools = new Set<string>();
+  readonly #waiting = new Set<string>();
+  readonly #retries = new Map<string, CallEntry[]>();
   readonly #foldedTurns: Set<string>;
   #filter: Filter;
   #matches: (call: Searchable) => boolean;
@@ -34,6 +36,11 @@ export class RowStore {
     return this.#tools;
   }
 
+  /** The ids of the calls that wait for a person, oldest first. */
+  get waiting(): ReadonlySet<string> {
+    return this.#waiting;
+  }
+
   get filter(): Filter {
     return this.#filter;
   }
@@ -50,6 +57,10 @@ export class RowStore {
     return this.#calls.get(id);
   }
 
+  retriesOf(id: string): CallRow[] {
+    return this.#retries.get(id)?.map(({ row }) => row) ?? [];
+  }
+
   /** -1 when the entry is filtered out or folded away. */
   indexOf(entry: Entry): number {
     return this.entries[entry.index] === entry ? entry.index : -1;
@@ -57,6 +68,8 @@ export class RowStore {
 
   put(row: CallRow): void {
     this.#tools.add(row.tool);
+    if (row.approval?.state === "waiting") this.#waiting.add(row.id);
+    else this.#waiting.delete(row.id);
     const known = this.#calls.get(row.id);
     if (known) this.#replace(known, row);
     else this.#add(row);
@@ -93,6 +106,11 @@ export class RowStore {
     const call: CallEntry = { kind: "call", serial: nextSerial++, index: -1, turn, row, words, matches: false };
     turn.calls.push(call);
     this.#calls.set(row.id, call);
+    if (row.retryOf !== null) {
+      const retries = this.#retries.get(row.retryOf) ?? [];
+      retries.push(call);
+      this.#retries.set(row.retryOf, retries);
+    }
     this.#match(call);
     if (!call.matches || !this.#entries) return;
 

@@ -1,6 +1,6 @@
 // Everything that the extension and its sandbox process say to each other. Both ends validate what they receive.
 import * as z from "zod";
-import { extentSchema } from "../../audit/reader.js";
+import { chainStateSchema, extentSchema } from "../../audit/reader.js";
 import { callRecordSchema, placeSchema } from "../../gate/record.js";
 import { callRowSchema } from "../../gate/row.js";
 
@@ -9,6 +9,16 @@ const nothing = z.null();
 /** A row, and the way to its record: a line of the log, or the record itself where no line holds it. */
 const historyEntrySchema = z.object({ row: callRowSchema, kept: z.union([extentSchema, callRecordSchema]) });
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
+
+/** The workspace's own log, or one that a person has opened to look at. */
+const sourceSchema = z.enum(["workspace", "opened"]);
+export type LogSource = z.infer<typeof sourceSchema>;
+
+/** A log's chain once it is checked, or why the file cannot be read. */
+const healthSchema = z.object({ chain: chainStateSchema.nullable(), problem: z.string().nullable() });
+export type LogHealth = z.infer<typeof healthSchema>;
+
+export const callActionSchema = z.enum(["approve", "reject", "reconcile", "release"]);
 
 const toolSummarySchema = z.object({
   name: z.string(),
@@ -36,10 +46,23 @@ const failureSchema = placeSchema.extend({ message: z.string(), expected: z.stri
 
 export const REQUESTS = {
   start: {
-    params: z.object({ folder: z.string().nullable(), storage: z.string() }),
+    params: z.object({ folder: z.string().nullable(), storage: z.string(), watched: z.boolean() }),
     result: nothing,
   },
   reload: { params: nothing, result: nothing },
+  /** Whether a person can see the workspace's calls, and so can answer one. */
+  watch: { params: z.object({ watched: z.boolean() }), result: nothing },
+  act: {
+    params: z.object({
+      callId: z.string(),
+      conversation: callRecordSchema.shape.conversation,
+      action: callActionSchema,
+    }),
+    result: z.object({ refusal: z.string().nullable() }),
+  },
+  /** Follows this log in place of the last one. Null: follows none. */
+  follow: { params: z.object({ file: z.string().nullable() }), result: nothing },
+  clearHistory: { params: nothing, result: z.object({ keptAs: z.string().nullable() }) },
   replay: {
     params: z.object({ file: z.string() }),
     result: z.object({ title: z.string(), failures: z.array(failureSchema), callToShow: z.string().nullable() }),
@@ -48,8 +71,9 @@ export const REQUESTS = {
 
 export const EVENTS = {
   /** The history starts again, from this log. */
-  log: z.object({ file: z.string().nullable() }),
-  calls: z.array(historyEntrySchema),
+  log: z.object({ source: sourceSchema, file: z.string() }),
+  calls: z.object({ source: sourceSchema, entries: z.array(historyEntrySchema) }),
+  health: z.object({ source: sourceSchema, health: healthSchema }),
   /** The configuration in force, and why it is not the one on disk, if it is not. */
   config: z.object({
     file: z.string().nullable(),

@@ -1,0 +1,67 @@
+import * as vscode from "vscode";
+import type { CallRow } from "../sandbox/gate/row.js";
+import { History } from "./history.js";
+import type { CallAction, LogStatus } from "./panel/messages.js";
+import type { Sandbox } from "./sandbox.js";
+
+const FOREIGN = "This call belongs to the gate that wrote this log. From here it can only be read.";
+
+/** The workspace's history, and the audit log that is opened in its place, if one is. */
+export class Logs {
+  readonly workspace: History;
+  readonly #opened: History;
+  readonly #sandbox: Sandbox;
+  readonly #changed = new vscode.EventEmitter<CallRow[] | "reset" | "health">();
+  /** Changes to what is shown. After `reset` there may be rows already. */
+  readonly onChange = this.#changed.event;
+  #shown: History;
+
+  constructor(sandbox: Sandbox) {
+    this.#sandbox = sandbox;
+    this.#shown = this.workspace = new History(sandbox, "workspace");
+    this.#opened = new History(sandbox, "opened");
+    for (const history of [this.workspace, this.#opened])
+      history.onChange((change) => history === this.#shown && this.#changed.fire(change));
+    // Nobody follows the file any more, so what was said of its chain would go stale.
+    sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.close());
+  }
+
+  get shown(): History {
+    return this.#shown;
+  }
+
+  get status(): LogStatus {
+    const { source, file, health } = this.#shown;
+    return { source, file, ...health };
+  }
+
+  /** Why no call that is shown can be acted on, if that is so. */
+  get readOnly(): string | null {
+    return this.#shown === this.workspace ? null : FOREIGN;
+  }
+
+  async open(file: string): Promise<void> {
+    await this.#sandbox.request("follow", { file });
+    this.#show(this.#opened);
+  }
+
+  close(): void {
+    if (this.#shown === this.workspace) return;
+    this.#sandbox.tell("follow", { file: null });
+    this.#show(this.workspace);
+    this.#opened.reset(null);
+  }
+
+  /** Gives null, or why it cannot be done. */
+  async act(callId: string, action: CallAction): Promise<string | null> {
+    if (this.readOnly !== null) return this.readOnly;
+    const conversation = this.workspace.row(callId)?.conversation;
+    if (!conversation) return "This call is no longer in the history.";
+    return (await this.#sandbox.request("act", { callId, conversation, action })).refusal;
+  }
+
+  #show(history: History): void {
+    this.#shown = history;
+    this.#changed.fire("reset");
+  }
+}

@@ -1,0 +1,73 @@
+import { useMemo } from "preact/hooks";
+import type { CallDetail } from "../messages.js";
+import { minutesAndSeconds } from "../parts/format.js";
+import { Icon } from "../parts/icon.js";
+import { LongText, Text } from "../parts/text.js";
+import { argumentViewsOf } from "./argument-views.js";
+import { ArgumentList } from "./arguments.js";
+import { Block } from "./blocks.js";
+import { CallActions } from "./call-actions.js";
+import { Cautions } from "./headline.js";
+import { Hashes } from "./intent-section.js";
+import { useSecondsLeft } from "./use-seconds-left.js";
+
+const EXPIRED = "This request has expired. The call has to be made again.";
+
+/** All that a person is asked to say yes to, for a call that waits or whose request is still open. */
+export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacle: string | null }) {
+  const { record } = detail;
+  const waiting = record.approval?.state === "waiting";
+  const secondsLeft = useSecondsLeft(detail);
+  // A wait that runs out becomes an open request, which the gate is about to report.
+  const expired = !waiting && secondsLeft === 0;
+  const [first, others] = useMemo(() => {
+    const views = argumentViewsOf(record) ?? [];
+    return [true, false].map((wanted) => views.filter(({ name }) => record.consequential.includes(name) === wanted));
+  }, [record]);
+
+  return (
+    <section class="card" aria-label="Approval" data-testid="approval-card" data-tone="warn">
+      <header class="card-title">
+        <Icon name="person" />
+        <h2>
+          Approve <Text value={record.tool} />?
+        </h2>
+        {secondsLeft !== null && (
+          <span role="timer">{expired ? "expired" : `${minutesAndSeconds(secondsLeft)} left`}</span>
+        )}
+      </header>
+      <p>
+        <LongText value={record.summary} />
+      </p>
+      <Cautions record={record} />
+      {first?.length ? (
+        <Block title="Consequential arguments" value={null}>
+          <ArgumentList views={first} />
+        </Block>
+      ) : null}
+      {others?.length ? (
+        <Block title={first?.length ? "Other arguments" : "Arguments"} value={null}>
+          <ArgumentList views={others} />
+        </Block>
+      ) : null}
+      <p class="muted">
+        {waiting
+          ? "Approving runs this call, once."
+          : "Approving runs nothing now. It lets one identical retry through, once."}{" "}
+        It covers only this actor, tool, target and arguments digest.
+        {!waiting &&
+          record.conversation.kind === "replay" &&
+          " A replay keeps its own clock, and retries only where its script does."}
+      </p>
+      <CallActions
+        callId={record.id}
+        actions={[
+          ["approve", "Approve"],
+          ["reject", "Reject"],
+        ]}
+        obstacle={obstacle ?? (expired ? EXPIRED : null)}
+      />
+      <Hashes record={record} />
+    </section>
+  );
+}

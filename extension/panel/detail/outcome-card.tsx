@@ -1,0 +1,33 @@
+import type { CallRecord } from "../../../sandbox/gate/record.js";
+import { Icon } from "../parts/icon.js";
+import { CallActions } from "./call-actions.js";
+
+/** The two ways out of an unknown outcome. */
+export function OutcomeCard({ record, obstacle }: { record: CallRecord; obstacle: string | null }) {
+  return (
+    <section class="card" aria-label="Unknown outcome" data-testid="outcome-card" data-tone="warn">
+      <header class="card-title">
+        <Icon name="question" />
+        <h2>{record.reconciliation === "unknown" ? "The provider could not say. Ask again?" : "Did it happen?"}</h2>
+      </header>
+      <p>
+        Unknown does not mean no. Nothing is sent again by itself, and unless the tool is read-only, an identical call
+        is refused until you settle this one.
+      </p>
+      <p class="muted">
+        <strong>Reconcile</strong> asks the provider what became of the call, without sending it.
+      </p>
+      <p class="muted">
+        <strong>Release</strong> lifts the hold without finding out, so a retry could do it twice.
+      </p>
+      <CallActions
+        callId={record.id}
+        actions={[
+          ["reconcile", "Reconcile"],
+          ["release", "Release"],
+        ]}
+        obstacle={obstacle}
+      />
+    </section>
+  );
+}
