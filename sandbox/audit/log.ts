@@ -26,6 +26,7 @@ export class AuditLog {
   readonly #unlock: () => void;
   #head: string | null;
   #size: number;
+  #closed = false;
 
   private constructor(
     file: string,
@@ -78,6 +79,8 @@ export class AuditLog {
   }
 
   append(record: CallRecord): Extent {
+    // By now the descriptor's number may belong to another file.
+    if (this.#closed) throw new Error("The audit log is closed.");
     const { line, eventHash } = auditLine(record, this.#head);
     const extent = { offset: this.#size, length: Buffer.byteLength(line) };
     if (writeSync(this.#descriptor, line) < extent.length) {
@@ -91,6 +94,8 @@ export class AuditLog {
   }
 
   close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
     closeSync(this.#descriptor);
     this.#unlock();
   }

@@ -37,6 +37,8 @@ export class Approvals {
   take(subject: string): Granted | undefined {
     const granted = this.#granted.get(subject) ?? [];
     while (granted[0] && granted[0].expiresAt <= this.#now()) granted.shift();
+    // Dropped now, so that a clock that is set back cannot return what was found expired.
+    if (granted.length === 0) this.#granted.delete(subject);
     return granted.shift();
   }
 

@@ -64,17 +64,25 @@ export function checkAttestation(call: Call, context: StampContext, usedNonces: 
   };
 }
 
-type Problem = readonly [ReasonCode, string];
+type Problem = readonly [code: ReasonCode, message: string, remedy?: string];
 
-function toFinding([code, message]: Problem): Finding {
-  return { code, verdict: "BLOCK", field: "params._meta.channelPolicyAttestation", message };
+function toFinding([code, message, remedy]: Problem): Finding {
+  return { code, verdict: "BLOCK", field: "params._meta.channelPolicyAttestation", message, remedy };
 }
 
 function timeProblem(attestation: Attestation, now: number, noncesForgottenUpTo: number): Problem | undefined {
   const issuedAt = Date.parse(attestation.issuedAt);
   const expiresAt = Date.parse(attestation.expiresAt);
+  if (expiresAt <= now) return ["expired_attestation", "The attestation has expired."];
   // A clock that is set back must not revive an attestation whose nonce has left memory.
-  if (expiresAt <= Math.max(now, noncesForgottenUpTo)) return ["expired_attestation", "The attestation has expired."];
+  if (expiresAt <= noncesForgottenUpTo) {
+    const remedy = "Have the operator restart the gate, or wait until its clock has caught up.";
+    return [
+      "expired_attestation",
+      "The gate's clock was set back, so it cannot tell whether the attestation was used.",
+      remedy,
+    ];
+  }
   if (issuedAt > now + CLOCK_SKEW_MS) return ["expired_attestation", "The attestation is not valid yet."];
   if (expiresAt - issuedAt > MAX_STAMP_LIFETIME_MS)
     return ["expired_attestation", "The attestation would last over five minutes."];

@@ -11,7 +11,7 @@ import type { Cause } from "./denial.js";
 import type { Dossier } from "./dossier.js";
 import type { Policy } from "./policy.js";
 import type { CallRecord } from "./record.js";
-import type { Answer, Tool } from "./tool.js";
+import { type Answer, type Tool, recordable } from "./tool.js";
 
 /** The arguments to hand to the tool, or nothing. */
 export async function claimAndRecheck(
@@ -95,7 +95,7 @@ export async function dispatch(
   dossier.executed = outcome.executed;
   if (!outcome.executed)
     return end(outcome.finalized, `${outcome.refusal.message} Cause: ${clip(outcome.cause, 500)}`, outcome.refusal);
-  dossier.toolAnswer = outcome.result;
+  dossier.toolAnswer = recordable(outcome.result);
   return end(outcome.finalized, "The tool ran once, with exactly these arguments.");
 }
 

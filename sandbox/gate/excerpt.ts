@@ -6,13 +6,18 @@ const MAX_DEPTH = 8;
 const MAX_ENTRIES = 400;
 const MAX_TEXT = 2000;
 const MAC_CHARACTERS = 8;
+/** A client may send a stamp as JSON text by mistake. It is refused then, so its nonce is still unspent. */
+const MAC_IN_TEXT = /(?<="mac":\s?")[\da-f]{64}/g;
 
 /** A bounded copy of unchecked input, for the record only. A MAC is cut short, so that no log holds a usable key. */
 export function excerpt(input: unknown): Json {
   let entriesLeft = MAX_ENTRIES;
 
   function copy(value: unknown, depth: number, key?: string): Json {
-    if (typeof value === "string") return clip(value, key === "mac" ? MAC_CHARACTERS : MAX_TEXT);
+    if (typeof value === "string")
+      return key === "mac"
+        ? clip(value, MAC_CHARACTERS)
+        : clip(value, MAX_TEXT).replace(MAC_IN_TEXT, (mac) => clip(mac, MAC_CHARACTERS));
     if (typeof value === "number") return isExactNumber(value) ? value : "(a number too large to read exactly)";
     if (typeof value === "boolean") return value;
     if (typeof value !== "object" || value === null) return null;

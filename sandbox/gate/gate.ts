@@ -147,7 +147,9 @@ export class Gate {
     const record = this.#unresolved.get(callId);
     if (!record) return false;
     const lookUp = async () => this.#options.tool(record.tool)?.reconcile?.(record.intent.context.idempotency_key);
-    const reconciliation = (await lookUp().catch(() => undefined)) ?? "unknown";
+    const found = await lookUp().catch(() => undefined);
+    // A user's own tool may answer anything, and only a clear answer lifts the hold.
+    const reconciliation = found === "completed" || found === "not_executed" ? found : "unknown";
     const summary = {
       completed: "Reconciled: the answer was lost, but the provider did carry the call out.",
       not_executed: "Reconciled: the provider never carried the call out. Another attempt needs a new decision.",
