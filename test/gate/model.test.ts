@@ -1,0 +1,209 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { demoWith } from "../support/sandbox.js";
+import { LARGE_REFUND, OTHER_LARGE_REFUND, OTHER_TEXT, SMALL_REFUND, TEXT, openLifecycle } from "./calls.js";
+
+const CALLS = [
+  { name: "send_sms", arguments: TEXT },
+  { name: "send_sms", arguments: OTHER_TEXT },
+  { name: "issue_refund", arguments: SMALL_REFUND },
+  { name: "issue_refund", arguments: LARGE_REFUND },
+  { name: "issue_refund", arguments: OTHER_LARGE_REFUND },
+];
+const needsPerson = (call) => call.arguments.amount > 500;
+
+const anyCall = fc.constantFrom(...CALLS);
+const step = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), ...fields });
+const send = step("send", { call: anyCall });
+const resend = step("resend", { pick: fc.nat(3) });
+const answer = step("answer", { pick: fc.nat(2), yes: fc.constantFrom(true, true, false) });
+const jump = (...choices) => step("jump", { milliseconds: fc.constantFrom(...choices) });
+const toggle = (...flags) => step("toggle", { flag: fc.constantFrom(...flags) });
+const anyStep = fc.oneof(
+  { weight: 6, arbitrary: send },
+  { weight: 2, arbitrary: resend },
+  { weight: 4, arbitrary: answer },
+  step("sendWithStampsOf", { call: anyCall, other: anyCall }),
+  step("sendAndSwap", { call: anyCall }),
+  jump(1000, 61_000, 400_000, -1000, -61_000, -400_000),
+  step("fault", { fault: fc.constantFrom("fail_before_dispatch", "lose_answer", "lose_request") }),
+  step("settle", { how: fc.constantFrom("reconcile", "release") }),
+  toggle("watched", "diskFull", "blocked"),
+  // Two orders that single steps would seldom fall into.
+  fc.tuple(send, jump(400_000), send, jump(-400_000), resend),
+  fc.tuple(toggle("watched"), send, toggle("blocked"), answer),
+);
+const steps = fc.array(anyStep, { minLength: 10, maxLength: 40, size: "max" }).map((script) => script.flat());
+
+/** Plays the steps. The model counts what the host stamped and what people approved, apart from the gate. */
+async function play(script, configs, { locksOff = [], auditOnly = false }) {
+  const flags = { watched: false, diskFull: false, blocked: false };
+  const attempts = [];
+  const reached = [];
+  const approvals = new Map(CALLS.map((call) => [call, 0]));
+  const unknown = new Set();
+  const client = new AbortController();
+  let swapped;
+
+  const { gate, host, mocks, clock, state, filed } = openLifecycle({
+    config: configs.open,
+    auditOnly,
+    isWatched: () => flags.watched,
+    audit: () => assert.ok(!flags.diskFull),
+    sabotage: { locksOff, swapArguments: () => swapped },
+  });
+  // In front of the mocks, whose idempotency would hide a second dispatch.
+  for (const name of ["send_sms", "issue_refund"]) {
+    const tool = mocks.tools.get(name);
+    const invoke = tool.invoke.bind(tool);
+    tool.invoke = (args, context) => {
+      reached.push({
+        name,
+        args: structuredClone(args),
+        attempt: attempts[context.meta.attempt],
+        flags: { ...flags },
+        held: [...unknown].map(({ call }) => call),
+        swapped,
+      });
+      return invoke(args, context);
+    };
+  }
+
+  function sendCall(call, stamps = { of: call, meta: host.stamp(call.name, call.arguments).meta }) {
+    const id = attempts.length;
+    const attempt = { id, call, stamps };
+    attempts.push(attempt);
+    attempt.finished = gate
+      .call({ id, params: { ...call, _meta: { ...stamps.meta, attempt: id } }, signal: client.signal })
+      .then((record) => {
+        attempt.record = record;
+        if (record.executed === null) unknown.add(attempt);
+      });
+  }
+
+  const actions = {
+    send: ({ call }) => sendCall(call),
+    resend({ pick }) {
+      const earlier = attempts.at(-1 - pick);
+      if (earlier) sendCall(earlier.call, earlier.stamps);
+    },
+    sendWithStampsOf: ({ call, other }) =>
+      sendCall(call, { of: other, meta: host.stamp(other.name, other.arguments).meta }),
+    sendAndSwap({ call }) {
+      swapped = call.name === "send_sms" ? { to: "+1 202 555 0199" } : { customerId: "9000" };
+      sendCall(call);
+    },
+    answer({ pick, yes }) {
+      const attempt = attempts.filter(({ call }) => needsPerson(call)).at(-1 - pick);
+      if (!attempt) return;
+      const taken = gate.answer(filed.find(({ wire }) => wire.id === attempt.id).id, yes);
+      if (taken && yes && !attempt.answered) approvals.set(attempt.call, approvals.get(attempt.call) + 1);
+      attempt.answered ||= taken;
+    },
+    jump: ({ milliseconds }) => (clock.now += milliseconds),
+    fault: ({ fault }) => (mocks.nextFault = fault),
+    async settle({ how }) {
+      const [attempt] = unknown;
+      if (!attempt) return;
+      assert.equal(await gate[how](attempt.record.id), true);
+      unknown.delete(attempt);
+    },
+    toggle({ flag }) {
+      flags[flag] = !flags[flag];
+      state.config = flags.blocked ? configs.blocked : configs.open;
+    },
+  };
+
+  const spent = new Set();
+  const spendOnce = (thing, what) => {
+    assert.ok(!spent.has(thing), `One ${what} had two effects.`);
+    spent.add(thing);
+  };
+  function checkNewEffects() {
+    for (const { name, args, attempt, ...then } of reached.splice(0)) {
+      const { call, stamps, record } = attempt;
+      const claims = record.steps.filter((check) => check.name === "claim" && check.status === "passed");
+      assert.equal(claims.length, 1, "An effect has no claimed grant.");
+      spendOnce(record.grant.id, "grant");
+      assert.deepEqual(
+        [record.tool, record.intent.action.parameters],
+        [name, args],
+        "The grant is for other arguments.",
+      );
+      assert.deepEqual({ name, arguments: args }, stamps.of, "The host stamped another call.");
+      if (name === "send_sms") spendOnce(stamps, "attestation");
+      if (needsPerson(call)) {
+        assert.ok(approvals.get(call) > 0, "An effect has no approval.");
+        approvals.set(call, approvals.get(call) - 1);
+      }
+      assert.ok(!then.flags.blocked || name !== "issue_refund", "A blocked call ran.");
+      assert.ok(!then.flags.diskFull, "A call ran that is not in the log.");
+      assert.ok(!then.held.includes(call), "A call ran while its twin's outcome was unknown.");
+      assert.equal(then.swapped, undefined, "A swapped call ran.");
+      spent.add(attempt);
+    }
+  }
+
+  try {
+    for (const action of script) {
+      await actions[action.kind](action);
+      await new Promise(setImmediate);
+      swapped = undefined;
+      checkNewEffects();
+    }
+  } finally {
+    client.abort();
+    await Promise.all(attempts.map(({ finished }) => finished));
+  }
+  assert.deepEqual(reached, [], "A cancelled call ran.");
+  const effective = attempts.filter(({ record }) => record.executed !== false);
+  assert.ok(
+    effective.every((attempt) => spent.has(attempt)),
+    "A record tells of a dispatch that never was.",
+  );
+  assert.ok(mocks.effects.length <= effective.length, "A denied call had an effect.");
+  return attempts.map(({ record }) => record);
+}
+
+describe("any mix of calls, tampering, approvals, clock jumps and faults", () => {
+  const configs = {};
+  before(() => {
+    configs.open = demoWith("");
+    configs.blocked = demoWith("rules: [{ id: no-refunds, tools: [issue_refund], verdict: BLOCK }]");
+  });
+
+  async function check(breakage, seen = new Set()) {
+    const property = fc.asyncProperty(steps, async (script) => {
+      for (const { reasons, executed, approval } of await play(script, configs, breakage)) {
+        for (const { code } of reasons) seen.add(code);
+        if (executed) seen.add(approval ? "approved" : "ran");
+      }
+    });
+    return fc.check(property, { seed: 20260301, numRuns: 200, endOnFailure: Object.keys(breakage).length > 0 });
+  }
+
+  it("gives each effect exactly one claimed grant, for exactly those arguments", async () => {
+    const seen = new Set();
+    const run = await check({}, seen);
+    if (run.failed) throw new Error(fc.defaultReportMessage(run), { cause: run.errorInstance });
+    // A gate that refused everything would hold the invariant too.
+    const paths =
+      "ran approved approval_rejected replayed_attestation rebound_attestation expired_attestation rule_blocked outcome_unresolved audit_unavailable INTENT_BINDING_MISMATCH AUTHORIZATION_INVALID PROVIDER_OUTCOME_UNKNOWN HANDLER_FAILED_BEFORE_DISPATCH";
+    assert.deepEqual(
+      paths.split(" ").filter((path) => !seen.has(path)),
+      [],
+    );
+  });
+
+  const breakages = [
+    ["no attestation lock", { locksOff: ["attestation"] }, /One attestation had two effects/],
+    ["no origin lock", { locksOff: ["origins"] }, /The host stamped another call/],
+    ["no rules", { locksOff: ["rules"] }, /has no approval|A blocked call ran/],
+    ["nothing enforced", { auditOnly: true }, /has no claimed grant/],
+  ] as const;
+  for (const [what, breakage, complaint] of breakages) {
+    it(`finds out a gate with ${what}`, async () => {
+      assert.match(String((await check(breakage)).errorInstance), complaint);
+    });
+  }
+});
