@@ -16,8 +16,11 @@ const fieldOrigin = keyword(["records", "named_source", "untrusted_tool"]);
 const returnsSchema = z.union([
   fieldOrigin,
   z.strictObject({
-    origin: fieldOrigin.describe("The field's origin while the condition holds."),
-    when: z.record(name, origins).describe("Fields beside it, and the origins that each must already have."),
+    origin: fieldOrigin.describe("The field's origin."),
+    when: z.record(name, origins).optional().describe("Fields beside it, and the origins that each must already have."),
+    match: keyword(["within", "whole"])
+      .optional()
+      .describe("whole trusts only the entire field, and no word inside it. Default: within."),
   }),
 ]);
 

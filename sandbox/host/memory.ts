@@ -5,7 +5,7 @@ import { type Occurrence, PhraseIndex } from "./phrase-index.js";
 
 const CONTEXT_CHARACTERS = 160;
 const MATCH_CHARACTERS = 320;
-const MAX_ECHOES_SKIPPED = 64;
+const MAX_SKIPPED = 1000;
 
 export type SeenOrigin = Exclude<OriginTag, "composed">;
 export type Source = Pick<NonNullable<Sighting["seen"]>, "kind" | "source" | "argumentsDigest">;
@@ -17,6 +17,8 @@ export interface SeenText {
   note?: Sighting["note"];
   /** The call's own arguments that were not trusted, as a `phrase`. What the text repeats of them was not seen here. */
   echoes?: string;
+  /** Only the entire text counts as seen here. */
+  wholeOnly?: boolean;
 }
 
 type Entry = SeenText & { order: number };
@@ -35,6 +37,7 @@ export class Memory {
     named_source: new PhraseIndex({ ignoresCase: false }),
     untrusted_tool: new PhraseIndex({ ignoresCase: true }),
   };
+  readonly #saidInAnyCase = new PhraseIndex({ ignoresCase: true });
   readonly #written = new PhraseIndex<{ text: string; order: number }>({ ignoresCase: true });
   readonly #known: Record<SeenOrigin | "written", Set<string>> = {
     user: new Set(),
@@ -64,8 +67,9 @@ export class Memory {
   see(origin: SeenOrigin, seen: SeenText): void {
     // Only the first sighting is ever reported, so a text that is known adds nothing.
     if (this.#known[origin].has(seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
-    if (seen.echoes === undefined) this.#known[origin].add(seen.text);
+    if (seen.echoes === undefined && !seen.wholeOnly) this.#known[origin].add(seen.text);
     this.#seen[origin].add({ ...seen, order: ++this.#order });
+    if (origin === "user") this.#saidInAnyCase.add(seen);
   }
 
   /** Notes text that went into a tool which may keep it. Whatever comes back out later is no fresh sighting. */
@@ -91,14 +95,20 @@ export class Memory {
     return { origin: null, note, order: Infinity };
   }
 
+  /** Whether these are plain words of the user's with other capitals, as in a title. */
+  recapitalizesUser(keys: readonly string[]): boolean {
+    return keys.every((key) => /^[A-Za-z]+$/.test(key)) && firstOf(this.#saidInAnyCase.find(keys)) !== undefined;
+  }
+
   #first(origin: SeenOrigin, spellings: readonly (readonly string[])[]): Occurrence<Entry> | undefined {
     let first: Occurrence<Entry> | undefined;
     for (const keys of spellings) {
       let skipped = 0;
       for (const occurrence of this.#seen[origin].find(keys)) {
-        const { echoes, order } = occurrence.entry;
-        if (echoes !== undefined && spellings.some((spelling) => echoes.includes(phrase(spelling)))) {
-          if (++skipped < MAX_ECHOES_SKIPPED) continue;
+        const { echoes, order, text, wholeOnly } = occurrence.entry;
+        const isFragment = wholeOnly && occurrence.end - occurrence.start < text.trim().length;
+        if (isFragment || (echoes !== undefined && spellings.some((spelling) => echoes.includes(phrase(spelling))))) {
+          if (++skipped < MAX_SKIPPED) continue;
           // Giving up must not make a value look better than it may be.
           if (origin !== "untrusted_tool") break;
         }

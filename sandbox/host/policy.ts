@@ -7,6 +7,8 @@ export interface FieldTrust {
   /** Keys, `*` for any key and `[]` for any item. Empty for the whole result. */
   path: readonly string[];
   origin: "records" | "named_source" | "untrusted_tool";
+  /** `whole`: only the entire field is trusted, and no word inside it. For names that strangers choose. */
+  match?: "within" | "whole";
   /** Fields beside it, and the origins that each must already have. */
   when?: Readonly<Record<string, readonly OriginTag[]>>;
 }

@@ -64,8 +64,11 @@ export class OriginTracker {
     const fields = resultFields(result, call.binding?.returns ?? [])
       .filter((field) => !sentTexts.has(field.text))
       .map((field) => ({ ...field, ...this.#trustIn(field, picked) }));
-    for (const { path, text, origin, note } of fields) {
-      this.#memory.see(origin, { source, field: path, text, note, echoes: mayEcho(text) ? echoes : undefined });
+    for (const { path, text, origin, note, declared } of fields) {
+      const seen = { source, field: path, text, note, echoes: mayEcho(text) ? echoes : undefined };
+      const wholeOnly = origin !== "untrusted_tool" && declared?.trust.match === "whole" && tokenize(text).length > 1;
+      this.#memory.see(origin, { ...seen, wholeOnly });
+      if (wholeOnly) this.#memory.see("untrusted_tool", seen);
     }
   }
 
@@ -109,6 +112,9 @@ export class OriginTracker {
       typeof value === "number" ? numberSpellings(value).map((spelling) => [spelling]) : spellingsOf(keys);
     const found = this.#memory.find(spellings);
     const whole = sighting(text, found);
+    // Other capitals could name another account or file, so they earn no trust. But they are not the poison's words.
+    if (whole.origin === "untrusted_tool" && this.#memory.recapitalizesUser(keys))
+      return [this.#unseen(text, "composed")];
     if (whole.origin === "user" || whole.origin === "untrusted_tool") return [whole];
     if (tokens.length === 1) {
       return [
