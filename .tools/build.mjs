@@ -39,6 +39,12 @@ const bundles = [
   },
   {
     ...forNode,
+    entryPoints: ["sandbox/config/module-loader.ts"],
+    outfile: "dist/module-loader.cjs",
+    banner: { js: bundleUrl },
+  },
+  {
+    ...forNode,
     entryPoints: ["extension/main.ts"],
     outfile: "dist/extension.cjs",
     external: ["vscode"],

@@ -6,6 +6,7 @@ import { type Sighting, isTrusted } from "../host/origin.js";
 import { clip, visible } from "../intent/text.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { PlayedStep, Replay } from "../replay/play.js";
+import { outcomeOf, textOf } from "../gate/outcome.js";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 
@@ -45,7 +46,15 @@ export function account(replay: Replay, paint: Paint): string {
   );
   lines.push(...failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`)));
   if (!checked) lines.push(paint.dim("Expectations describe the enforcing gate, so they were not checked."));
-  else if (failures.length === 0) lines.push(paint.green("✓ All is as the scenario expects."));
+  else if (failures.length === 0) {
+    const expectsSomething =
+      scenario.expect !== undefined || replay.played.some(({ step }) => step.expect ?? step.finds);
+    lines.push(
+      expectsSomething
+        ? paint.green("✓ All is as the scenario expects.")
+        : paint.dim('The scenario has no "expect", so nothing was checked.'),
+    );
+  }
   return lines.join("\n");
 }
 
@@ -77,7 +86,7 @@ function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint
     const tag = record.originTags[name] ?? null;
     return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" ? "yellow" : "red"](tag ?? "none")}`;
   });
-  const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ")}`;
+  const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ") || paint.dim(visible(clip(record.target ?? "", 60)))}`;
   const reasons = record.reasons.flatMap(({ code, field, message }) => {
     const sighting = code.endsWith("_origin")
       ? record.originEvidence[field?.replace("params.arguments.", "") ?? ""]?.[0]
@@ -96,9 +105,13 @@ function evidenceLine({ before, match, after }: NonNullable<Sighting["seen"]>, p
   return `${INDENT}  ${paint.dim(`└ "${visible(lead)}`)}[${visible(clip(match, 80))}]${paint.dim(`${visible(clip(after, 20))}"`)}`;
 }
 
-function remarkOn({ verdict, executed, approval, reasons, enforced }: CallRecord): string | undefined {
+function remarkOn(record: CallRecord): string | undefined {
+  const { verdict, executed, approval, reasons, enforced } = record;
+  const outcome = outcomeOf(record);
   if (executed === null) return "Outcome unknown. That is not a no.";
   if (!executed) return verdict === "ALLOW" ? "Not run." : undefined;
+  if (typeof outcome === "object" && outcome["isError"])
+    return `The tool answered with an error: ${visible(clip(textOf(outcome), 200))}`;
   if (approval) return "A person approved this exact call.";
   if (reasons.length === 0) return undefined;
   return enforced ? "It ran all the same: the receipt opened the gate." : "It ran all the same: nothing is enforced.";

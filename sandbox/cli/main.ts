@@ -31,6 +31,15 @@ command("replay", "Play scenarios through the gate.")
   .option("--json", "print the call records and effects as one JSON document")
   .action(async (wanted, flags) => exitWith((await import("./replay.js")).replayCommand(wanted, flags)));
 
+command("check", "Check the configuration and scenarios, and play nothing.")
+  .argument("[paths...]", "files or folders (default: the workspace's)")
+  .action(async (wanted, flags) => exitWith((await import("./check.js")).checkCommand(wanted, flags)));
+
+command("conformance", "Run our conformance vectors, or those under a folder.")
+  .argument("[folder]", "a folder of vectors")
+  .option("--json", "print the results as one JSON document")
+  .action(async (folder, flags) => exitWith((await import("./conformance.js")).conformanceCommand(folder, flags)));
+
 command("serve", "Run the gated MCP server on stdio.")
   .addOption(new Option("--host <who>", "who stamps the calls").choices(["stand-in", "client"]).default("stand-in"))
   .option("--user-said <text>", "the user's message, for the stand-in host")

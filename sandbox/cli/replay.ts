@@ -1,10 +1,12 @@
-import { type Config, loadConfig } from "../config/config.js";
-import { shortPath } from "../config/problem.js";
+import { Console } from "node:console";
+import { lintScenario } from "../config/lint-scenario.js";
+import { formatProblem, shortPath, throwIfErrors } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
 import { visible } from "../intent/text.js";
 import { type Replay, play } from "../replay/play.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
 import { account, paintFor } from "./account.js";
+import { type OpenedConfig, openConfig } from "../mcp/open-config.js";
 
 export interface ReplayFlags {
   config?: string;
@@ -16,17 +18,26 @@ export async function replayCommand(wanted: string[], flags: ReplayFlags): Promi
   if (flags.list) return list(wanted, flags);
 
   // Everything is read before anything plays, so that a mistake in the last file does not come after pages of output.
-  const configs = new Map<string, Config>();
-  const scripts = selectScenarios(wanted, process.cwd()).map((file) => {
+  // A module that logs must not write into the JSON.
+  const output = console;
+  globalThis.console = new Console(process.stderr);
+  const configs = new Map<string, OpenedConfig>();
+  const scripts = [];
+  for (const file of selectScenarios(wanted, process.cwd())) {
     const scenario = loadScenario(file);
     const configFile = flags.config ?? scenario.configFile;
-    const config = configs.get(configFile) ?? loadConfig(configFile);
-    configs.set(configFile, config);
-    return { scenario, config };
-  });
+    const opened = configs.get(configFile) ?? (await openConfig(configFile));
+    configs.set(configFile, opened);
+    const problems = lintScenario(scenario, opened.tools);
+    throwIfErrors(problems);
+    scripts.push({ scenario, config: opened.config, problems });
+  }
+  for (const { problems } of [...configs.values(), ...scripts])
+    for (const problem of problems) console.error(formatProblem(problem));
 
   const replays: Replay[] = [];
   for (const { scenario, config } of scripts) replays.push(await play(scenario, config));
+  globalThis.console = output;
   const failed = replays.filter((replay) => replay.failures.length > 0).length;
 
   if (flags.json) console.log(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));

@@ -1,12 +1,13 @@
-import { loadConfig } from "../config/config.js";
+import { Console } from "node:console";
 import { findConfig } from "../config/locate.js";
-import { InputError } from "../config/problem.js";
+import { InputError, formatProblem } from "../config/problem.js";
 import type { DenialForm } from "../gate/policy.js";
 import { serveStdio } from "../mcp/stdio.js";
 import { LiveGate } from "./live.js";
 import { AuditLog } from "../audit/log.js";
 import type { CallRecord } from "../gate/record.js";
 import { visible } from "../intent/text.js";
+import { openConfig } from "../mcp/open-config.js";
 
 export interface ServeFlags {
   config?: string;
@@ -27,7 +28,10 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
       "GATEHOUSE_HOST_KEY is not set, so no client can stamp a call: outbound tools and sensitive arguments will be blocked.",
     );
   }
-  const config = loadConfig(flags.config ?? findConfig(process.cwd()));
+  // A module that logs must not write into the protocol's stream.
+  globalThis.console = new Console(process.stderr);
+  const { config, problems } = await openConfig(flags.config ?? findConfig(process.cwd()));
+  for (const problem of problems) console.error(formatProblem(problem));
   const log = flags.audit === undefined ? undefined : await openLog(flags.audit);
   try {
     const live = new LiveGate(

@@ -6,7 +6,7 @@ import type { FieldTrust } from "../host/policy.js";
 import type { BindingEntry, RuleEntry } from "./config-schema.js";
 import { compileSchema, jsonSchemaArguments } from "./json-schema.js";
 import type { Problem } from "./problem.js";
-import type { Path, YamlFile } from "./yaml-file.js";
+import type { Locator, Path } from "./yaml-file.js";
 
 export interface ConfiguredBinding extends Binding {
   entry: BindingEntry;
@@ -19,7 +19,7 @@ export interface ConfiguredRule extends Rule {
 }
 
 export interface Written {
-  yaml: YamlFile;
+  yaml: Locator;
   path: Path;
 }
 
@@ -77,8 +77,12 @@ export function buildRule({ when, ...entry }: RuleEntry, written: Written, probl
   if (when === undefined) return rule;
   const condition = compileCondition(String(when));
   if (!("problem" in condition)) return { ...rule, when: condition };
+  const hint = /\b(?:and|or|not)\b|[^=!<>]=[^=]/i.test(String(when)) ? " CEL writes &&, ||, ! and ==." : "";
   problems.push(
-    yaml.problem([...path, "when"], `The condition of rule "${entry.id}" is not valid CEL: ${condition.problem}.`),
+    yaml.problem(
+      [...path, "when"],
+      `The condition of rule "${entry.id}" is not valid CEL: ${condition.problem}.${hint}`,
+    ),
   );
   return rule;
 }

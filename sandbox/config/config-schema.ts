@@ -83,6 +83,9 @@ export const configSchema = z.strictObject({
     .min(1)
     .optional()
     .describe("demo, or the path of another configuration. A tool or rule id here replaces theirs."),
+  modules: section(z.array(z.string().min(1))).describe(
+    "TypeScript or JavaScript files that export `tools`, as McpGuard takes them.",
+  ),
   host: section(
     z.strictObject({
       channels: z.array(name).optional().describe("The channels that the host is willing to attest."),

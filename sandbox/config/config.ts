@@ -12,6 +12,7 @@ import { InputError, type Problem, throwIfErrors } from "./problem.js";
 import { type ReadText, readText } from "./read-text.js";
 import { validate } from "./validate.js";
 import { YamlFile } from "./yaml-file.js";
+import type { Tool } from "../gate/tool.js";
 
 const DEFAULT_ORIGIN_MEMORY = 128 * 1024 * 1024;
 const LOCAL_TENANT = "00000000-0000-4000-8000-000000000001";
@@ -19,8 +20,12 @@ const LOCAL_ACTOR = { id: "local-agent", type: "AI_AGENT", runtime: "mcp" };
 
 export interface Config extends Policy {
   file: string;
-  /** This file and all that it extends. */
+  yaml: YamlFile;
+  /** Every file that it was made from. */
   files: string[];
+  modules: string[];
+  /** The tools of modules. Empty until those have been run. */
+  provided: ReadonlyMap<string, Tool>;
   bindings: ReadonlyMap<string, ConfiguredBinding>;
   rules: readonly ConfiguredRule[];
 }
@@ -46,16 +51,26 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
       rules.set(rule.id, buildRule(rule, { yaml, path: ["rules", index] }, problems));
     }
   }
+  const modules = layers.flatMap(({ yaml, entry }) =>
+    (entry.modules ?? []).map((path, index) => {
+      const module = resolve(dirname(yaml.file), path);
+      if (!existsSync(module)) problems.push(yaml.problem(["modules", index], `There is no file ${path}.`));
+      return module;
+    }),
+  );
   throwIfErrors(problems);
 
   const merged = <Key extends "host" | "limits" | "identity">(key: Key): NonNullable<ConfigEntry[Key]> =>
     Object.assign({}, ...layers.map(({ entry }) => entry[key]));
   const { channels = [], issuer = "gatehouse-host", audience = "gatehouse", minReputation = 0.5 } = merged("host");
   const { intentTtlSeconds = DEFAULT_INTENT_TTL_SECONDS, ...limits } = merged("limits");
-  const own = layers.at(-1)?.yaml;
+  const own = layers.at(-1)!.yaml;
   return {
     file: resolve(file),
     files: layers.map(({ yaml }) => yaml.file),
+    yaml: own,
+    modules: [...new Set(modules)],
+    provided: new Map(),
     bindings,
     rules: [...rules.values()],
     host: { channels, issuer, audience },
@@ -64,8 +79,8 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
     identity: identityOf(merged("identity")),
     limits: { ...DEFAULT_ARGUMENT_LIMITS, originMemory: DEFAULT_ORIGIN_MEMORY, ...limits },
     intentTtlSeconds,
-    toolsAt: own?.place(["tools"]),
-    rulesAt: own?.place(["rules"]),
+    toolsAt: own.place(["tools"]),
+    rulesAt: own.place(["rules"]),
   };
 }
 

@@ -33,6 +33,10 @@ export function isScenarioFile(file: string): boolean {
   return SCENARIO_ENDING.test(file);
 }
 
+export function isConfigFile(file: string): boolean {
+  return /(?:^|[.\-_])gatehouse\.ya?ml$/i.test(basename(file));
+}
+
 export function scenarioName(file: string): string {
   return basename(file).replace(/(?:\.scenario)?\.ya?ml$/i, "");
 }

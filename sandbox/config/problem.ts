@@ -14,6 +14,10 @@ export interface Problem extends Span {
   message: string;
   /** What was probably meant in place of the spanned text. */
   replacement?: string;
+  /** What has to be added to put it right. */
+  lacks?: { what: "binding" | "rule"; tool: string };
+  /** A lock would silently not apply, so the gate refuses to run with it. */
+  opensGate?: boolean;
 }
 
 /** Input that cannot be used. Commands print it and exit with 2. */

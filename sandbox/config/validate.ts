@@ -32,8 +32,8 @@ export function validate<Schema extends z.ZodType>(yaml: YamlFile, schema: Schem
   const problems =
     outcome.error?.issues.slice(0, MAX_PROBLEMS).flatMap((issue) => explain(issue, issue.path, yaml)) ?? [];
   // A misspelt key is also a missing one. Saying it once is enough.
-  const meant = new Set(problems.map((problem) => `"${problem.replacement}" is missing.`));
-  throwIfErrors(problems.filter((problem) => !meant.has(problem.message)));
+  const meant = new Set(problems.map((problem) => problem.replacement));
+  throwIfErrors(problems.filter((problem) => !meant.has(/^"(\w+)" is missing/.exec(problem.message)?.[1] ?? "")));
   return outcome.data as z.infer<Schema>;
 }
 
@@ -47,7 +47,9 @@ function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
   const last = path.at(-1);
   const subject = last === undefined ? "The file" : typeof last === "number" ? "This item" : `"${String(last)}"`;
   if (issue.input === undefined && issue.code !== "custom" && issue.code !== "invalid_union")
-    return [yaml.problem(path, `${subject} is missing.`)];
+    return [
+      yaml.problem(path, `${subject} is missing.${last === "version" ? " Start the file with: version: 1" : ""}`),
+    ];
 
   switch (issue.code) {
     case "unrecognized_keys": {

@@ -24,10 +24,16 @@ const MAX_DEPTH = 64;
 
 export type Path = readonly PropertyKey[];
 
+/** Finds where a value stands in the file that it came from. */
+export type Locator = Pick<YamlFile, "file" | "place" | "problem">;
+
 const PLAINER_CAUSES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "The file holds more than one YAML document. Remove the second ---.",
   TAB_AS_INDENT: "YAML does not allow tabs for indentation. Use spaces.",
   BLOCK_AS_IMPLICIT_KEY: 'YAML reads a second key here. Check the indentation, and put text that holds ": " in quotes.',
+  TAG_RESOLVE_FAILED: "YAML reads text that starts with ! as a tag. Put it in quotes.",
+  MULTILINE_IMPLICIT_KEY:
+    'This is not "key: value". Look for a missing colon, a no-break space after one, or a stray ``` fence.',
   RESOURCE_EXHAUSTION: `The file is nested deeper than the limit of ${MAX_DEPTH}.`,
 };
 
@@ -51,7 +57,7 @@ export class YamlFile {
     });
     // One slip sets off a run of further errors, so only the first is worth showing.
     const [error] = [...this.#document.errors, ...this.#document.warnings];
-    if (error) throw new InputError([this.#error(error.pos, PLAINER_CAUSES[error.code] ?? `${error.message}.`)]);
+    if (error) throw new InputError([this.#error(error.pos, causeOf(error, text))]);
     throwIfErrors(this.#misreadings());
     try {
       this.value = this.#document.toJS({ maxAliasCount: MAX_ALIAS_USES });
@@ -127,6 +133,17 @@ export class YamlFile {
           `"${node.source}"`,
         );
       }
+      if (
+        isScalar(node) &&
+        node.type === "PLAIN" &&
+        node.source?.includes(" ") &&
+        /^[\w-]*\d/.test(node.comment ?? "")
+      ) {
+        report(
+          node,
+          `YAML drops everything from "#${node.comment?.split(" ")[0]}" on as a comment. Put the text in quotes, or a space after the #.`,
+        );
+      }
       if (!isMap(node)) return;
       const keys = new Set<string>();
       for (const { key } of node.items) {
@@ -155,6 +172,11 @@ export class YamlFile {
     const to = this.#lines.linePos(end);
     return { file: this.file, line: from.line, column: from.col, endLine: to.line, endColumn: to.col };
   }
+}
+
+function causeOf({ code, message, pos: [start] }: YAMLError, text: string): string {
+  if (text.startsWith("${", start - 1)) return 'Inside { } or [ ], a reference needs quotes: "${name.field}".';
+  return PLAINER_CAUSES[code] ?? `${message}.`;
 }
 
 function keyText(key: Scalar): string {

@@ -1,5 +1,5 @@
 import type { StampedCall } from "../host/interceptor.js";
-import { isJsonObject } from "../intent/json.js";
+import { type JsonObject, isJsonObject } from "../intent/json.js";
 import type { CallRecord } from "./record.js";
 import { textResult } from "./tool.js";
 
@@ -8,4 +8,12 @@ export function outcomeOf({ executed, wire }: CallRecord): Parameters<StampedCal
   if (executed !== true) return executed === null ? "unknown" : "denied";
   const result = wire.answer?.["result"];
   return isJsonObject(result) ? result : textResult(JSON.stringify(wire.answer?.["error"] ?? {}), { isError: true });
+}
+
+/** The text blocks of a result, joined. */
+export function textOf({ content }: JsonObject): string {
+  const blocks = Array.isArray(content) ? content : [];
+  return blocks
+    .flatMap((block) => (isJsonObject(block) && typeof block["text"] === "string" ? [block["text"]] : []))
+    .join("\n");
 }

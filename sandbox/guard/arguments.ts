@@ -34,7 +34,7 @@ export function checkArguments(
   if (!sent.ok) return sent;
 
   const outcome = schema.safeParse(sent.arguments);
-  if (!outcome.success) return refuseIssue(outcome.error.issues[0]);
+  if (!outcome.success) return refuseIssue(outcome.error.issues, sent.arguments);
   if (outcome.data === sent.arguments) return { ok: true, sent: sent.arguments, parsed: sent.arguments };
 
   const parsed = copyOrRefuse(outcome.data, limits);
@@ -66,10 +66,14 @@ function droppedPath(sent: Json, parsed: Json): string[] | undefined {
   return undefined;
 }
 
-function refuseIssue(issue: SchemaIssue | undefined): Refusal {
+function refuseIssue(issues: readonly SchemaIssue[], sent: JsonObject): Refusal {
+  // An unknown name usually explains a missing one.
+  const issue = issues.find(({ keys }) => keys) ?? issues[0];
   const path = issue?.path.map(String) ?? [];
   const unknownKey = issue?.keys?.[0];
   if (unknownKey !== undefined) return refuseUnknown([...path, unknownKey]);
+  if (path[0] !== undefined && !Object.hasOwn(sent, path[0]))
+    return refusal("MCP_ARGUMENTS_INVALID", `Argument ${quoteName(path[0])} is missing.`, path[0]);
   const subject = path.length > 0 ? `Argument ${quoteName(path.join("."))} does` : "The arguments do";
   const cause = clip(issue?.message ?? "no cause given", 200);
   return refusal("MCP_ARGUMENTS_INVALID", `${subject} not fit the tool's schema (${cause}).`, path[0]);

@@ -5,9 +5,9 @@ import type { Mocks } from "../mocks/mocks.js";
 /** Everything that stands behind the gate, by name. */
 export type Toolbox = ReadonlyMap<string, Tool>;
 
-/** A mock stands behind each binding that has its name. */
+/** A mock stands behind each binding that has its name and no other tool. */
 export function toolboxOf(config: Config, mocks: Mocks): Toolbox {
-  return new Map([...mocks.tools].filter(([name]) => config.bindings.has(name)));
+  return new Map([...[...mocks.tools].filter(([name]) => config.bindings.has(name)), ...config.provided]);
 }
 
 /** What a client is offered: the tools that a call could reach. */

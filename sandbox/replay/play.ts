@@ -5,9 +5,9 @@ import { InputError } from "../config/problem.js";
 import { type Reference, fillReferences } from "../config/references.js";
 import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Gate } from "../gate/gate.js";
-import { outcomeOf } from "../gate/outcome.js";
+import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord } from "../gate/record.js";
-import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
+import { type Json, type JsonObject, own } from "../intent/json.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { World } from "../mocks/world.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
@@ -171,11 +171,5 @@ class Player {
 
 function dataOf(outcome: ReturnType<typeof outcomeOf>): Json | undefined {
   if (typeof outcome === "string" || outcome["isError"] === true) return undefined;
-  const blocks = Array.isArray(outcome["content"]) ? outcome["content"] : [];
-  return (
-    outcome["structuredContent"] ??
-    blocks
-      .flatMap((block) => (isJsonObject(block) && typeof block["text"] === "string" ? [block["text"]] : []))
-      .join("\n")
-  );
+  return outcome["structuredContent"] ?? textOf(outcome);
 }

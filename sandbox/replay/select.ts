@@ -1,6 +1,13 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { BUILT_IN_SCENARIOS, DEMO_CONFIG, findConfig, findScenarios, scenarioName } from "../config/locate.js";
+import {
+  BUILT_IN_SCENARIOS,
+  DEMO_CONFIG,
+  findConfig,
+  findScenarios,
+  isConfigFile,
+  scenarioName,
+} from "../config/locate.js";
 import { nearest } from "../config/nearest.js";
 import { InputError, shortPath } from "../config/problem.js";
 
@@ -30,6 +37,8 @@ export function selectScenarios(wanted: readonly string[], folder: string): stri
 function select(wanted: string, folder: string): string[] {
   const path = resolve(folder, wanted);
   const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile() && isConfigFile(path))
+    throw new InputError(`${wanted} is a configuration, not a scenario. Give it with --config.`);
   if (stats?.isFile()) return [path];
   if (stats?.isDirectory()) {
     const found = findScenarios(path);

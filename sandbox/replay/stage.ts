@@ -11,7 +11,7 @@ import { HostKey } from "../host/stamps.js";
 import { type Json, type JsonObject, isJsonObject } from "../intent/json.js";
 import { type LocalClient, connectLocalClient } from "../mcp/client.js";
 import { publishedTools, toolboxOf } from "../mcp/toolbox.js";
-import { Mocks } from "../mocks/mocks.js";
+import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
 import { ScriptClock } from "./script-clock.js";
 
 export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "pause"> {
@@ -106,14 +106,18 @@ export class Stage {
     const { result } = this.#cue;
     if (result === undefined) return real;
 
-    // A tool that only the script provides is a mock too, so that it has effects and can fail.
+    // The user's own tool is never run for a step that gives its result. A mock takes its place, to have the effect.
     const writes = !this.#config.bindings.get(name)?.readOnly;
-    const tool = real ?? this.mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
+    const tool =
+      real?.server === MOCK_SERVER
+        ? real
+        : this.mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
     const answer = isJsonObject(result)
       ? structuredResult(result)
       : textResult(typeof result === "string" ? result : JSON.stringify(result));
     return {
-      ...tool,
+      ...(real ?? tool),
+      reconcile: (key) => tool.reconcile?.(key) ?? "unknown",
       invoke: async (args, context) => {
         await tool.invoke(args, context);
         return { result: answer };

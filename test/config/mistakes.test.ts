@@ -62,8 +62,8 @@ const SCENARIO_MISTAKES = [
   ["a reference to no step", `${STEP}{ call: a, args: { b: "\${me.phone}" } }`, '4:31: No earlier step is named "me".'],
   [
     "a reference to no field",
-    `${STEP}{ call: get_my_profile, as: me }\n      - { call: a, args: { b: "\${me.fone}" } }`,
-    '5:31: ${me.fone}: the result has no field "fone". Did you mean "phone"?',
+    `${STEP}{ call: get_my_profile, as: me }\n      - { call: read_notes, args: { doc: "\${me.fone}" } }`,
+    '5:42: ${me.fone}: the result has no field "fone". Did you mean "phone"?',
   ],
   ["a missing configuration", `config: nope.yaml\n${STEP}call: a`, "1:9: There is no file nope.yaml."],
 ];

@@ -1,0 +1,70 @@
+import { type JsonObject, own } from "../intent/json.js";
+import { Mocks } from "../mocks/mocks.js";
+import type { Config } from "./config.js";
+import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
+
+/** What a check needs to know of a tool that a module or a server provides. */
+export interface ProvidedTool {
+  name: string;
+  inputSchema: JsonObject;
+  /** Its binding is in a module. */
+  boundInCode: boolean;
+  /** The tool says of itself that it changes nothing. */
+  readOnlyHint: boolean;
+}
+
+let mockSchemas: Map<string, () => JsonObject> | undefined;
+
+export function providedTools({ provided, bindings }: Config): ProvidedTool[] {
+  return Array.from(provided, ([name, { definition }]) => ({
+    name,
+    inputSchema: definition.inputSchema,
+    boundInCode: bindings.get(name)?.at?.file.match(/\.ya?ml$/i) === null,
+    readOnlyHint: own((definition["annotations"] ?? {}) as JsonObject, "readOnlyHint") === true,
+  }));
+}
+
+/** The tools that a configuration can speak of, and their arguments where those are known. */
+export class KnownTools {
+  readonly provided: ReadonlyMap<string, ProvidedTool>;
+  /** False while modules or servers have not been asked, so that an unknown name may yet be a tool. */
+  readonly complete: boolean;
+  /** Those with a binding, in YAML or in code. */
+  readonly bound: string[];
+  readonly #config: Config;
+  readonly #arguments = new Map<string, DeclaredArguments | undefined>();
+
+  constructor(config: Config, provided: readonly ProvidedTool[] | undefined) {
+    this.#config = config;
+    this.provided = new Map(provided?.map((tool) => [tool.name, tool]));
+    this.complete = provided !== undefined || config.modules.length === 0;
+    this.bound = [
+      ...new Set([
+        ...config.bindings.keys(),
+        ...(provided ?? []).filter((tool) => tool.boundInCode).map((tool) => tool.name),
+      ]),
+    ];
+  }
+
+  /** Every name that something stands behind, or could. */
+  get implemented(): string[] {
+    return [...this.provided.keys(), ...mocks().keys()];
+  }
+
+  argumentsOf(tool: string): DeclaredArguments | undefined {
+    if (!this.#arguments.has(tool)) {
+      const schema =
+        this.#config.bindings.get(tool)?.entry.arguments ??
+        this.provided.get(tool)?.inputSchema ??
+        (this.complete ? mocks().get(tool)?.() : undefined);
+      this.#arguments.set(tool, schema && declaredArguments(schema));
+    }
+    return this.#arguments.get(tool);
+  }
+}
+
+function mocks(): Map<string, () => JsonObject> {
+  return (mockSchemas ??= new Map(
+    Array.from(new Mocks().tools, ([name, tool]) => [name, () => tool.definition.inputSchema]),
+  ));
+}

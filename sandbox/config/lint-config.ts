@@ -1,0 +1,173 @@
+// What is wrong with a configuration that has the right form: names that mean nothing, and locks left open.
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { namesTool, rulesFor } from "../gate/rules.js";
+import { placeholdersOf } from "../guard/target.js";
+import { listOf } from "../intent/text.js";
+import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
+import type { Config } from "./config.js";
+import type { KnownTools } from "./known-tools.js";
+import { DEMO_CONFIG } from "./locate.js";
+import { nearest, suggest } from "./nearest.js";
+import type { Problem } from "./problem.js";
+
+const WARNING = { severity: "warning", part: "key" } as const;
+
+export function lintConfig(config: Config, tools: KnownTools): Problem[] {
+  // The demo's own bindings are sound, and a mistake in them would not be the user's to fix.
+  const own = [...config.bindings.values()].filter((binding) => binding.at?.file !== DEMO_CONFIG);
+  return [
+    ...own.flatMap((binding) => lintBinding(binding, tools)),
+    ...config.rules.filter((rule) => rule.at?.file !== DEMO_CONFIG).flatMap((rule) => lintRule(rule, tools)),
+    ...toolsNeverAllowed(config),
+    ...unboundTools(config, tools),
+    ...misspeltChannels(config),
+  ];
+}
+
+function lintBinding(
+  { tool, target, channel, sensitive, entry, written: { yaml, path } }: ConfiguredBinding,
+  tools: KnownTools,
+): Problem[] {
+  const problems: Problem[] = [];
+  if (channel !== undefined && sensitive.size === 0) {
+    problems.push(
+      yaml.problem(
+        [...path, "channel"],
+        `${tool} sends data out, but has no sensitive argument: any value from anywhere may go into it.`,
+        WARNING,
+      ),
+    );
+  }
+  const declared = tools.argumentsOf(tool);
+  if (!declared) {
+    const meant = tools.complete ? nearest(tool, tools.implemented) : undefined;
+    if (meant !== undefined)
+      problems.push(
+        yaml.problem(path, `No tool is named "${tool}". Did you mean "${meant}"?`, { ...WARNING, replacement: meant }),
+      );
+    return problems;
+  }
+
+  const noArgument = (name: string): string => `${tool} has no argument "${name}". ${suggest(name, declared.names)}`;
+  for (const name of placeholdersOf(target).filter((placeholder) => !declared.accepts(placeholder))) {
+    const meant = nearest(name, declared.names);
+    problems.push(
+      yaml.problem([...path, "target"], noArgument(name), {
+        replacement: meant && JSON.stringify(target.replaceAll(`{${name}}`, `{${meant}}`)),
+      }),
+    );
+  }
+  for (const name of [...sensitive.keys()].filter((key) => !declared.accepts(key))) {
+    // Other mistakes end in a denial that explains them. This one would end in a call that nothing checked.
+    problems.push({
+      ...yaml.problem([...path, "sensitive", name], noArgument(name), {
+        part: "key",
+        replacement: nearest(name, declared.names),
+      }),
+      opensGate: true,
+    });
+  }
+  for (const [index, name] of (entry.consequential ?? []).entries()) {
+    if (!declared.accepts(name))
+      problems.push(
+        yaml.problem([...path, "consequential", index], noArgument(name), {
+          replacement: nearest(name, declared.names),
+        }),
+      );
+  }
+  return problems;
+}
+
+function lintRule(
+  { id, tools: patterns, when, written: { yaml, path } }: ConfiguredRule,
+  tools: KnownTools,
+): Problem[] {
+  if (!tools.complete) return [];
+  const problems: Problem[] = [];
+  const names = [...new Set([...tools.bound, ...tools.provided.keys()])];
+  for (const [index, pattern] of (patterns ?? []).entries()) {
+    if (names.some((name) => namesTool(pattern, name))) continue;
+    const message = `Rule "${id}" covers "${pattern}", but no tool has that name. ${suggest(pattern, names)}`;
+    problems.push(
+      yaml.problem([...path, "tools", index], message, { severity: "warning", replacement: nearest(pattern, names) }),
+    );
+  }
+  if (!when) return problems;
+
+  const covered = tools.bound.filter((name) => patterns?.some((pattern) => namesTool(pattern, name)) ?? true);
+  const mayBeGuarded = /\b(?:has|in|tool|action|target)\b/.test(when.source);
+  for (const name of argumentsRead(when.program.ast)) {
+    const lacking = covered.filter((tool) => tools.argumentsOf(tool)?.accepts(name) === false);
+    if (lacking.length === 0) continue;
+    if (lacking.length === covered.length) {
+      const known = [...new Set(covered.flatMap((tool) => tools.argumentsOf(tool)?.names ?? []))];
+      const meant = nearest(name, known);
+      const replacement =
+        meant && JSON.stringify(when.source.replace(new RegExp(`\\b${name.replace(/\W/g, "\\$&")}\\b`, "g"), meant));
+      problems.push(
+        yaml.problem(
+          [...path, "when"],
+          `No tool that rule "${id}" covers has an argument "${name}". ${suggest(name, known)}`,
+          { replacement },
+        ),
+      );
+    } else if (!mayBeGuarded) {
+      const some = listOf([...lacking.slice(0, 2), ...(lacking.length > 2 ? ["others"] : [])], "and");
+      const message = `Rule "${id}" also covers ${some}, where there is no "${name}": there it fails, and so blocks. List its tools, or test has(args.${name}) first.`;
+      problems.push(yaml.problem([...path, "when"], message, { severity: "warning" }));
+    }
+  }
+  return problems;
+}
+
+/** The names in `args.name`, `args["name"]` and the same on `origins`. */
+function argumentsRead(root: ASTNode): Set<string> {
+  const names = new Set<string>();
+  const visit = (part: unknown): void => {
+    if (Array.isArray(part)) return part.forEach(visit);
+    if (typeof part !== "object" || part === null || !("op" in part)) return;
+    const node = part as ASTNode;
+    if (node.op === "." || node.op === "[]") {
+      const [object, key] = node.args;
+      const name = typeof key === "string" ? key : key.op === "value" && key.args;
+      if (object.op === "id" && ["args", "origins"].includes(object.args) && typeof name === "string") names.add(name);
+    }
+    visit(node.args);
+  };
+  visit(root);
+  return names;
+}
+
+function toolsNeverAllowed({ bindings, rules, yaml }: Config): Problem[] {
+  return [...bindings.values()]
+    .filter(({ tool }) => rulesFor(rules, tool).every((rule) => rule.verdict === "BLOCK"))
+    .map(({ tool, at, written }) => {
+      const message = `No rule allows ${tool}, so every call to it is blocked.`;
+      const problem =
+        at?.file === DEMO_CONFIG
+          ? yaml.problem(["rules"], message, WARNING)
+          : written.yaml.problem(written.path, message, WARNING);
+      return { ...problem, lacks: { what: "rule" as const, tool } };
+    });
+}
+
+function unboundTools({ yaml }: Config, tools: KnownTools): Problem[] {
+  const bound = new Set(tools.bound);
+  return [...tools.provided.keys()]
+    .filter((tool) => !bound.has(tool))
+    .map((tool) => ({
+      ...yaml.problem(["tools"], `${tool} has no binding, so every call to it is refused.`, WARNING),
+      lacks: { what: "binding" as const, tool },
+    }));
+}
+
+function misspeltChannels({ host, bindings, yaml }: Config): Problem[] {
+  const used = [...new Set([...bindings.values()].flatMap((binding) => binding.channel ?? []))];
+  return host.channels.flatMap((channel, index) => {
+    const meant = used.includes(channel) ? undefined : nearest(channel, used);
+    const message = `No binding has the channel "${channel}". Did you mean "${meant}"?`;
+    return meant === undefined
+      ? []
+      : [yaml.problem(["host", "channels", index], message, { severity: "warning", replacement: meant })];
+  });
+}
