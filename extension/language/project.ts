@@ -1,0 +1,95 @@
+import { dirname } from "node:path";
+import * as vscode from "vscode";
+import type { Payload } from "../../sandbox/cli/editor/protocol.js";
+import { type Survey, distinct, identityOf, survey } from "../../sandbox/config/assist/survey.js";
+import { checkConfig } from "../../sandbox/config/check.js";
+import { type Config, loadConfig } from "../../sandbox/config/config.js";
+import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
+import { DEMO_CONFIG, findConfig, isScenarioFile } from "../../sandbox/config/locate.js";
+import { InputError, type Problem } from "../../sandbox/config/problem.js";
+import { workspaceFolder } from "../workspace.js";
+import { isYaml, readUnsaved } from "./documents.js";
+
+/** What is known of the user's files: from their text, and from the sandbox, which alone may run them. */
+export class Project {
+  readonly #lastGood = new Map<string, Config>();
+  #provided: { file: string | null; tools: readonly ProvidedTool[] | null } = { file: null, tools: null };
+  /** Undefined while no sandbox is reporting. */
+  #sandboxOnly: Problem[] | undefined;
+  #survey: Survey | undefined;
+
+  /** The configuration that the live gate follows, if the workspace has one. */
+  get mainConfig(): string | undefined {
+    const folder = workspaceFolder();
+    const file = folder === null ? undefined : unlessBroken(() => findConfig(folder));
+    return file === DEMO_CONFIG ? undefined : file;
+  }
+
+  get problems(): Problem[] {
+    return distinct([...(this.#sandboxOnly ?? []), ...this.#surveyed.problems]);
+  }
+
+  /** Says that some text has changed. */
+  forget(): void {
+    this.#survey = undefined;
+  }
+
+  hear({ file, provided, problems }: Payload<"config">): void {
+    this.#provided = { file, tools: provided };
+    // What the text alone shows is found again at each keystroke, and so goes without waiting for a save.
+    const main = this.mainConfig;
+    const inText = new Set(main ? checkConfig(main, { provided: this.#providedFor }).map(identityOf) : []);
+    this.#sandboxOnly = problems.filter((problem) => !inText.has(identityOf(problem)));
+    this.forget();
+  }
+
+  /** A sandbox that has ended cannot take its problems back. */
+  sandboxEnded(): void {
+    this.#sandboxOnly = undefined;
+    this.forget();
+  }
+
+  /** Undefined for a file that is none of ours. */
+  configFileOf(file: string): string | undefined {
+    const known = this.#surveyed.configOf.get(file);
+    if (!isScenarioFile(file)) return known;
+    return known ?? unlessBroken(() => findConfig(dirname(file))) ?? DEMO_CONFIG;
+  }
+
+  /** Half-typed text does not load, so the last that did stands in for it. */
+  knowledgeOf(configFile: string): { config: Config; tools: KnownTools } {
+    const config =
+      unlessBroken(() => loadConfig(configFile, readUnsaved)) ??
+      this.#lastGood.get(configFile) ??
+      unlessBroken(() => loadConfig(configFile)) ??
+      loadConfig(DEMO_CONFIG);
+    this.#lastGood.set(configFile, config);
+    return { config, tools: new KnownTools(config, this.#providedFor({ file: configFile })) };
+  }
+
+  /** Whether an open file needs the tools of modules or servers, which only the sandbox can list. */
+  get needsSandbox(): boolean {
+    const main = this.mainConfig;
+    return main !== undefined && this.#surveyed.configOf.has(main) && !this.knowledgeOf(main).tools.complete;
+  }
+
+  readonly #providedFor = ({ file }: { file: string }): readonly ProvidedTool[] | undefined =>
+    (file === this.#provided.file && this.#provided.tools) || undefined;
+
+  get #surveyed(): Survey {
+    if (this.#survey) return this.#survey;
+    const open = vscode.workspace.textDocuments.filter(isYaml).map(({ uri }) => uri.fsPath);
+    const main = this.mainConfig;
+    if (main && this.#sandboxOnly) open.push(main);
+    return (this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor }));
+  }
+}
+
+function unlessBroken<Value>(load: () => Value): Value | undefined {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import { isScenarioFile, scenarioName } from "../../sandbox/config/locate.js";
+import { loadScenario } from "../../sandbox/config/scenario.js";
+import { plainText } from "../notify.js";
+import { SCENARIO_GLOB, positionOf, watchFiles } from "../workspace.js";
+
+/** Keeps one test for each scenario file. The workspace is not searched until the Testing view asks. */
+export class ScenarioTests implements vscode.Disposable {
+  readonly #controller: vscode.TestController;
+  readonly #subscriptions: vscode.Disposable[];
+  #watching = false;
+
+  constructor(controller: vscode.TestController) {
+    this.#controller = controller;
+    controller.resolveHandler = controller.refreshHandler = async () => void (await this.all());
+    // An open scenario needs its button in the gutter, whether or not the view was ever shown.
+    const opened = ({ uri }: vscode.TextDocument): void => {
+      if (uri.scheme !== "file" || !isScenarioFile(uri.fsPath)) return;
+      this.#watch();
+      this.#update(uri);
+    };
+    this.#subscriptions = [
+      vscode.workspace.onDidOpenTextDocument(opened),
+      vscode.workspace.onDidSaveTextDocument(opened),
+    ];
+    for (const document of vscode.workspace.textDocuments) opened(document);
+  }
+
+  /** The workspace's scenarios, as they are on disk now. */
+  async all(): Promise<vscode.TestItem[]> {
+    this.#watch();
+    const found = await vscode.workspace.findFiles(SCENARIO_GLOB, "**/node_modules/**");
+    this.#dropDeleted();
+    return found.flatMap((uri) => this.#update(uri) ?? []).toSorted((a, b) => a.id.localeCompare(b.id));
+  }
+
+  dispose(): void {
+    for (const subscription of this.#subscriptions) subscription.dispose();
+  }
+
+  #watch(): void {
+    if (this.#watching) return;
+    this.#watching = true;
+    // A folder that is deleted or moved is one event, which names none of its files.
+    const deletions = vscode.workspace.createFileSystemWatcher("**", true, true);
+    this.#subscriptions.push(
+      deletions,
+      deletions.onDidDelete(() => this.#dropDeleted()),
+      watchFiles(SCENARIO_GLOB, (uri) => uri.path.includes("/node_modules/") || this.#update(uri)),
+      vscode.workspace.onDidRenameFiles(() => this.all()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.all()),
+    );
+  }
+
+  #dropDeleted(): void {
+    for (const [file] of Array.from(this.#controller.items)) if (!existsSync(file)) this.#controller.items.delete(file);
+  }
+
+  #update(uri: vscode.Uri): vscode.TestItem | undefined {
+    const file = uri.fsPath;
+    if (!existsSync(file)) return void this.#controller.items.delete(file);
+    const known = this.#controller.items.get(file);
+    const item = known ?? this.#controller.createTestItem(file, "", uri);
+    const { title, start } = headOf(file);
+    item.label = plainText(title);
+    item.description = plainText(vscode.workspace.asRelativePath(uri));
+    item.range = new vscode.Range(start, start);
+    if (!known) this.#controller.items.add(item);
+    return item;
+  }
+}
+
+function headOf(file: string): { title: string; start: vscode.Position } {
+  try {
+    const { title, yaml } = loadScenario(file);
+    return { title, start: positionOf(yaml.place(["title"])) };
+  } catch {
+    // A broken file is still a test: running it shows what is wrong, and where.
+    return { title: scenarioName(file), start: new vscode.Position(0, 0) };
+  }
+}

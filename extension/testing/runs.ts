@@ -1,0 +1,85 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import type { Place } from "../../sandbox/gate/record.js";
+import { messageOf, visible } from "../../sandbox/intent/text.js";
+import { SandboxError } from "../channel.js";
+import type { Sandbox } from "../sandbox.js";
+import { positionOf } from "../workspace.js";
+
+/** Plays the scenarios one after another. A test's id is its file. */
+export async function runScenarios(
+  items: readonly vscode.TestItem[],
+  run: vscode.TestRun,
+  kind: vscode.TestRunProfileKind,
+  sandbox: Sandbox,
+): Promise<void> {
+  const cancelled = new Promise<void>((resolve) => run.token.onCancellationRequested(() => resolve()));
+  for (const item of items) run.enqueued(item);
+  for (const item of items) {
+    if (run.token.isCancellationRequested) break;
+    run.started(item);
+    // A replay may be waiting for a person, and Cancel must not wait with it.
+    const outcome = kind === vscode.TestRunProfileKind.Debug ? debug(item, run) : replay(item, run, sandbox);
+    await Promise.race([cancelled, outcome.catch((error: unknown) => reportError(item, run, error))]);
+  }
+  run.end();
+}
+
+async function replay(item: vscode.TestItem, run: vscode.TestRun, sandbox: Sandbox): Promise<void> {
+  const began = performance.now();
+  const { title, failures } = await sandbox.request("replay", { file: item.id }, null);
+  if (run.token.isCancellationRequested) return;
+  const duration = performance.now() - began;
+  const lines = [`${failures.length === 0 ? "✓" : "✕"} ${title}`, ...failures.map(({ message }) => `  ${message}`)];
+  run.appendOutput(lines.map((line) => `${visible(line)}\r\n`).join(""), undefined, item);
+  if (failures.length === 0) return run.passed(item, duration);
+  const diffs = failures.map((failure) =>
+    located(
+      vscode.TestMessage.diff(visible(failure.message), visible(failure.expected), visible(failure.actual)),
+      failure,
+    ),
+  );
+  run.failed(item, diffs, duration);
+}
+
+/** A person may stop anywhere, so a debug run gives the test no verdict. */
+async function debug(item: vscode.TestItem, run: vscode.TestRun): Promise<void> {
+  const launchId = randomUUID();
+  const isOurs = (session: vscode.DebugSession): boolean => session.configuration["launchId"] === launchId;
+  const subscriptions: vscode.Disposable[] = [];
+  const ended = new Promise<void>((resolve) =>
+    subscriptions.push(
+      vscode.debug.onDidTerminateDebugSession((session) => isOurs(session) && resolve()),
+      vscode.debug.onDidStartDebugSession((session) => {
+        if (isOurs(session))
+          subscriptions.push(run.token.onCancellationRequested(() => vscode.debug.stopDebugging(session)));
+      }),
+    ),
+  );
+  try {
+    const started = await vscode.debug.startDebugging(
+      vscode.workspace.getWorkspaceFolder(vscode.Uri.file(item.id)),
+      { type: "gatehouse", request: "launch", name: item.label, scenario: item.id, launchId },
+      { testRun: run },
+    );
+    if (!started) throw new Error("The debugger did not start.");
+    await ended;
+    run.skipped(item);
+  } finally {
+    for (const subscription of subscriptions) subscription.dispose();
+  }
+}
+
+function reportError(item: vscode.TestItem, run: vscode.TestRun, error: unknown): void {
+  const lines = messageOf(error).split("\n").map(visible);
+  const at = error instanceof SandboxError ? error.at : undefined;
+  run.appendOutput(`${lines.join("\r\n")}\r\n`, undefined, item);
+  // The message is shown on the line that it starts by naming.
+  const message = new vscode.TestMessage(lines.join("\n").replace(at ? /^.*?:\d+:\d+: / : /^/, ""));
+  run.errored(item, located(message, at ?? { file: item.id, line: 1, column: 1 }));
+}
+
+function located(message: vscode.TestMessage, at: Place): vscode.TestMessage {
+  message.location = new vscode.Location(vscode.Uri.file(at.file), positionOf(at));
+  return message;
+}
