@@ -3,7 +3,7 @@ import { DetailPane } from "./detail/detail-pane.js";
 import { CallList } from "./list/call-list.js";
 import { FilterBar } from "./list/filter-bar.js";
 import { LogBar } from "./log-bar.js";
-import { asksForApproval } from "./parts/call-looks.js";
+import { asksForApproval, isUnresolved } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
 import type { PanelModel } from "./state/panel-model.js";
 import { StatusBanner } from "./status-banner.js";
@@ -36,7 +36,7 @@ function Calls({ model }: { model: PanelModel }) {
     <div
       class="calls"
       data-has-selection={selectedRow !== undefined}
-      data-asking={selectedRow && asksForApproval(selectedRow)}
+      data-asking={selectedRow && (asksForApproval(selectedRow) || isUnresolved(selectedRow))}
     >
       <div class="list-pane">
         <FilterBar

@@ -1,6 +1,6 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
-import type { CallRecord, Place } from "../../sandbox/gate/record.js";
+import type { CallRecord, Place, Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
 
 export interface SandboxStatus {
@@ -42,7 +42,7 @@ export type ToPanel =
   | { type: "refused"; id: string; reason: string }
   | { type: "log"; log: LogStatus }
   /** Select this call and scroll to it, unless the person is deciding on another. */
-  | { type: "reveal"; id: string }
+  | { type: "reveal"; id: string; check?: Step["name"] }
   | { type: "status"; status: SandboxStatus };
 
 export type FromPanel =

@@ -32,7 +32,7 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
         <h2>
           Approve <Text value={record.tool} />?
         </h2>
-        {secondsLeft !== null && (
+        {secondsLeft !== null && obstacle === null && (
           <span role="timer">{expired ? "expired" : `${minutesAndSeconds(secondsLeft)} left`}</span>
         )}
       </header>

@@ -10,10 +10,7 @@ export function OutcomeCard({ record, obstacle }: { record: CallRecord; obstacle
         <Icon name="question" />
         <h2>{record.reconciliation === "unknown" ? "The provider could not say. Ask again?" : "Did it happen?"}</h2>
       </header>
-      <p>
-        Unknown does not mean no. Nothing is sent again by itself, and unless the tool is read-only, an identical call
-        is refused until you settle this one.
-      </p>
+      <p>Nothing is sent again by itself. Until you settle this, an identical call that writes is refused.</p>
       <p class="muted">
         <strong>Reconcile</strong> asks the provider what became of the call, without sending it.
       </p>

@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { AuditLog } from "../../sandbox/audit/log.js";
+import { Feed } from "../../sandbox/cli/editor/feed.js";
+import { FollowedLog } from "../../sandbox/cli/editor/followed-log.js";
+import { KEPT_REPLAYS } from "../../sandbox/cli/editor/replays.js";
+import { Workbench } from "../../sandbox/cli/editor/workbench.js";
+import { replayedCall } from "../panel/replayed-records.js";
+import { eventually } from "../support/eventually.js";
+import { tempFolder } from "../support/temp-folder.js";
+import { REFUND_SCENARIOS } from "./refund-scenarios.js";
+
+/** What the extension would know from the sandbox's events. */
+function listener() {
+  const seen = {
+    rows: new Map(),
+    health: undefined,
+    emit: (event, payload) => {
+      if (event === "log") seen.rows.clear();
+      if (event === "health") seen.health = structuredClone(payload.health);
+      if (event === "calls") for (const { row } of payload.entries) seen.rows.set(row.id, row);
+    },
+  };
+  return seen;
+}
+
+const liveCall = (id, changes = {}) => ({
+  ...replayedCall("send_sms"),
+  id,
+  conversation: { id: "c", kind: "live", label: "stdio" },
+  at: new Date().toISOString(),
+  ...changes,
+});
+
+async function writeLog(file, ...records) {
+  const log = await AuditLog.open(file);
+  for (const record of records) log.append(record);
+  log.close();
+}
+
+describe("a followed log", () => {
+  function follow() {
+    const file = join(tempFolder(), "audit.jsonl");
+    const seen = listener();
+    const followed = new FollowedLog(file, new Feed("opened", seen.emit));
+    return { file, seen, look: () => followed.look() };
+  }
+
+  it("is waited for while it is missing, and read anew when it is replaced", async () => {
+    const { file, seen, look } = follow();
+    await look();
+    assert.match(seen.health.problem, /no such file/);
+    await writeLog(file, liveCall("a"), liveCall("b"));
+    await look();
+    assert.deepEqual([...seen.rows.keys()], ["a", "b"]);
+    rmSync(file);
+    await writeLog(file, liveCall("c"));
+    await look();
+    assert.deepEqual([...seen.rows.keys()], ["c"]);
+    assert.equal(seen.health.chain.firstBad, null);
+  });
+
+  it("names a line that was edited while the file also grew", async () => {
+    const { file, seen, look } = follow();
+    await writeLog(file, liveCall("a"));
+    await look();
+    await writeLog(file, liveCall("b"));
+    writeFileSync(file, readFileSync(file, "utf8").replace("send_sms", "send_mms"));
+    await look();
+    assert.equal(seen.health.chain.firstBad.line, 1);
+  });
+
+  it("shows a call as unknown once its writer is gone, also where another writer has taken over", async () => {
+    const { file, seen, look } = follow();
+    const sent = { pending: true, executed: null };
+    await writeLog(file, liveCall("earlier", { ...sent, at: "2020-01-01T00:00:00.000Z" }));
+    const log = await AuditLog.open(file);
+    log.append(liveCall("current", sent));
+    await look();
+    assert.deepEqual(
+      [...seen.rows.values()].map((row) => row.pending),
+      [false, true],
+    );
+    log.close();
+    await eventually(async () => {
+      await look();
+      assert.equal(seen.rows.get("current").pending, false);
+    });
+    assert.equal(seen.rows.get("current").executed, null);
+  });
+});
+
+describe("the editor's sandbox", () => {
+  let workbench;
+  afterEach(() => workbench.close());
+
+  async function start(storage = tempFolder(), watched = false) {
+    const seen = listener();
+    const folder = tempFolder(REFUND_SCENARIOS);
+    workbench = await Workbench.open({ folder, storage, watched, trusted: true }, seen.emit);
+    const replay = (name) => workbench.handlers.replay({ file: join(folder, `${name}.scenario.yaml`) });
+    const act = async (callId, action) =>
+      (await workbench.handlers.act({ callId, action, conversation: seen.rows.get(callId).conversation })).refusal;
+    return { seen, replay, act };
+  }
+
+  it("holds a replay's call while it is watched, and takes one answer only", async () => {
+    const { seen, replay, act } = await start(tempFolder(), true);
+    const played = replay("large");
+    const { id } = await eventually(
+      () => [...seen.rows.values()].find((row) => row.approval?.state === "waiting") ?? assert.fail(),
+    );
+    assert.equal(await act(id, "reject"), null);
+    assert.notDeepEqual((await played).failures, []);
+    assert.equal(seen.rows.get(id).executed, false);
+    assert.match(await act(id, "approve"), /no longer be answered/);
+  });
+
+  it("keeps the gates of the latest replays only", async () => {
+    const { replay, act } = await start();
+    const ids = [];
+    for (let count = 0; count <= KEPT_REPLAYS; count++) ids.push((await replay("lost")).callToShow);
+    assert.match(await act(ids[0], "reconcile"), /gate is gone/);
+    assert.equal(await act(ids[1], "reconcile"), null);
+  });
+
+  it("keeps the hold of a call that was cut off, through a restart and a cleared history", async () => {
+    const storage = tempFolder();
+    const file = join(storage, "audit.jsonl");
+    await writeLog(file, liveCall("done"), liveCall("cut", { pending: true, executed: null }));
+    const before = readFileSync(file, "utf8");
+    await start(storage);
+    const { keptAs } = await workbench.handlers.clearHistory(null);
+    assert.equal(readFileSync(keptAs, "utf8"), before);
+    await workbench.close();
+
+    const { seen, act } = await start(storage);
+    assert.deepEqual([...seen.rows.keys()], ["cut"]);
+    assert.equal(await act("cut", "release"), null);
+    assert.match(await act("cut", "release"), /no longer holds/);
+  });
+
+  it("reports a broken chain in its own log, and lists origins in the binding's order", async () => {
+    const storage = tempFolder();
+    const file = join(storage, "audit.jsonl");
+    await writeLog(file, liveCall("a"), liveCall("b"));
+    writeFileSync(file, readFileSync(file, "utf8").replace('"id":"b"', '"id":"c"'));
+    const { seen } = await start(storage);
+    assert.equal(seen.health.chain.firstBad.line, 2);
+    assert.deepEqual(
+      seen.rows.get("a").origins.map(([name]) => name),
+      ["to", "body"],
+    );
+  });
+
+  it("does not start without its log, and says which file is in the way", async () => {
+    const storage = tempFolder();
+    mkdirSync(join(storage, "audit.jsonl"));
+    await assert.rejects(start(storage), /audit log cannot be opened.*audit\.jsonl/);
+  });
+});

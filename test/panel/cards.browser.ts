@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { panelOpener } from "./panel-page.ts";
+import { replayedCall } from "./replayed-records.ts";
+
+function asking(id, state, changes = {}) {
+  const approval = { id, state, expiresAt: "2026-01-15T09:01:00.000Z" };
+  return {
+    ...replayedCall("send_sms"),
+    id,
+    tool: id,
+    verdict: "ESCALATE",
+    executed: false,
+    pending: state === "waiting",
+    approval,
+    ...changes,
+  };
+}
+
+describe("the panel's cards", function () {
+  this.timeout(60_000);
+  const open = panelOpener();
+
+  it("puts consequential arguments first, and says what it has cut short", async () => {
+    const args = { note: "x".repeat(1000), to: "555-0100" };
+    const { page } = await open([asking("first", "waiting", { arguments: args, consequential: ["to"] })], 280);
+    const text = await page.getByTestId("approval-card").innerText();
+    assert.match(text, /consequential arguments\s+to[^]*other arguments\s+note[^]*600 characters left/i);
+  });
+
+  it("stays on the call that is being read when another starts to wait", async () => {
+    const panel = await open([asking("first", "waiting")], 280);
+    const approve = panel.page.getByRole("button", { name: "Approve" });
+    const place = await approve.boundingBox();
+    await panel.add([asking("second", "waiting")]);
+    await panel.post({ type: "reveal", id: "second" });
+    assert.deepEqual(await approve.boundingBox(), place);
+    await approve.dblclick();
+    assert.deepEqual(
+      (await panel.sent()).filter(({ type }) => type === "act"),
+      [{ type: "act", id: "first", action: "approve" }],
+    );
+    await panel.page.getByRole("button", { name: "Show", exact: true }).click();
+    await panel.page.getByRole("heading", { name: "Approve second?" }).waitFor();
+  });
+
+  it("offers no buttons for a request that has expired", async () => {
+    const record = asking("late", "open");
+    const panel = await open([record]);
+    await panel.row("late").click();
+    await panel.page.getByRole("button", { name: "Approve" }).waitFor();
+    await panel.post({ type: "detail", id: "late", detail: { record, canonicalIntent: null, msLeft: -1 } });
+    assert.match(await panel.page.getByRole("alert").innerText(), /expired/);
+    assert.equal(await panel.page.getByRole("button", { name: "Approve" }).count(), 0);
+  });
+
+  it("links a denial to its retry and back, and shows a failed write", async () => {
+    const retry = { ...replayedCall("send_sms"), retryOf: "denied", auditError: "The disk is full." };
+    const panel = await open([asking("denied", "granted"), retry]);
+    assert.match(await panel.row("send_sms").innerText(), /not in the audit log/);
+    await panel.row("denied").click();
+    await panel.page.getByRole("button", { name: "Retried as" }).click();
+    await panel.detail.getByText("The disk is full.").waitFor();
+    await panel.page.getByRole("button", { name: "Retry of" }).click();
+    await panel.detail.getByRole("heading", { name: "denied" }).waitFor();
+  });
+
+  it("keeps the turn's title in sight above a selected call", async () => {
+    const sms = replayedCall("send_sms");
+    const panel = await open(
+      Array.from({ length: 30 }, (_, n) => ({ ...sms, id: `${n}` })),
+      280,
+    );
+    await panel.post({ type: "reveal", id: "20" });
+    const pinned = panel.page.getByTestId("pinned-turn");
+    assert.match(await pinned.innerText(), /Text me the meeting summary/);
+    const title = (await pinned.boundingBox())!;
+    assert.equal(title.y, (await panel.page.getByRole("tree").boundingBox())!.y);
+    assert.ok(
+      (await panel.page.getByRole("treeitem", { selected: true }).boundingBox())!.y >= title.y + title.height - 1,
+    );
+  });
+});
