@@ -6,6 +6,7 @@ import type { CallRecord } from "../sandbox/gate/record.js";
 import type { CallRow } from "../sandbox/gate/row.js";
 import type { Sandbox } from "./sandbox.js";
 
+const MAX_EARLIER_CALLS = 2000;
 const UNREAD: LogHealth = { chain: null, problem: null };
 
 /** The calls of one log. Only their rows are in memory: a record is read from the log when it is wanted. */
@@ -58,6 +59,21 @@ export class History {
     const record = this.#file === null ? undefined : await readRecordAt(this.#file, kept).catch(() => undefined);
     // The file may have been changed since the row was read.
     return record?.id === id ? record : undefined;
+  }
+
+  /** The records of a call's conversation, up to and with that call. One that was sent again follows its original's. */
+  async recordsUpTo(id: string): Promise<CallRecord[]> {
+    const resent = this.row(id)?.conversation.resends;
+    const last = this.row(resent ?? id) ?? this.row(id);
+    const rows = this.rows().filter(({ conversation }) => conversation.id === last?.conversation.id);
+    const earlier = rows.slice(0, last ? rows.indexOf(last) : 0).slice(-MAX_EARLIER_CALLS);
+    const records: CallRecord[] = [];
+    for (const wanted of [...earlier.map((row) => row.id), id]) {
+      const record = await this.record(wanted);
+      if (!record) throw new Error("A record of this conversation can no longer be read.");
+      records.push(record);
+    }
+    return records;
   }
 
   /** How long a call's request or approval still lasts. Null where only a replay's scripted clock could end it. */

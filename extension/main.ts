@@ -12,7 +12,9 @@ import { CallsView } from "./views/calls.js";
 import { registerScenariosTree } from "./views/scenarios-tree.js";
 import { registerStatusBar } from "./views/status-bar.js";
 import { registerToolsTree } from "./views/tools-tree.js";
-import { CONFIG_GLOB, watchFiles } from "./workspace.js";
+import { registerConfigWatcher } from "./config-watcher.js";
+import { registerLanguage } from "./language/register.js";
+import { registerTesting } from "./testing/register.js";
 
 /** What other extensions, and the tests, can read. */
 export interface GatehouseApi {
@@ -46,7 +48,9 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerToolsTree(sandbox),
     registerStatusBar(sandbox),
     registerApprovalNotice(sandbox, logs, calls),
-    watchFiles(CONFIG_GLOB, () => sandbox.tell("reload", null)),
+    registerConfigWatcher(sandbox),
+    registerLanguage(sandbox),
+    registerTesting(sandbox),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>
         Promise.resolve(target).then(run).catch(showError),

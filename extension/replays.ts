@@ -19,6 +19,10 @@ export class Replays {
     this.#sandbox = sandbox;
     this.#logs = logs;
     this.#calls = calls;
+    sandbox.on("config", () => {
+      this.#passed.clear();
+      this.#played.fire();
+    });
   }
 
   passed(file: string): boolean | undefined {
@@ -30,11 +34,13 @@ export class Replays {
     if (file === undefined) return;
     this.#logs.close();
     await this.#calls.show();
-    const { title, failures, callToShow } = await this.#sandbox.request("replay", { file }, null);
+    const { title, failures, callToShow, configProblem } = await this.#sandbox.request("replay", { file }, null);
     if (callToShow) this.#calls.reveal(callToShow);
     this.#passed.set(file, failures.length === 0);
     this.#played.fire();
-    if (failures[0]) showProblem(`${title} did not go as expected. ${failures[0].message}`, failures[0]);
+    if (configProblem)
+      showProblem(`${title} was played with the last good configuration. ${configProblem.message}`, configProblem);
+    else if (failures[0]) showProblem(`${title} did not go as expected. ${failures[0].message}`, failures[0]);
   }
 }
 

@@ -90,6 +90,11 @@ export class Sandbox implements vscode.Disposable {
     await this.start();
   }
 
+  restartIfRunning(): void {
+    // A failure shows as the crashed state.
+    if (this.#running) this.restart().catch(() => {});
+  }
+
   /** Starts the sandbox first if it is not running. */
   async request<Name extends Method>(
     method: Name,
@@ -148,16 +153,18 @@ export class Sandbox implements vscode.Disposable {
     );
 
     const storage = (this.#context.storageUri ?? this.#context.globalStorageUri).fsPath;
-    const started = channel.request("start", { folder, storage, watched: this.#watched }, null).then(
-      () => {
-        this.#log.info(`The sandbox is running as process ${child.pid}.`);
-        if (isCurrent()) this.#setStatus("running", this.#status.problem);
-      },
-      (error: unknown) => {
-        crashed(`The sandbox could not start: ${messageOf(error)}`);
-        throw error;
-      },
-    );
+    const started = channel
+      .request("start", { folder, storage, watched: this.#watched, trusted: vscode.workspace.isTrusted }, null)
+      .then(
+        () => {
+          this.#log.info(`The sandbox is running as process ${child.pid}.`);
+          if (isCurrent()) this.#setStatus("running", this.#status.problem);
+        },
+        (error: unknown) => {
+          crashed(`The sandbox could not start: ${messageOf(error)}`);
+          throw error;
+        },
+      );
     return (this.#running = { child, channel, started, ended });
   }
 

@@ -28,7 +28,9 @@ export function registerDiagnostics(project: Project, sandbox: Sandbox): vscode.
     clearTimeout(timer);
     timer = setTimeout(publish, TYPING_PAUSE_MS);
   };
-  const touched = (document: vscode.TextDocument): void => void (isYaml(document) && changed());
+  const touched = (document: vscode.TextDocument): void => {
+    if (isYaml(document)) changed();
+  };
 
   for (const document of vscode.workspace.textDocuments) touched(document);
   return vscode.Disposable.from(

@@ -13,7 +13,9 @@ export class ScenarioTests implements vscode.Disposable {
 
   constructor(controller: vscode.TestController) {
     this.#controller = controller;
-    controller.resolveHandler = controller.refreshHandler = async () => void (await this.all());
+    controller.resolveHandler = controller.refreshHandler = async () => {
+      await this.all();
+    };
     // An open scenario needs its button in the gutter, whether or not the view was ever shown.
     const opened = ({ uri }: vscode.TextDocument): void => {
       if (uri.scheme !== "file" || !isScenarioFile(uri.fsPath)) return;
@@ -59,7 +61,10 @@ export class ScenarioTests implements vscode.Disposable {
 
   #update(uri: vscode.Uri): vscode.TestItem | undefined {
     const file = uri.fsPath;
-    if (!existsSync(file)) return void this.#controller.items.delete(file);
+    if (!existsSync(file)) {
+      this.#controller.items.delete(file);
+      return undefined;
+    }
     const known = this.#controller.items.get(file);
     const item = known ?? this.#controller.createTestItem(file, "", uri);
     const { title, start } = headOf(file);

@@ -9,6 +9,7 @@ import type { Sandbox } from "../sandbox.js";
 import { openPlace } from "../workspace.js";
 import { fromPanelSchema } from "./from-panel.js";
 import { loadPage } from "./page.js";
+import type { Step } from "../../sandbox/gate/record.js";
 
 const ROWS_PER_MESSAGE = 2000;
 const SHOW_TIMEOUT_MS = 5000;
@@ -51,9 +52,18 @@ export class CallsView implements vscode.WebviewViewProvider {
     this.#drawBadge();
   }
 
-  openInEditor(column = vscode.ViewColumn.Active): void {
-    if (this.#tab) return this.#tab.reveal();
-    const tab = (this.#tab = vscode.window.createWebviewPanel(`${CallsView.id}.tab`, "Gatehouse Calls", column));
+  /** For the debugger, whose own views take the side bar. */
+  openBeside(): void {
+    if (!this.#tab?.visible || this.#tab.viewColumn === vscode.ViewColumn.One)
+      this.openInEditor(vscode.ViewColumn.Two, true);
+  }
+
+  openInEditor(viewColumn = vscode.ViewColumn.Active, preserveFocus = false): void {
+    if (this.#tab) return this.#tab.reveal(preserveFocus ? viewColumn : undefined, preserveFocus);
+    const tab = (this.#tab = vscode.window.createWebviewPanel(`${CallsView.id}.tab`, "Gatehouse Calls", {
+      viewColumn,
+      preserveFocus,
+    }));
     tab.iconPath = vscode.Uri.joinPath(this.#extensionUri, "extension/media/icon.png");
     tab.onDidDispose(() => (this.#tab = undefined));
     return this.#attach(tab, tab.onDidChangeViewState);
@@ -76,9 +86,9 @@ export class CallsView implements vscode.WebviewViewProvider {
     });
   }
 
-  reveal(callId: string): void {
+  reveal(callId: string, check?: Step["name"]): void {
     this.#awaitedCall = this.#listening.size === 0 ? callId : undefined;
-    this.#broadcast({ type: "reveal", id: callId });
+    this.#broadcast({ type: "reveal", id: callId, check });
   }
 
   #attach(host: Host, onVisibility: vscode.Event<unknown>): void {

@@ -6,6 +6,7 @@ import { isJsonObject } from "../intent/json.js";
 import { entryProblem } from "./verify.js";
 
 const NEWLINE = 0x0a;
+const LINE_START = '{"event_id":"';
 const utf8 = new TextDecoder();
 
 /** Where a line stands in its file, in bytes. */
@@ -56,9 +57,14 @@ export class AuditReader {
     }
     const tail = Buffer.concat(pieces);
     // Only what starts like one of our lines can be a torn one. Anything else is simply not a log.
-    const isTorn = tail.length > 0 && parseLine(tail) === undefined && utf8.decode(tail.subarray(0, 4)).startsWith("{");
+    const isTorn = tail.length > 0 && parseLine(tail) === undefined && this.#startsLikeALine(tail);
     this.state.tornLine = isTorn ? this.#line : null;
     if (!isTorn) this.#take(tail, onRecord);
+  }
+
+  #startsLikeALine(tail: Buffer): boolean {
+    const start = utf8.decode(tail.subarray(0, LINE_START.length));
+    return this.state.entries > 0 ? start.startsWith("{") : LINE_START.startsWith(start);
   }
 
   #take(bytes: Buffer, onRecord?: (record: CallRecord, extent: Extent) => void): void {

@@ -7,6 +7,7 @@ import { Connection } from "../mcp/connection.js";
 import type { Send } from "../mcp/door.js";
 import { type Toolbox, publishedTools, toolboxOf } from "../mcp/toolbox.js";
 import { Mocks } from "../mocks/mocks.js";
+import { Interceptor } from "../host/interceptor.js";
 
 export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "auditOnly" | "isWatched"> {
   host: "stand-in" | "client";
@@ -47,12 +48,17 @@ export class LiveGate {
     this.#toolbox = toolboxOf(config, this.#mocks);
   }
 
+  /** A host that has seen nothing, and whose stamps this gate accepts. */
+  newHost(): Interceptor {
+    return new Interceptor({ key: this.#key, policy: () => this.#config });
+  }
+
   /** Each connection has a host of its own, so what one client has seen lends no trust to another. */
   connect(transport: string, send: Send): Promise<Connection> {
     const { host, userSaid } = this.#options;
     const standIn = host === "stand-in" ? new StandInHost({ key: this.#key, policy: () => this.#config }) : undefined;
     if (userSaid) standIn?.hear(userSaid);
-    const conversation = { id: randomUUID(), kind: "live" as const, label: transport };
+    const conversation = { id: randomUUID(), kind: "live" as const, label: transport, config: this.#config.file };
     return Connection.open(
       { gate: this.gate, tools: () => publishedTools(this.#config, this.#toolbox), conversation, transport, standIn },
       send,

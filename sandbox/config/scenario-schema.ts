@@ -49,6 +49,7 @@ const stepSchema = z.strictObject({
   args: section(jsonBlock).describe("Its arguments. ${name.field} pastes from an earlier result."),
   as: label.optional().describe("A name for this step and its result."),
   result: anyJson.optional().describe("Stands in for the tool's answer, if the call is allowed."),
+  reply: jsonBlock.optional().describe("Like result, but a whole MCP result: content, structuredContent, isError."),
   expect: z
     .union([verdict, expectationSchema])
     .optional()
@@ -79,6 +80,11 @@ export const scenarioSchema = z.strictObject({
     .min(1)
     .optional()
     .describe("A path, or demo. Default: the nearest gatehouse.yaml above this file, else the demo."),
+  host: keyword(["client", "stand-in"])
+    .optional()
+    .describe(
+      "stand-in judges the calls as those of an ordinary client: what cannot be traced escalates. Default: client.",
+    ),
   world: section(worldSeedSchema).describe("Data to lay over the mock systems' own."),
   turns: z
     .array(

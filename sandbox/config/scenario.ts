@@ -9,7 +9,7 @@ import { MAX_STEPS, type ScenarioEntry, type StepEntry, scenarioSchema } from ".
 import { validate } from "./validate.js";
 import { type Path, YamlFile } from "./yaml-file.js";
 
-const CALL_KEYS = ["args", "as", "result", "expect", "retry", "fault", "tamper"] as const;
+const CALL_KEYS = ["args", "as", "result", "reply", "expect", "retry", "fault", "tamper"] as const;
 
 export interface ScenarioStep extends StepEntry {
   path: Path;
@@ -59,6 +59,7 @@ function kindProblems(step: ScenarioStep, yaml: YamlFile): Problem[] {
   if (kinds.length === 0)
     return [yaml.problem(step.path, "A step needs one of: call, approve, reconcile, release, wait.")];
   if (kinds[1]) return [atKey(kinds[1], `A step does one thing. Give "${kinds[1]}" a step of its own.`)];
+  if (step.reply && step.result !== undefined) return [atKey("reply", 'A step has "result" or "reply", not both.')];
   if (step.finds && !step.reconcile) return [atKey("finds", '"finds" belongs to a reconcile step.')];
   if (step.call !== undefined) {
     const namesAStep = typeof step.approve === "string" && step.approve !== "ask";

@@ -11,6 +11,8 @@ import { hasValidMac } from "./signed.js";
 
 export const MAX_STAMP_LIFETIME_MS = 300_000;
 const CLOCK_SKEW_MS = 30_000;
+const CLIENT_MUST_STAMP =
+  "The client's host has to attest the call; for a client that stamps nothing, have the operator use --host stand-in.";
 
 export interface StampContext {
   binding: Binding;
@@ -28,7 +30,14 @@ export function checkAttestation(call: Call, context: StampContext, usedNonces: 
   const failed = (...problems: Problem[]): CheckResult => ({ findings: problems.map(toFinding), at: channelAt });
 
   if (call.attestation === undefined || call.attestation === null) {
-    return failed(["missing_attestation", `The host gave no attestation for the channel ${quoteName(channel)}.`]);
+    const missing = toFinding([
+      "missing_attestation",
+      `The host gave no attestation for the channel ${quoteName(channel)}.`,
+    ]);
+    const cause = context.policy.host.channels.includes(channel)
+      ? { detail: "not_presented", remedy: CLIENT_MUST_STAMP }
+      : {};
+    return { findings: [{ ...missing, ...cause }], at: channelAt };
   }
   const parsed = attestationSchema.safeParse(call.attestation);
   if (!parsed.success || !isJsonObject(call.attestation)) {

@@ -7,6 +7,10 @@ import type { Answer } from "./tool.js";
 
 const STRICTEST_FIRST = ["REFUSED", "BLOCK", "ESCALATE"] as const;
 
+export function strictest(findings: readonly Finding[]): Verdict {
+  return STRICTEST_FIRST.find((verdict) => findings.some((finding) => finding.verdict === verdict)) ?? "ALLOW";
+}
+
 /** What is known about one call while it is being decided. The receipt is never in it. */
 export class Dossier {
   readonly steps: Step[] = [];
@@ -29,7 +33,7 @@ export class Dossier {
   #checkStarted = performance.now();
 
   get verdict(): Verdict {
-    return STRICTEST_FIRST.find((verdict) => this.findings.some((finding) => finding.verdict === verdict)) ?? "ALLOW";
+    return strictest(this.findings);
   }
 
   /** Closes a check. Its duration is the time since the one before it closed. */

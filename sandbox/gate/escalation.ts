@@ -8,11 +8,14 @@ import type { CallRequest } from "./request.js";
 /** Below the minute after which most clients give up. */
 const WAIT_MS = 45_000;
 
+const NO_PANEL =
+  "This gate has no panel to approve it in: have the operator run it from the Gatehouse extension, or use a client that supports elicitation.";
+
 export interface Escalation {
   callId: string;
   approvals: Approvals;
   runtime: Runtime;
-  person: { watching: boolean; ask: CallRequest["askPerson"] };
+  person: { hasPanel: boolean; watching: boolean; ask: CallRequest["askPerson"] };
   /** Files the call as pending, so that the person can see it. */
   report: () => CallRecord;
   signal: AbortSignal | undefined;
@@ -52,7 +55,11 @@ export async function settleApproval(dossier: Dossier, escalation: Escalation): 
   };
   const finding = rejected
     ? { code: "approval_rejected" as const, message: "A person rejected it." }
-    : { code: "approval_required" as const, message: "Nobody has approved it." };
+    : {
+        code: "approval_required" as const,
+        message: "Nobody has approved it.",
+        remedy: person.hasPanel ? undefined : NO_PANEL,
+      };
   return dossier.note("approval", { findings: [{ ...finding, verdict: "ESCALATE" }], at });
 }
 

@@ -53,7 +53,7 @@ export class Gate {
   readonly #grants: Grants;
   readonly #usedNonces: ExpiringMap<true>;
   readonly #approvals: Approvals;
-  readonly #unresolved = new UnresolvedCalls();
+  readonly #unresolved: UnresolvedCalls;
   readonly #ownConversation: CallRecord["conversation"] = { id: randomUUID(), kind: "live", label: "" };
   #calls = 0;
 
@@ -64,6 +64,7 @@ export class Gate {
     this.#grants = new Grants(this.#runtime);
     this.#usedNonces = new ExpiringMap(() => this.#runtime.now());
     this.#approvals = new Approvals(() => this.#runtime.now());
+    this.#unresolved = new UnresolvedCalls(() => this.#runtime.now(), { holdsLapse: options.isWatched === undefined });
   }
 
   /** Grants and nonces in memory. */
@@ -86,7 +87,8 @@ export class Gate {
     await pause?.(() => snapshot(true), request.signal);
 
     this.#checkRepeat(dossier);
-    const person = { watching: this.#options.isWatched?.() ?? false, ask: request.askPerson };
+    const { isWatched } = this.#options;
+    const person = { hasPanel: isWatched !== undefined, watching: isWatched?.() ?? false, ask: request.askPerson };
     if (!auditOnly) {
       await settleApproval(dossier, {
         callId: heading.id,
@@ -117,7 +119,8 @@ export class Gate {
       });
 
     const record = snapshot(false);
-    this.#unresolved.update(record);
+    if (record.executed === null) this.#unresolved.lost(record);
+    this.#markApprovalUsed(record);
     return this.#journal.file(record);
   }
 
@@ -171,6 +174,15 @@ export class Gate {
     this.#unresolved.update(record);
   }
 
+  #markApprovalUsed({ id, approval }: CallRecord): void {
+    const approved = approval?.state === "used" && approval.id !== id ? this.#journal.denied(approval.id) : undefined;
+    if (approved)
+      this.#revise(approved, {
+        approval,
+        summary: "Denied at first. A person then approved it, and a retry has used that approval.",
+      });
+  }
+
   #revise(record: CallRecord, change: Partial<CallRecord>): true {
     const revised = deepFreeze({ ...record, pending: false, auditError: null, ...change });
     this.#unresolved.update(revised);
@@ -209,15 +221,12 @@ export class Gate {
       at: new Date(this.#runtime.now()).toISOString(),
       mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
       locksOff: [...(sabotage?.locksOff ?? [])],
-      retryOf: this.#journal.deniedUnder(parts.envelope.retryHandle),
+      retryOf: request.retryOf ?? this.#journal.deniedUnder(parts.envelope.retryHandle),
     };
   }
 
   #checkRepeat(dossier: Dossier): void {
-    if (!dossier.captured || dossier.binding?.readOnly) return;
-    const holds = (earlier: { intent: { expires_at: string } }): boolean =>
-      this.#options.isWatched !== undefined || Date.parse(earlier.intent.expires_at) > this.#runtime.now();
-    if (!this.#unresolved.identicalTo(dossier.captured.intent).some(holds)) return;
+    if (!dossier.captured || dossier.binding?.readOnly || !this.#unresolved.holdsBack(dossier.captured.intent)) return;
     const message = "An identical call was sent before and its outcome is unknown, so this one could do it twice.";
     dossier.note("repeat", {
       findings: [{ code: "outcome_unresolved", verdict: "BLOCK", message }],

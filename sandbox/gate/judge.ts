@@ -1,5 +1,5 @@
 import type { ArgumentsSchema } from "../guard/arguments.js";
-import { bindMcpInvocation } from "../guard/bind.js";
+import { type McpToolBinding, bindMcpInvocation } from "../guard/bind.js";
 import type { ExpiringMap } from "../guard/expiring-map.js";
 import type { Runtime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
@@ -12,7 +12,7 @@ import { type CheckResult, findingOf, shortHash } from "./check.js";
 import type { Facts } from "./condition.js";
 import { Dossier } from "./dossier.js";
 import { believeOrigins, checkOrigins } from "./origins.js";
-import type { Policy } from "./policy.js";
+import type { Binding, Policy } from "./policy.js";
 import type { CallRecord, Lock } from "./record.js";
 import type { Call } from "./request.js";
 import { checkRules } from "./rules.js";
@@ -47,7 +47,7 @@ export function judge(
   const binding = (dossier.binding = policy.bindings.get(call.tool));
   const intentId = runtime.newId();
   const bound = bindMcpInvocation(
-    binding && { ...binding, argumentsSchema: binding.argumentsSchema ?? tool?.argumentsSchema ?? ANY_ARGUMENTS },
+    withSchema(binding, tool),
     {
       tool: call.tool,
       arguments: call.arguments,
@@ -63,7 +63,7 @@ export function judge(
     const copy = copyArguments(call.arguments, policy.limits);
     dossier.arguments = copy.ok ? copy.arguments : undefined;
     dossier.note("bind", {
-      findings: bound.ok ? [] : [findingOf(bound, "REFUSED")],
+      findings: bound.ok ? [] : [{ ...findingOf(bound, "REFUSED"), detail: copy.ok ? undefined : "unreadable" }],
       at: binding?.at ?? policy.toolsAt,
     });
     return dossier;
@@ -95,7 +95,7 @@ export function judge(
   const believed = believeOrigins(call, bound.sentArguments, context);
   dossier.originTags = believed.tags;
   dossier.originEvidence = believed.evidence;
-  dossier.note("origins", locksOff.includes("origins") ? SWITCHED_OFF : checkOrigins(call, believed, context));
+  dossier.note("origins", locksOff.includes("origins") ? SWITCHED_OFF : checkOrigins(call, believed, binding));
 
   dossier.note(
     "rules",
@@ -104,9 +104,14 @@ export function judge(
   return dossier;
 }
 
+/** The binding's own schema, else its tool's. A binding with neither serves scripted results, and takes anything. */
+export function withSchema(binding: Binding | undefined, tool: Tool | undefined): McpToolBinding | undefined {
+  return binding && { ...binding, argumentsSchema: binding.argumentsSchema ?? tool?.argumentsSchema ?? ANY_ARGUMENTS };
+}
+
 export function factsOf(
   tool: string,
-  intent: Intent,
+  intent: Pick<Intent, "action" | "actor">,
   tagged: Pick<CallRecord, "originTags" | "originEvidence">,
 ): Facts {
   const origins = Object.keys(tagged.originEvidence).map(

@@ -5,7 +5,7 @@ import { type JsonObject, holdsValue, isJsonObject, own } from "../intent/json.j
 import { listOf, quoteName } from "../intent/text.js";
 import { MAX_STAMP_LIFETIME_MS, type StampContext } from "./attestation.js";
 import { type CheckResult, type Finding, argumentField } from "./check.js";
-import type { SensitiveArgument } from "./policy.js";
+import type { Binding, SensitiveArgument } from "./policy.js";
 import type { CallRecord, StepPart } from "./record.js";
 import type { Call } from "./request.js";
 import { hasValidMac } from "./signed.js";
@@ -46,7 +46,7 @@ function provenOrigins(
   call: Call,
   { binding, argumentsDigest, policy, key, now }: StampContext,
 ): BelievedOrigins | string | undefined {
-  if (call.originTags === undefined) return undefined;
+  if (call.originTags === undefined) return "the client sent no origin tags";
   if (call.originProof === undefined) return "it came without the host's proof";
   const tags = originTagsSchema.safeParse(call.originTags).data;
   const proof = originProofSchema.safeParse(call.originProof).data;
@@ -63,7 +63,7 @@ function provenOrigins(
   return { tags, evidence: proof.evidence ?? {} };
 }
 
-export function checkOrigins(call: Call, believed: BelievedOrigins, { binding }: StampContext): CheckResult {
+export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOrigins, binding: Binding): CheckResult {
   const findings: Finding[] = [];
   const parts: StepPart[] = [];
   for (const [name, sensitive] of binding.sensitive) {
@@ -95,7 +95,11 @@ interface FailedArgument {
   sighting: Sighting | undefined;
 }
 
-function originFinding({ name, tag, sensitive, sighting }: FailedArgument, call: Call, proofProblem?: string): Finding {
+function originFinding(
+  { name, tag, sensitive, sighting }: FailedArgument,
+  call: Pick<Call, "stampedBy">,
+  proofProblem?: string,
+): Finding {
   const subject = `Argument ${quoteName(name)}`;
   const field = argumentField(name);
   if (tag === undefined && proofProblem) {
@@ -104,6 +108,7 @@ function originFinding({ name, tag, sensitive, sighting }: FailedArgument, call:
       code: "missing_origin",
       verdict: "BLOCK",
       field,
+      detail: "unproven",
       message: `${subject} has no tag that counts: ${proofProblem}.`,
       remedy,
     };

@@ -97,7 +97,17 @@ export const callRecordSchema = z.object({
   /** A call that waits, runs or is reconciled has several records with one id. The last is current. */
   id: z.string(),
   /** One client connection, or one replay of a scenario. */
-  conversation: z.object({ id: z.string(), kind: z.enum(["live", "replay"]), label: z.string() }),
+  conversation: z.object({
+    id: z.string(),
+    kind: z.enum(["live", "replay"]),
+    label: z.string(),
+    /** The configuration file that its calls are judged under. */
+    config: z.string().optional(),
+    /** The file that a replay plays. */
+    scenario: z.string().optional(),
+    /** For a call that was edited and sent again: the first call of that line, whose conversation it goes on from. */
+    resends: z.string().optional(),
+  }),
   at: z.string(),
   /** True while the call waits for a person or for the tool. */
   pending: z.boolean(),

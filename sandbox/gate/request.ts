@@ -19,6 +19,8 @@ export interface CallRequest {
   /** Default: `client`. */
   stampedBy?: CallRecord["stampedBy"];
   userSaid?: string | null;
+  /** The id of the call that a person is sending again. */
+  retryOf?: string;
   /** Why the transport found the request malformed, if it did. */
   malformed?: string;
   signal?: AbortSignal;

@@ -76,7 +76,7 @@ function objectionOf(rule: Rule, outcome: Outcome): Finding | undefined {
   if (!outcome || rule.verdict === "ALLOW") return undefined;
   const blocks = rule.verdict === "BLOCK";
   const reason = rule.reason?.trim().replace(/(?<![.!?])$/, ".");
-  const message = `Rule '${rule.id}' ${blocks ? "blocks this call" : "asks for a person"}${reason ? `: ${reason}` : "."}`;
+  const message = `Rule '${rule.id}' ${blocks ? "blocks this call" : "escalates this call"}${reason ? `: ${reason}` : "."}`;
   return { code: blocks ? "rule_blocked" : "rule_escalated", verdict: rule.verdict, detail: rule.id, message };
 }
 

@@ -28,7 +28,7 @@ export function summarize(dossier: Dossier, pending: boolean, enforced: boolean)
   return !enforced && executed ? `Ran, since nothing is enforced, although ${why}.` : `${OPENINGS[verdict]}: ${why}.`;
 }
 
-function objectionsOf(findings: readonly Finding[]): string {
+export function objectionsOf(findings: readonly Finding[]): string {
   const argumentsByClause = new Map<string, string[]>();
   for (const { code, field = "", detail = "", message } of findings) {
     if (code === "approval_required") continue;

@@ -23,7 +23,13 @@ export interface StampedCall {
   /** To send as `params._meta`. */
   meta: JsonObject;
   /** Call it with the result, or with "denied" if nothing ran, or with "unknown" if the answer was lost. */
-  settle(outcome: JsonObject | "denied" | "unknown"): void;
+  settle: (outcome: JsonObject | "denied" | "unknown") => void;
+}
+
+export interface Tagging extends Pick<StampedCall, "settle"> {
+  argumentsDigest: string;
+  originTags: Record<string, OriginTag>;
+  evidence: Record<string, Sighting[]>;
 }
 
 /** The host's side of one conversation: it sees what the model sees, and stamps each call. It decides nothing. */
@@ -54,30 +60,37 @@ export class Interceptor {
     this.#tracker.sawUntrusted({ kind, source: name }, content);
   }
 
-  stamp(tool: string, args: unknown = {}): StampedCall {
-    if (!this.#turn) this.beginTurn();
-    const policy = this.#options.policy();
-    const { model } = this.#options;
-    const meta: JsonObject = { aiInvocation: { ...this.#turn, ...(model && { model }) } };
+  /** Works out the origins of a call's arguments, and signs nothing. Undefined for arguments that cannot be hashed. */
+  tag(tool: string, args: unknown): Tagging | undefined {
+    const { bindings, limits } = this.#options.policy();
+    const copy = copyArguments(args, limits);
+    if (!copy.ok) return undefined;
 
-    const copy = copyArguments(args, policy.limits);
-    // The gate refuses what cannot be hashed, so there is nothing to vouch for.
-    if (!copy.ok) return { meta, settle: () => {} };
-
-    const binding = policy.bindings.get(tool);
+    const binding = bindings.get(tool);
     const argumentsDigest = digestArguments(copy.arguments);
     const values = new Map(Object.entries(copy.arguments).map(([name, value]) => [name, this.#tracker.trace(value)]));
     const call: TracedCall = { tool, argumentsDigest, binding, values };
+    if (!binding?.readOnly) this.#writesUnderWay.add(call);
+    return { argumentsDigest, ...tagSensitive(call), settle: (outcome) => this.#settle(call, outcome) };
+  }
 
+  stamp(tool: string, args: unknown = {}): StampedCall {
+    if (!this.#turn) this.beginTurn();
+    const { key, model, policy } = this.#options;
+    const meta: JsonObject = { aiInvocation: { ...this.#turn, ...(model && { model }) } };
+    const tagging = this.tag(tool, args);
+    // The gate refuses what cannot be hashed, so there is nothing to vouch for.
+    if (!tagging) return { meta, settle: () => {} };
+
+    const { argumentsDigest, originTags, evidence, settle } = tagging;
+    const {
+      bindings,
+      host: { issuer, audience, channels },
+    } = policy();
+    const binding = bindings.get(tool);
     const now = this.#runtime.now();
-    const { issuer, audience, channels } = policy.host;
-    const about = {
-      toolName: tool,
-      argumentsDigest,
-      issuer,
-      audience,
-      expiresAt: new Date(now + STAMP_LIFETIME_MS).toISOString(),
-    };
+    const expiresAt = new Date(now + STAMP_LIFETIME_MS).toISOString();
+    const about = { toolName: tool, argumentsDigest, issuer, audience, expiresAt };
     if (binding?.channel !== undefined && channels.includes(binding.channel)) {
       const fields = {
         channel: binding.channel,
@@ -85,16 +98,13 @@ export class Interceptor {
         issuedAt: new Date(now).toISOString(),
         nonce: this.#runtime.newId(),
       };
-      meta["channelPolicyAttestation"] = { ...fields, mac: this.#options.key.sign(fields) };
+      meta["channelPolicyAttestation"] = { ...fields, mac: key.sign(fields) };
     }
     if (binding && binding.sensitive.size > 0) {
-      const { originTags, evidence } = tagSensitive(call);
       meta["originTags"] = originTags;
-      meta["originProof"] = { ...about, evidence, mac: this.#options.key.sign({ ...about, evidence, originTags }) };
+      meta["originProof"] = { ...about, evidence, mac: key.sign({ ...about, evidence, originTags }) };
     }
-
-    if (!binding?.readOnly) this.#writesUnderWay.add(call);
-    return { meta, settle: (outcome) => this.#settle(call, outcome) };
+    return { meta, settle };
   }
 
   #settle(call: TracedCall, outcome: JsonObject | "denied" | "unknown"): void {
@@ -106,10 +116,7 @@ export class Interceptor {
   }
 }
 
-function tagSensitive({ binding, values }: TracedCall): {
-  originTags: Record<string, OriginTag>;
-  evidence: Record<string, Sighting[]>;
-} {
+function tagSensitive({ binding, values }: TracedCall): Pick<Tagging, "originTags" | "evidence"> {
   const originTags: Record<string, OriginTag> = {};
   const evidence: Record<string, Sighting[]> = {};
   for (const [name, { origins: allowed }] of binding?.sensitive ?? []) {

@@ -7,12 +7,13 @@ import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Gate } from "../gate/gate.js";
 import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord } from "../gate/record.js";
-import { type Json, type JsonObject, own } from "../intent/json.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { World } from "../mocks/world.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
 import { Stage, type StageOptions } from "./stage.js";
 import { tamperWith } from "./tamper.js";
+import { structuredResult, textResult } from "../gate/tool.js";
 
 export interface PlayOptions extends StageOptions {
   /** Gets the gate before the first call, so that a person's answers can reach it. */
@@ -118,7 +119,7 @@ class Player {
 
     mocks.nextFault = step.fault;
     const swap = tamper.swap && fill(tamper.swap, "tamper", "swap");
-    const record = await this.#stage.call(params, { userSaid, result: step.result, approve: step.approve, swap });
+    const record = await this.#stage.call(params, { userSaid, reply: replyOf(step), approve: step.approve, swap });
     const outcome = outcomeOf(record);
     stamped.settle(outcome);
 
@@ -167,6 +168,13 @@ class Player {
     }
     return value;
   }
+}
+
+function replyOf({ result, reply }: ScenarioStep): JsonObject | undefined {
+  if (result === undefined) return reply;
+  return isJsonObject(result)
+    ? structuredResult(result)
+    : textResult(typeof result === "string" ? result : JSON.stringify(result));
 }
 
 function dataOf(outcome: ReturnType<typeof outcomeOf>): Json | undefined {

@@ -5,10 +5,10 @@ import type { Scenario } from "../config/scenario.js";
 import { Gate, type GateOptions } from "../gate/gate.js";
 import type { CallRecord, Lock, Mode } from "../gate/record.js";
 import type { CallRequest } from "../gate/request.js";
-import { type Tool, structuredResult, textResult } from "../gate/tool.js";
+import type { Tool } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { HostKey } from "../host/stamps.js";
-import { type Json, type JsonObject, isJsonObject } from "../intent/json.js";
+import type { JsonObject } from "../intent/json.js";
 import { type LocalClient, connectLocalClient } from "../mcp/client.js";
 import { publishedTools, toolboxOf } from "../mcp/toolbox.js";
 import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
@@ -26,7 +26,8 @@ export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "
 /** What the script says about the call that is being made. */
 export interface Cue {
   userSaid?: string;
-  result?: Json;
+  /** An MCP result to stand in for the tool's. */
+  reply?: JsonObject;
   swap?: JsonObject;
   approve?: boolean | string;
 }
@@ -75,9 +76,15 @@ export class Stage {
     this.#client = connectLocalClient({
       gate: this.gate,
       tools: () => publishedTools(config, this.#toolbox),
-      conversation: { id: options.conversationId ?? scenario.name, kind: "replay", label: scenario.title },
+      conversation: {
+        id: options.conversationId ?? scenario.name,
+        kind: "replay",
+        label: scenario.title,
+        config: config.file,
+        scenario: scenario.yaml.file,
+      },
       transport: "replay",
-      known: () => ({ userSaid: this.#cue.userSaid, askPerson: this.#scriptedPerson() }),
+      known: () => ({ stampedBy: scenario.host, userSaid: this.#cue.userSaid, askPerson: this.#scriptedPerson() }),
     });
   }
 
@@ -103,8 +110,8 @@ export class Stage {
 
   #tool(name: string): Tool | undefined {
     const real = this.#toolbox.get(name);
-    const { result } = this.#cue;
-    if (result === undefined) return real;
+    const { reply } = this.#cue;
+    if (!reply) return real;
 
     // The user's own tool is never run for a step that gives its result. A mock takes its place, to have the effect.
     const writes = !this.#config.bindings.get(name)?.readOnly;
@@ -112,15 +119,12 @@ export class Stage {
       real?.server === MOCK_SERVER
         ? real
         : this.mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
-    const answer = isJsonObject(result)
-      ? structuredResult(result)
-      : textResult(typeof result === "string" ? result : JSON.stringify(result));
     return {
       ...(real ?? tool),
       reconcile: (key) => tool.reconcile?.(key) ?? "unknown",
       invoke: async (args, context) => {
         await tool.invoke(args, context);
-        return { result: answer };
+        return { result: reply };
       },
     };
   }

@@ -63,7 +63,7 @@ describe("a module in a workspace with no node_modules", () => {
     assert.match(server.stderr, /noise/);
   });
 
-  const mistakes = [
+  const mistakes: [string, object, RegExp][] = [
     [
       "a syntax error in what it imports",
       { "words.ts": "\nexport const = 1;" },

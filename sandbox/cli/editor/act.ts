@@ -1,6 +1,6 @@
 import type { Gate } from "../../gate/gate.js";
 import type { Params } from "./protocol.js";
-import { KEPT_REPLAYS } from "./replay-gates.js";
+import { KEPT_REPLAYS } from "./replays.js";
 
 /** Does what a person asked for. Gives null, or why it cannot be done. */
 export async function act(

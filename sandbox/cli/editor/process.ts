@@ -1,7 +1,7 @@
 // The sandbox as the extension runs it: a child process that answers over Node's IPC channel.
 import { InputError } from "../../config/problem.js";
 import { messageOf } from "../../intent/text.js";
-import { type Emit, REQUESTS, requestSchema } from "./protocol.js";
+import { type Emit, type Handlers, REQUESTS, requestSchema } from "./protocol.js";
 import { Workbench } from "./workbench.js";
 
 export function editorCommand(): number {
@@ -10,12 +10,19 @@ export function editorCommand(): number {
     if (process.connected) process.send?.(message);
   };
   const emit: Emit = (event, payload) => send({ event, payload });
-  const workbench = new Workbench(emit);
+  let workbench: Workbench | undefined;
+  const start: Handlers["start"] = async (params) => {
+    workbench ??= await Workbench.open(params, emit);
+    return null;
+  };
 
   async function answer(message: unknown): Promise<void> {
     const { id, method, params } = requestSchema.parse(message);
     try {
-      const handler = workbench.handlers[method] as (params: unknown) => unknown;
+      const handler = (method === "start" ? start : workbench?.handlers[method]) as
+        | ((params: unknown) => unknown)
+        | undefined;
+      if (!handler) throw new Error("The sandbox has not started yet.");
       send({ id, result: await handler(REQUESTS[method].params.parse(params)) });
     } catch (error) {
       send({
@@ -27,6 +34,6 @@ export function editorCommand(): number {
 
   process.on("message", (message) => void answer(message));
   // The channel closes when the extension stops the sandbox, and also when the editor dies.
-  process.on("disconnect", () => void workbench.close().finally(() => process.exit()));
+  process.on("disconnect", () => void Promise.resolve(workbench?.close()).finally(() => process.exit()));
   return 0;
 }

@@ -3,8 +3,11 @@ import * as z from "zod";
 import { chainStateSchema, extentSchema } from "../../audit/reader.js";
 import { callRecordSchema, placeSchema } from "../../gate/record.js";
 import { callRowSchema } from "../../gate/row.js";
+import { type JsonObject, isJsonObject } from "../../intent/json.js";
+import { verdictChangeSchema } from "../../replay/recorded/verdict-change.js";
 
 const nothing = z.null();
+const jsonObject = z.custom<JsonObject>(isJsonObject);
 
 /** A row, and the way to its record: a line of the log, or the record itself where no line holds it. */
 const historyEntrySchema = z.object({ row: callRowSchema, kept: z.union([extentSchema, callRecordSchema]) });
@@ -44,9 +47,33 @@ export type ToolSummary = z.infer<typeof toolSummarySchema>;
 
 const failureSchema = placeSchema.extend({ message: z.string(), expected: z.string(), actual: z.string() });
 
+const problemSchema = placeSchema.extend({
+  endLine: z.number(),
+  endColumn: z.number(),
+  severity: z.enum(["error", "warning"]),
+  message: z.string(),
+  replacement: z.string().optional(),
+  lacks: z.object({ what: z.enum(["binding", "rule"]), tool: z.string() }).optional(),
+});
+
+const providedToolSchema = z.object({
+  name: z.string(),
+  inputSchema: jsonObject,
+  boundInCode: z.boolean(),
+  readOnlyHint: z.boolean(),
+});
+
+/** A conversation's records from its start. The last is the one that is meant. */
+const recordsUpToSchema = z.array(callRecordSchema).min(1);
+
 export const REQUESTS = {
   start: {
-    params: z.object({ folder: z.string().nullable(), storage: z.string(), watched: z.boolean() }),
+    params: z.object({
+      folder: z.string().nullable(),
+      storage: z.string(),
+      watched: z.boolean(),
+      trusted: z.boolean(),
+    }),
     result: nothing,
   },
   reload: { params: nothing, result: nothing },
@@ -65,7 +92,17 @@ export const REQUESTS = {
   clearHistory: { params: nothing, result: z.object({ keptAs: z.string().nullable() }) },
   replay: {
     params: z.object({ file: z.string() }),
-    result: z.object({ title: z.string(), failures: z.array(failureSchema), callToShow: z.string().nullable() }),
+    result: z.object({
+      title: z.string(),
+      failures: z.array(failureSchema),
+      callToShow: z.string().nullable(),
+      /** Set if the configuration on disk is broken, so that the last good one was used. */
+      configProblem: problemSchema.nullable(),
+    }),
+  },
+  resend: {
+    params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
+    result: z.object({ callId: z.string() }),
   },
 };
 
@@ -79,8 +116,15 @@ export const EVENTS = {
     file: z.string().nullable(),
     files: z.array(z.string()),
     tools: z.array(toolSummarySchema),
+    /** The tools of modules and servers. Null while no configuration is in force. */
+    provided: z.array(providedToolSchema).nullable(),
+    problems: z.array(problemSchema),
     problem: z.string().nullable(),
   }),
+  /** More files whose change calls for a reload. */
+  sources: z.object({ files: z.array(z.string()) }),
+  /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. */
+  verdictChanges: z.object({ judged: z.number(), changes: z.array(verdictChangeSchema) }),
 };
 
 export type Method = keyof typeof REQUESTS;

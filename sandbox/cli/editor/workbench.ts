@@ -1,15 +1,17 @@
-import { randomUUID } from "node:crypto";
-import { type Config, loadConfig } from "../../config/config.js";
+import { providedTools } from "../../config/known-tools.js";
 import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
 import { InputError } from "../../config/problem.js";
-import { loadScenario } from "../../config/scenario.js";
-import { play } from "../../replay/play.js";
+import type { Config } from "../../config/config.js";
+import { toolboxOf } from "../../mcp/toolbox.js";
+import { Mocks } from "../../mocks/mocks.js";
+import { resend } from "../../replay/recorded/resend.js";
 import { LiveGate } from "../live.js";
 import { act } from "./act.js";
+import { Configs, type Opening, problemsIn } from "./configs.js";
 import { Feed } from "./feed.js";
 import { FollowedLog } from "./followed-log.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
-import { ReplayGates } from "./replay-gates.js";
+import { Replays } from "./replays.js";
 import { summarizeTools } from "./tool-summaries.js";
 import { WorkspaceLog } from "./workspace-log.js";
 
@@ -17,63 +19,104 @@ import { WorkspaceLog } from "./workspace-log.js";
 export class Workbench {
   readonly #emit: Emit;
   readonly #feed: Feed;
-  readonly #replayGates = new ReplayGates();
-  #watched = false;
+  readonly #log: WorkspaceLog;
+  readonly #folder: string | null;
+  readonly #configs: Configs;
+  readonly #replays: Replays;
+  #watched: boolean;
   #followed: FollowedLog | undefined;
-  #folder: string | null = null;
-  #openLog: WorkspaceLog | undefined;
   #live: LiveGate | undefined;
+  #reloaded: Promise<unknown> = Promise.resolve();
+  #listsChanges = false;
 
-  readonly handlers: Handlers = {
-    start: (params) => this.#start(params),
-    reload: () => this.#reload(),
+  readonly handlers: Omit<Handlers, "start"> = {
+    reload: () => this.#reloadInTurn(),
     watch: ({ watched }) => {
       this.#watched = watched;
       return null;
     },
     act: (params) => this.#act(params),
     follow: ({ file }) => this.#follow(file),
-    clearHistory: async () => ({ keptAs: await this.#log.setAside() }),
+    clearHistory: () => this.#clearHistory(),
     replay: (params) => this.#replay(params),
+    resend: (params) => this.#resend(params),
   };
 
-  constructor(emit: Emit) {
+  private constructor({ folder, watched, trusted }: Params<"start">, emit: Emit, feed: Feed, log: WorkspaceLog) {
     this.#emit = emit;
-    this.#feed = new Feed("workspace", emit);
+    this.#feed = feed;
+    this.#log = log;
+    this.#folder = folder;
+    this.#watched = watched;
+    this.#configs = new Configs(trusted);
+    this.#replays = new Replays(this.#configs, { isWatched: () => this.#watched, ...log.journal });
+  }
+
+  static async open(params: Params<"start">, emit: Emit): Promise<Workbench> {
+    const feed = new Feed("workspace", emit);
+    const workbench = new Workbench(params, emit, feed, await WorkspaceLog.open(params.storage, feed));
+    workbench.#report(await workbench.#openMain());
+    return workbench;
   }
 
   async close(): Promise<void> {
     this.#followed?.close();
-    this.#openLog?.close();
+    this.#log.close();
   }
 
-  get #log(): WorkspaceLog {
-    if (!this.#openLog) throw new Error("The sandbox has not started yet.");
-    return this.#openLog;
+  /** One at a time, so that a slow module cannot put an older state in force after a newer one. */
+  #reloadInTurn(): Promise<null> {
+    const reloaded = this.#reloaded.then(() => this.#reload());
+    this.#reloaded = reloaded.catch(() => {});
+    return reloaded;
   }
 
-  async #start({ folder, storage, watched }: Params<"start">): Promise<null> {
-    this.#folder = folder;
-    this.#watched = watched;
-    this.#openLog = await WorkspaceLog.open(storage, this.#feed);
-    return this.#reload();
+  async #reload(): Promise<null> {
+    const main = await this.#openMain();
+    for (const file of this.#configs.files) if (file !== main.opened?.config.file) await this.#configs.open(file);
+    this.#report(main);
+    this.#reportVerdictChanges();
+    return null;
   }
 
-  /** A broken file leaves the last good configuration in force. */
-  #reload(): null {
-    let problem: string | null = null;
+  async #openMain(): Promise<Opening> {
+    let opening: Opening;
     try {
-      const config = loadConfig(this.#folder === null ? DEMO_CONFIG : findConfig(this.#folder));
-      if (this.#live) this.#live.reconfigure(config);
-      else this.#live = this.#openLiveGate(config);
+      opening = await this.#configs.open(this.#folder === null ? DEMO_CONFIG : findConfig(this.#folder));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      problem = `${error.message}\n${this.#live ? "The last good configuration stays in force." : "No configuration is in force until this is fixed."}`;
+      opening = { opened: undefined, error };
     }
+    if (!opening.opened || opening.error) return { ...opening, opened: this.#configs.inForce(this.#live?.config.file) };
+    if (this.#live) this.#live.reconfigure(opening.opened.config);
+    else this.#live = this.#openLiveGate(opening.opened.config);
+    return opening;
+  }
+
+  #report(main: Opening): void {
     const live = this.#live;
-    const tools = live ? summarizeTools(live.config, live.toolbox) : [];
-    this.#emit("config", { file: live?.config.file ?? null, files: live?.config.files ?? [], tools, problem });
-    return null;
+    const consequence = live
+      ? "The last good configuration stays in force."
+      : "No configuration is in force until this is fixed.";
+    const problems = problemsIn(main);
+    this.#emit("config", {
+      file: live?.config.file ?? null,
+      files: [...new Set([...this.#configs.sources, ...problems.map(({ file }) => file)])],
+      tools: live ? summarizeTools(live.config, live.toolbox) : [],
+      provided: live ? providedTools(live.config) : null,
+      problems,
+      problem: main.error ? `${main.error.message}\n${consequence}` : null,
+    });
+  }
+
+  #reportVerdictChanges(): void {
+    const mocks = new Mocks();
+    const found = this.#log.recent.verdictChanges((file) => {
+      const config = this.#configs.inForce(file)?.config;
+      return config && { config, toolbox: toolboxOf(config, mocks) };
+    });
+    this.#listsChanges = found.changes.length > 0;
+    this.#emit("verdictChanges", found);
   }
 
   #openLiveGate(config: Config): LiveGate {
@@ -84,7 +127,7 @@ export class Workbench {
 
   async #act(params: Params<"act">): Promise<Result<"act">> {
     const { id, kind } = params.conversation;
-    return { refusal: await act(kind === "live" ? this.#live?.gate : this.#replayGates.get(id), params) };
+    return { refusal: await act(kind === "live" ? this.#live?.gate : this.#replays.gateOf(id), params) };
   }
 
   #follow(file: string | null): null {
@@ -98,17 +141,32 @@ export class Workbench {
     return null;
   }
 
+  async #clearHistory(): Promise<Result<"clearHistory">> {
+    const keptAs = await this.#log.setAside();
+    if (this.#listsChanges) this.#reportVerdictChanges();
+    return { keptAs };
+  }
+
   async #replay({ file }: Params<"replay">): Promise<Result<"replay">> {
-    const scenario = loadScenario(file);
-    const conversationId = randomUUID();
-    const { calls, failures } = await play(scenario, loadConfig(scenario.configFile), {
-      conversationId,
-      isWatched: () => this.#watched,
-      onGate: (gate) => this.#replayGates.began(conversationId, gate),
-      ...this.#log.journal,
-    }).finally(() => this.#replayGates.ended(conversationId));
+    const sourcesBefore = this.#configs.sources.length;
+    const script = await this.#replays.load(file);
+    const { calls, failures } = await this.#replays.play(script);
     this.#feed.flush();
+    if (this.#configs.sources.length !== sourcesBefore) this.#emit("sources", { files: this.#configs.sources });
+    if (this.#listsChanges) this.#reportVerdictChanges();
     const callToShow = calls.find((call) => call.executed !== true) ?? calls.at(-1);
-    return { title: scenario.title, failures, callToShow: callToShow?.id ?? null };
+    const configProblem = script.configError?.problems[0] ?? null;
+    return { title: script.scenario.title, failures, callToShow: callToShow?.id ?? null, configProblem };
+  }
+
+  async #resend({ records, arguments: args }: Params<"resend">): Promise<Result<"resend">> {
+    const live = this.#live;
+    const isLive = records.at(-1)?.conversation.kind === "live";
+    if (isLive && !live) throw new Error("No configuration is in force. Fix it first.");
+    const { id } = await (isLive && live
+      ? resend(records, args, { host: live.newHost(), gate: live.gate })
+      : this.#replays.resend(records, args));
+    this.#feed.flush();
+    return { callId: id };
   }
 }

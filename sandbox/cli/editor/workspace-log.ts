@@ -6,9 +6,11 @@ import { type Extent, abandoned } from "../../audit/reader.js";
 import type { CallRecord } from "../../gate/record.js";
 import { messageOf } from "../../intent/text.js";
 import type { Feed } from "./feed.js";
+import { RecentCalls } from "./recent-calls.js";
 
 /** The audit log that the extension keeps for a workspace. It is also the panel's history. */
 export class WorkspaceLog {
+  readonly recent = new RecentCalls();
   readonly #storage: string;
   readonly #feed: Feed;
   /** Calls that are under way, and live ones that hold identical calls back. */
@@ -67,6 +69,7 @@ export class WorkspaceLog {
       const file = join(this.#storage, number === 1 ? "audit.jsonl" : `audit-${number}.jsonl`);
       const pending = new Map<string, CallRecord>();
       this.#feed.restart(file);
+      this.recent.clear();
       try {
         this.#log = await AuditLog.open(file, (record, extent) => {
           if (record.pending) pending.set(record.id, record);
@@ -86,6 +89,7 @@ export class WorkspaceLog {
   #show(record: CallRecord, extent?: Extent): void {
     if (record.pending || holdsLiveCalls(record)) this.#unsettled.set(record.id, record);
     else this.#unsettled.delete(record.id);
+    this.recent.add(record, extent?.length ?? JSON.stringify(record).length);
     this.#feed.add(record, extent);
   }
 }

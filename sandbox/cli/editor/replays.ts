@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import type { Config } from "../../config/config.js";
+import { lintScenario } from "../../config/lint-scenario.js";
+import { type InputError, throwIfErrors } from "../../config/problem.js";
+import { type Scenario, loadScenario } from "../../config/scenario.js";
+import type { Gate } from "../../gate/gate.js";
+import type { CallRecord } from "../../gate/record.js";
+import type { JsonObject } from "../../intent/json.js";
+import { type PlayOptions, type Replay, play } from "../../replay/play.js";
+import { resendOnStage } from "../../replay/recorded/resend.js";
+import type { StageOptions } from "../../replay/stage.js";
+import type { Configs } from "./configs.js";
+
+export const KEPT_REPLAYS = 20;
+
+export interface Script {
+  scenario: Scenario;
+  config: Config;
+  /** Set if the configuration on disk is broken, so that `config` is the last good one. */
+  configError?: InputError;
+}
+
+/** Plays scenarios into the workspace's history, and keeps the latest gates so that a person can still answer them. */
+export class Replays {
+  readonly #configs: Configs;
+  readonly #options: StageOptions;
+  readonly #gates = new Map<string, Gate>();
+  readonly #ended: string[] = [];
+
+  constructor(configs: Configs, options: Pick<StageOptions, "audit" | "onRecord" | "isWatched">) {
+    this.#configs = configs;
+    this.#options = options;
+  }
+
+  gateOf(conversationId: string): Gate | undefined {
+    return this.#gates.get(conversationId);
+  }
+
+  async load(file: string): Promise<Script> {
+    const scenario = loadScenario(file);
+    const { opened, error } = await this.#configs.open(scenario.configFile);
+    if (!opened) throw error;
+    throwIfErrors(lintScenario(scenario, opened.tools));
+    return { scenario, config: opened.config, configError: error };
+  }
+
+  play({ scenario, config }: Script, options: PlayOptions = {}): Promise<Replay> {
+    return this.#keepingGate((stage) => play(scenario, config, { ...stage, ...options }));
+  }
+
+  async resend(records: readonly CallRecord[], args: JsonObject): Promise<CallRecord> {
+    const file = records.at(-1)?.conversation.scenario;
+    if (file === undefined) throw new Error("This call's record does not name its scenario.");
+    const { scenario, config } = await this.load(file);
+    return this.#keepingGate((stage) => resendOnStage(scenario, config, records, args, stage));
+  }
+
+  async #keepingGate<Result>(work: (options: PlayOptions) => Promise<Result>): Promise<Result> {
+    const conversationId = randomUUID();
+    try {
+      return await work({ ...this.#options, conversationId, onGate: (gate) => this.#gates.set(conversationId, gate) });
+    } finally {
+      this.#ended.push(conversationId);
+      for (const oldest of this.#ended.splice(0, this.#ended.length - KEPT_REPLAYS)) this.#gates.delete(oldest);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { randomUUID } from "node:crypto";
+import type { Config } from "../../config/config.js";
+import type { Scenario } from "../../config/scenario.js";
+import type { Gate } from "../../gate/gate.js";
+import type { CallRecord } from "../../gate/record.js";
+import type { Interceptor } from "../../host/interceptor.js";
+import type { JsonObject } from "../../intent/json.js";
+import type { PlayOptions } from "../play.js";
+import { Stage } from "../stage.js";
+import { recall } from "./recall.js";
+
+/**
+ * Sends the last of a conversation's records again, with other arguments, as a new call with a decision of its own. The
+ * host is a fresh one that has seen what came before it, so typing a value into the editor does not make it the user's.
+ */
+export function resend(
+  records: readonly CallRecord[],
+  args: JsonObject,
+  to: { host: Interceptor; gate: Gate; conversationId?: string },
+): Promise<CallRecord> {
+  const { id, tool, userSaid, stampedBy, conversation } = records.at(-1)!;
+  recall(to.host, records.slice(0, -1));
+  to.host.beginTurn(userSaid ?? undefined);
+  return to.gate.call({
+    params: { name: tool, arguments: args, _meta: to.host.stamp(tool, args).meta },
+    conversation: { ...conversation, id: to.conversationId ?? randomUUID(), resends: conversation.resends ?? id },
+    retryOf: id,
+    userSaid,
+    // What a client's own host saw is not on record, so here Gatehouse stands in for it.
+    stampedBy: conversation.kind === "live" ? "stand-in" : stampedBy,
+  });
+}
+
+/** The same for a replay's call, against fresh mocks. */
+export async function resendOnStage(
+  scenario: Scenario,
+  config: Config,
+  records: readonly CallRecord[],
+  args: JsonObject,
+  options: PlayOptions,
+): Promise<CallRecord> {
+  const stage = new Stage(scenario, config, options);
+  options.onGate?.(stage.gate);
+  try {
+    return await resend(records, args, { host: stage.host, gate: stage.gate, conversationId: options.conversationId });
+  } finally {
+    await stage.close();
+  }
+}
