@@ -15,6 +15,7 @@ import { registerToolsTree } from "./views/tools-tree.js";
 import { registerConfigWatcher } from "./config-watcher.js";
 import { registerLanguage } from "./language/register.js";
 import { registerTesting } from "./testing/register.js";
+import { debugCommands, registerDebugger } from "./debug/register.js";
 
 /** What other extensions, and the tests, can read. */
 export interface GatehouseApi {
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     openCalls: () => calls.openInEditor(),
     showLog: () => log.show(),
     ...auditCommands(sandbox, logs, calls),
+    ...debugCommands(logs),
   };
 
   context.subscriptions.push(
@@ -51,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerConfigWatcher(sandbox),
     registerLanguage(sandbox),
     registerTesting(sandbox),
+    registerDebugger(sandbox, logs, calls),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>
         Promise.resolve(target).then(run).catch(showError),

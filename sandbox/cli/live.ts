@@ -17,6 +17,8 @@ export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "a
 /** The gate that real clients call, with the tools behind it. `serve` and the extension each run one. */
 export class LiveGate {
   readonly gate: Gate;
+  /** An attached debugger. */
+  tap: Pick<GateOptions, "pause" | "onRecord"> | undefined;
   readonly #options: LiveOptions;
   readonly #key = new HostKey(process.env["GATEHOUSE_HOST_KEY"] || undefined);
   readonly #mocks = new Mocks();
@@ -32,6 +34,11 @@ export class LiveGate {
       key: this.#key,
       policy: () => this.#config,
       tool: (name) => this.#toolbox.get(name),
+      pause: (judged, signal) => this.tap?.pause?.(judged, signal),
+      onRecord: (record) => {
+        options.onRecord?.(record);
+        this.tap?.onRecord?.(record);
+      },
     });
   }
 

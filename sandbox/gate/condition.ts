@@ -30,7 +30,7 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
 
 let environment: Environment | undefined;
 
-export function celEnvironment(): Environment {
+function celEnvironment(): Environment {
   if (environment) return environment;
   environment = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: 1000, maxDepth: 32 } });
   for (const name of ["tool", "action", "target"]) environment.registerVariable(name, "string");
@@ -44,9 +44,19 @@ export function celEnvironment(): Environment {
   return environment;
 }
 
+/** Throws if it is not CEL. */
+export function compileExpression(source: string): ParseResult {
+  return celEnvironment().parse(source);
+}
+
+/** Throws if it fails on these facts. */
+export function runExpression(program: ParseResult, facts: Facts): unknown {
+  return program(facts);
+}
+
 export function compileCondition(source: string): Condition | { problem: string } {
   try {
-    const program = celEnvironment().parse(source);
+    const program = compileExpression(source);
     const { error, type } = program.check();
     if (error) return { problem: celProblem(error) };
     return type === "bool" || type === "dyn"
@@ -59,7 +69,7 @@ export function compileCondition(source: string): Condition | { problem: string 
 
 export function evaluateCondition({ program }: Condition, facts: Facts): boolean | { problem: string } {
   try {
-    const value: unknown = program(facts);
+    const value = runExpression(program, facts);
     return typeof value === "boolean" ? value : { problem: "It gives neither true nor false" };
   } catch (error) {
     return { problem: celProblem(error) };

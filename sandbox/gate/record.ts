@@ -46,7 +46,16 @@ const stepSchema = z.object({
   at: placeSchema.optional(),
   /** One for each sensitive argument (origins) or each rule that covers the tool (rules). */
   parts: z
-    .array(z.object({ name: z.string(), status: statusSchema, detail: z.string(), at: placeSchema.optional() }))
+    .array(
+      z.object({
+        name: z.string(),
+        status: statusSchema,
+        detail: z.string(),
+        at: placeSchema.optional(),
+        /** A rule's `when`. */
+        condition: z.string().optional(),
+      }),
+    )
     .optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
@@ -146,6 +155,8 @@ export const callRecordSchema = z.object({
   steps: z.array(stepSchema),
   /** Every failed check. Unlike `denial`, also filled when nothing is enforced. */
   reasons: z.array(reasonSchema),
+  /** What to do about them. */
+  remedies: z.array(z.string()).optional(),
   denial: denialSchema.nullable(),
   /** The id of the denied call that this one tries again. */
   retryOf: z.string().nullable(),

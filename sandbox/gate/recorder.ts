@@ -2,7 +2,7 @@
 import { readStamp } from "../host/stamps.js";
 import { type JsonObject, deepFreeze, isJsonObject } from "../intent/json.js";
 import { clip } from "../intent/text.js";
-import { type Cause, deny, reasonOf, unknownOutcome } from "./denial.js";
+import { type Cause, deny, reasonOf, remediesOf, unknownOutcome } from "./denial.js";
 import type { Dossier } from "./dossier.js";
 import { excerpt } from "./excerpt.js";
 import type { DenialForm } from "./policy.js";
@@ -79,6 +79,7 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
     attestation: isJsonObject(attestation) ? attestation : null,
     steps: [...dossier.steps, ...stepsNotReached(dossier, pending)],
     reasons: [...dossier.overridden, ...causes].map(reasonOf),
+    ...(causes.length > 0 && { remedies: remediesOf(causes) }),
     denial,
     retryOf: heading.retryOf ?? (dossier.approval && dossier.approval.id !== id ? dossier.approval.id : null),
     approval: dossier.approval,

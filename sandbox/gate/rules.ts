@@ -45,6 +45,7 @@ export function checkRules(facts: Facts, policy: Policy): CheckResult {
       status: finding ? "failed" : outcome ? "passed" : "skipped",
       detail: describe(rule, outcome),
       at: rule.at,
+      ...(rule.when && { condition: rule.when.source }),
     });
   }
 

@@ -18,7 +18,7 @@ export interface ConnectionOptions {
   /** Stamps for a client that does not. Absent: the client stamps. */
   standIn?: StandInHost;
   /** What the process knows about a call besides, as a replay does. */
-  known?: () => Pick<CallRequest, "stampedBy" | "userSaid" | "askPerson">;
+  known?: () => Pick<CallRequest, "stampedBy" | "userSaid" | "askPerson" | "signal">;
 }
 
 /** The gated MCP server, as one client sees it. */

@@ -18,6 +18,8 @@ import { structuredResult, textResult } from "../gate/tool.js";
 export interface PlayOptions extends StageOptions {
   /** Gets the gate before the first call, so that a person's answers can reach it. */
   onGate?: (gate: Gate) => void;
+  /** A debugger's chance to hold the script. */
+  beforeStep?: (step: ScenarioStep, turn: Scenario["turns"][number]) => Promise<void>;
 }
 
 export interface PlayedStep {
@@ -56,7 +58,7 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
   options.onGate?.(stage.gate);
   const player = new Player(scenario, stage);
   try {
-    await player.playAll();
+    await player.playAll(options);
   } finally {
     await stage.close();
   }
@@ -78,13 +80,15 @@ class Player {
     this.#stage = stage;
   }
 
-  async playAll(): Promise<void> {
+  async playAll({ beforeStep, signal }: PlayOptions): Promise<void> {
     const { clock, host } = this.#stage;
     try {
       for (const turn of this.#scenario.turns) {
         clock.moveTo(turn.path);
         host.beginTurn(turn.user);
         for (const step of turn.steps) {
+          await beforeStep?.(step, turn);
+          if (signal?.aborted) return;
           clock.moveTo(step.path, step.wait);
           const record = await (step.call === undefined
             ? this.#actAsPerson(step)

@@ -15,6 +15,8 @@ import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
 import { ScriptClock } from "./script-clock.js";
 
 export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "pause"> {
+  /** Cancels the call that is under way, and ends the replay. */
+  signal?: AbortSignal;
   mode?: Mode;
   locksOff?: readonly Lock[];
   /** Keeps this replay's calls apart from others in one history. Default: the scenario's name. */
@@ -84,7 +86,12 @@ export class Stage {
         scenario: scenario.yaml.file,
       },
       transport: "replay",
-      known: () => ({ stampedBy: scenario.host, userSaid: this.#cue.userSaid, askPerson: this.#scriptedPerson() }),
+      known: () => ({
+        stampedBy: scenario.host,
+        userSaid: this.#cue.userSaid,
+        askPerson: this.#scriptedPerson(),
+        ...(options.signal && { signal: options.signal }),
+      }),
     });
   }
 

@@ -100,6 +100,8 @@ export const REQUESTS = {
       configProblem: problemSchema.nullable(),
     }),
   },
+  /** A request of the Debug Adapter Protocol. Null ends the session. */
+  debug: { params: z.object({ session: z.string(), message: z.looseObject({}).nullable() }), result: nothing },
   resend: {
     params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
     result: z.object({ callId: z.string() }),
@@ -121,6 +123,7 @@ export const EVENTS = {
     problems: z.array(problemSchema),
     problem: z.string().nullable(),
   }),
+  debug: z.object({ session: z.string(), message: z.looseObject({}) }),
   /** More files whose change calls for a reload. */
   sources: z.object({ files: z.array(z.string()) }),
   /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. */

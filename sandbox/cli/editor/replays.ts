@@ -45,7 +45,11 @@ export class Replays {
   }
 
   play({ scenario, config }: Script, options: PlayOptions = {}): Promise<Replay> {
-    return this.#keepingGate((stage) => play(scenario, config, { ...stage, ...options }));
+    const onRecord = (record: CallRecord): void => {
+      this.#options.onRecord?.(record);
+      options.onRecord?.(record);
+    };
+    return this.#keepingGate((stage) => play(scenario, config, { ...stage, ...options, onRecord }));
   }
 
   async resend(records: readonly CallRecord[], args: JsonObject): Promise<CallRecord> {

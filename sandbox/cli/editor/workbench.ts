@@ -14,6 +14,7 @@ import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
 import { summarizeTools } from "./tool-summaries.js";
 import { WorkspaceLog } from "./workspace-log.js";
+import { debugSessions } from "./debug/sessions.js";
 
 /** What the sandbox does for one editor window. */
 export class Workbench {
@@ -23,6 +24,7 @@ export class Workbench {
   readonly #folder: string | null;
   readonly #configs: Configs;
   readonly #replays: Replays;
+  readonly #debug: Handlers["debug"];
   #watched: boolean;
   #followed: FollowedLog | undefined;
   #live: LiveGate | undefined;
@@ -39,6 +41,7 @@ export class Workbench {
     follow: ({ file }) => this.#follow(file),
     clearHistory: () => this.#clearHistory(),
     replay: (params) => this.#replay(params),
+    debug: (params) => this.#debug(params),
     resend: (params) => this.#resend(params),
   };
 
@@ -50,6 +53,7 @@ export class Workbench {
     this.#watched = watched;
     this.#configs = new Configs(trusted);
     this.#replays = new Replays(this.#configs, { isWatched: () => this.#watched, ...log.journal });
+    this.#debug = debugSessions({ replays: this.#replays, configs: this.#configs, feed, live: () => this.#live }, emit);
   }
 
   static async open(params: Params<"start">, emit: Emit): Promise<Workbench> {
