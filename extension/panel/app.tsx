@@ -7,6 +7,7 @@ import { asksForApproval, isUnresolved } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
 import type { PanelModel } from "./state/panel-model.js";
 import { StatusBanner } from "./status-banner.js";
+import { NoVerdictChanges, VerdictChanges } from "./verdict-changes.js";
 import { Welcome } from "./welcome.js";
 
 export function App({ model }: { model: PanelModel }) {
@@ -17,11 +18,13 @@ export function App({ model }: { model: PanelModel }) {
     <main class="panel" aria-label="Calls">
       <StatusBanner status={model.status} />
       <LogBar log={model.log} />
+      <VerdictChanges model={model} />
       {model.rows.total > 0 ? (
         <Calls model={model} />
       ) : (
         model.connected && model.log.source === "workspace" && <Welcome />
       )}
+      <NoVerdictChanges rejudging={model.rejudging} />
       <WaitingBar model={model} />
     </main>
   );
@@ -59,7 +62,7 @@ function WaitingBar({ model }: { model: PanelModel }) {
   const [next] = waiting;
   if (next === undefined) return null;
   return (
-    <p class="waiting-bar" data-tone="warn">
+    <p class="foot-bar" data-tone="warn">
       <span role="status">{count(waiting.length, "other call")} waiting for you</span>
       <button type="button" class="link" onClick={() => model.show(next)}>
         Show

@@ -2,6 +2,7 @@
 import type { ChainState } from "../../sandbox/audit/reader.js";
 import type { CallRecord, Place, Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
+import type { VerdictChange } from "../../sandbox/replay/recorded/verdict-change.js";
 
 export interface SandboxStatus {
   state: "stopped" | "starting" | "running" | "crashed";
@@ -17,6 +18,12 @@ export interface LogStatus {
   chain: ChainState | null;
   /** Why the file cannot be read. */
   problem: string | null;
+}
+
+/** What the configuration now in force makes of the recorded calls. */
+export interface Rejudging {
+  judged: number;
+  changes: VerdictChange[];
 }
 
 export type CallAction = "approve" | "reject" | "reconcile" | "release";
@@ -43,12 +50,18 @@ export type ToPanel =
   | { type: "log"; log: LogStatus }
   /** Select this call and scroll to it, unless the person is deciding on another. */
   | { type: "reveal"; id: string; check?: Step["name"] }
+  /** Null takes the list away. */
+  | { type: "rejudged"; rejudging: Rejudging | null }
   | { type: "status"; status: SandboxStatus };
 
 export type FromPanel =
   | { type: "ready" }
   | { type: "load"; id: string }
   | { type: "act"; id: string; action: CallAction }
+  | { type: "dismissChanges" }
   | { type: "copy"; text: string }
   | { type: "open"; place: Place }
-  | { type: "command"; command: "replay" | "restart" | "showLog" | "closeAuditLog" | "revealAuditLog" };
+  | {
+      type: "command";
+      command: "replay" | "restart" | "showLog" | "showProblems" | "closeAuditLog" | "revealAuditLog";
+    };

@@ -14,7 +14,11 @@ export function StatusBanner({ status: { state, problem } }: { status: SandboxSt
         {problem !== null && <LongText value={problem} limit={300} />}
       </div>
       <div class="banner-actions">
-        {crashed && <CommandButton command="restart">Restart</CommandButton>}
+        {crashed ? (
+          <CommandButton command="restart">Restart</CommandButton>
+        ) : (
+          <CommandButton command="showProblems">Open Problems</CommandButton>
+        )}
         <CommandButton command="showLog" secondary>
           Show log
         </CommandButton>

@@ -1,15 +1,15 @@
 import * as vscode from "vscode";
+import type { Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
 import { FIRST_STORY } from "../../sandbox/replay/select.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
-import type { FromPanel, ToPanel } from "../panel/messages.js";
+import type { FromPanel, Rejudging, ToPanel } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import { openPlace } from "../workspace.js";
 import { fromPanelSchema } from "./from-panel.js";
 import { loadPage } from "./page.js";
-import type { Step } from "../../sandbox/gate/record.js";
 
 const ROWS_PER_MESSAGE = 2000;
 const SHOW_TIMEOUT_MS = 5000;
@@ -28,7 +28,9 @@ export class CallsView implements vscode.WebviewViewProvider {
   readonly #listening = new Set<Host>();
   #view: vscode.WebviewView | undefined;
   #tab: vscode.WebviewPanel | undefined;
-  #awaitedCall: string | undefined;
+  #awaitedReveal: ToPanel | undefined;
+  /** The workspace's verdict changes, until they are dismissed or outdated. */
+  #rejudging: Rejudging | null = null;
 
   constructor(extensionUri: vscode.Uri, sandbox: Sandbox, logs: Logs) {
     this.#extensionUri = extensionUri;
@@ -42,7 +44,11 @@ export class CallsView implements vscode.WebviewViewProvider {
       } else if (change === "health") this.#broadcast({ type: "log", log: logs.status });
       else for (const message of rowMessages(change)) this.#broadcast(message);
     });
-    logs.workspace.onChange(() => this.#drawBadge());
+    logs.workspace.onChange((change) => {
+      if (change === "reset") this.#setRejudging(null);
+      this.#drawBadge();
+    });
+    sandbox.on("verdictChanges", (rejudging) => this.#setRejudging(rejudging));
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
@@ -87,8 +93,16 @@ export class CallsView implements vscode.WebviewViewProvider {
   }
 
   reveal(callId: string, check?: Step["name"]): void {
-    this.#awaitedCall = this.#listening.size === 0 ? callId : undefined;
-    this.#broadcast({ type: "reveal", id: callId, check });
+    const message: ToPanel = { type: "reveal", id: callId, check };
+    // A panel that is still loading, such as the one that the debugger has just opened, gets it once it is ready.
+    this.#awaitedReveal = this.#listening.size < Math.max(1, this.#visible.size) ? message : undefined;
+    this.#broadcast(message);
+  }
+
+  #setRejudging(rejudging: Rejudging | null): void {
+    // That nothing changed is said once, not again to each panel that is rebuilt.
+    this.#rejudging = rejudging?.changes.length ? rejudging : null;
+    if (this.#logs.shown === this.#logs.workspace) this.#broadcast({ type: "rejudged", rejudging });
   }
 
   #attach(host: Host, onVisibility: vscode.Event<unknown>): void {
@@ -141,12 +155,16 @@ export class CallsView implements vscode.WebviewViewProvider {
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });
       }
+      case "dismissChanges":
+        return this.#setRejudging(null);
       case "copy":
         await vscode.env.clipboard.writeText(message.text);
         return vscode.window.setStatusBarMessage("Copied", 2000);
       case "open":
         return openPlace(message.place);
       case "command":
+        if (message.command === "showProblems")
+          return vscode.commands.executeCommand("workbench.panel.markers.view.focus");
         return vscode.commands.executeCommand(
           `gatehouse.${message.command}`,
           message.command === "replay" ? FIRST_STORY : undefined,
@@ -157,7 +175,8 @@ export class CallsView implements vscode.WebviewViewProvider {
   #welcome(host: Host): void {
     this.#listening.add(host);
     this.#sendAll(host);
-    if (this.#awaitedCall) this.reveal(this.#awaitedCall);
+    if (this.#awaitedReveal) post(host, this.#awaitedReveal);
+    if (this.#listening.size >= this.#visible.size) this.#awaitedReveal = undefined;
   }
 
   #sendAll(host: Host): void {
@@ -165,6 +184,7 @@ export class CallsView implements vscode.WebviewViewProvider {
     post(host, { type: "status", status: this.#sandbox.status });
     post(host, { type: "log", log: this.#logs.status });
     for (const message of rowMessages(this.#logs.shown.rows())) post(host, message);
+    if (this.#logs.shown === this.#logs.workspace) post(host, { type: "rejudged", rejudging: this.#rejudging });
   }
 
   #broadcast(message: ToPanel): void {

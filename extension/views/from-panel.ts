@@ -8,10 +8,11 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
   z.object({ type: z.literal("ready") }),
   z.object({ type: z.literal("load"), id: z.string() }),
   z.object({ type: z.literal("act"), id: z.string(), action: callActionSchema }),
+  z.object({ type: z.literal("dismissChanges") }),
   z.object({ type: z.literal("copy"), text: z.string() }),
   z.object({ type: z.literal("open"), place: placeSchema }),
   z.object({
     type: z.literal("command"),
-    command: z.enum(["replay", "restart", "showLog", "closeAuditLog", "revealAuditLog"]),
+    command: z.enum(["replay", "restart", "showLog", "showProblems", "closeAuditLog", "revealAuditLog"]),
   }),
 ]);

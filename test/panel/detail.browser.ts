@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import type { CallRecord } from "../../sandbox/gate/record.ts";
+import { HOSTILE, assertStaysText } from "./hostile.ts";
 import { panelOpener } from "./panel-page.ts";
 import { replayedCall } from "./replayed-records.ts";
-
-const HOSTILE = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script>\u202egnp.exe\u200b\u001b[2J`;
 
 function hostileRecord(): CallRecord {
   const record = replayedCall("github_create_gist");
@@ -84,14 +83,7 @@ describe("the panel's detail", function () {
     await panel.detail.getByRole("button", { name: "origins failed" }).click();
     for (const summary of await panel.detail.locator("summary").all()) await summary.click();
 
-    const shown = await panel.page.locator("#root").evaluate((root) => {
-      const labelled = [...root.querySelectorAll("[title], [aria-label]")];
-      return root.textContent + labelled.map((node) => `${node.getAttribute("title")}${node.ariaLabel}`).join("");
-    });
-    for (const hidden of ["\u202e", "\u200b", "\u001b"]) assert.ok(!shown.includes(hidden));
-    assert.ok(shown.includes(String.raw`</script>\u{202e}gnp.exe\u{200b}\u{1b}[2J`));
-    assert.equal(await panel.page.locator("#root img, #root script").count(), 0);
-    assert.ok(await panel.detail.evaluate((detail) => detail.scrollWidth <= 280));
+    await assertStaysText(panel);
   });
 
   it("clips a very long value, shows more on request, and copies all of it", async () => {

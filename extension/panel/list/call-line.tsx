@@ -1,13 +1,14 @@
+import type { Verdict } from "../../../sandbox/gate/record.js";
 import type { CallRow } from "../../../sandbox/gate/row.js";
 import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
-import { cautionsOf, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
+import { cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { Text } from "../parts/text.js";
 
 const MOST_ORIGINS = 6;
 
-export function CallLine({ row }: { row: CallRow }) {
+export function CallLine({ row, wouldBe }: { row: CallRow; wouldBe?: Verdict }) {
   const { origins, intentHash } = row;
   const asExpected = endedAsItsVerdictSays(row);
   const cautions = asExpected ? cautionsOf(row) : [outcomeOf(row), ...cautionsOf(row)];
@@ -24,6 +25,7 @@ export function CallLine({ row }: { row: CallRow }) {
         </span>
       </div>
       <div class="call-notes">
+        {wouldBe && <Badge kind="caution" look={changeLook(wouldBe)} />}
         {cautions.map((look) => (
           <Badge key={look.label} kind="caution" look={look} />
         ))}

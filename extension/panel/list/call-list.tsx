@@ -72,7 +72,11 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
               style={{ top: `${start}px` }}
               onClick={() => (isTurn ? model.setFolded(entry, !entry.folded) : model.moveTo(entry))}
             >
-              {isTurn ? <TurnLine turn={entry} /> : <CallLine row={entry.row} />}
+              {isTurn ? (
+                <TurnLine turn={entry} />
+              ) : (
+                <CallLine row={entry.row} wouldBe={model.changeOf(entry.row.id)?.now} />
+              )}
             </div>
           );
         })}

@@ -111,6 +111,11 @@ export function outcomeOf({ pending, approval, executed, reconciliation }: CallS
   return executed ? OUTCOMES.ran : OUTCOMES.notRun;
 }
 
+export function changeLook(now: Verdict): Look {
+  const meaning = `Under the configuration now in force, this call would get ${now}.`;
+  return { label: `would be ${now}`, icon: "arrow-swap", tone: "warn", meaning };
+}
+
 export function asksForApproval({ approval }: CallState): boolean {
   return approval?.state === "waiting" || approval?.state === "open";
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useSend } from "../send.js";
 import { prettyJson } from "./format.js";
-import { Icon } from "./icon.js";
+import { IconButton } from "./icon-button.js";
 
 const CONFIRMATION_MS = 1500;
 
@@ -21,9 +21,5 @@ export function CopyButton({ what, value }: { what: string; value: unknown }) {
   }
 
   const label = `${copied ? "Copied" : "Copy"} ${what}`;
-  return (
-    <button type="button" class="icon-button" title={label} aria-label={label} onClick={copy}>
-      <Icon name={copied ? "check" : "copy"} />
-    </button>
-  );
+  return <IconButton icon={copied ? "check" : "copy"} label={label} onClick={copy} />;
 }

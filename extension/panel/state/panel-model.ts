@@ -1,5 +1,6 @@
 import type { CallRow } from "../../../sandbox/gate/row.js";
-import type { CallDetail, LogStatus, SandboxStatus, ToPanel } from "../messages.js";
+import type { VerdictChange } from "../../../sandbox/replay/recorded/verdict-change.js";
+import type { CallDetail, LogStatus, Rejudging, SandboxStatus, ToPanel } from "../messages.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
 import { RowStore } from "./row-store.js";
@@ -21,11 +22,13 @@ export class PanelModel {
   detail: LoadedDetail = "loading";
   /** Why the last action on the selected call was not done. */
   refusal: string | null = null;
+  rejudging: Rejudging | null = null;
   /** False until the first message, so that a panel with a history does not flash its welcome. */
   connected = false;
   /** Goes up each time that the list should bring the cursor into view. */
   revealCount = 0;
 
+  #changes = new Map<string, VerdictChange>();
   #selectedId: string | null;
   /** Set while the keyboard rests on a turn. The call that was selected stays selected. */
   #cursorTurn: TurnEntry | null = null;
@@ -56,6 +59,10 @@ export class PanelModel {
     return this.#cursorTurn ?? this.#selectedCall();
   }
 
+  changeOf(id: string): VerdictChange | undefined {
+    return this.#changes.get(id);
+  }
+
   subscribe(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
@@ -69,6 +76,10 @@ export class PanelModel {
         this.#cursorTurn = null;
         this.detail = "loading";
         this.refusal = null;
+        this.#setRejudging(null);
+        break;
+      case "rejudged":
+        this.#setRejudging(message.rejudging);
         break;
       case "rows":
         this.#takeRows(message.rows);
@@ -119,6 +130,11 @@ export class PanelModel {
       this.#revealCursor();
     } else this.#revealOnArrival = true;
     this.#viewChanged();
+  }
+
+  #setRejudging(rejudging: Rejudging | null): void {
+    this.rejudging = rejudging;
+    this.#changes = new Map(rejudging?.changes.map((change) => [change.id, change]));
   }
 
   #takeRows(rows: CallRow[]): void {
