@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import { scalarText } from "./assist/yaml-text.js";
 import type { ProvidedTool } from "./known-tools.js";
 import { declaredArguments } from "./json-schema.js";
 
@@ -32,14 +32,18 @@ export function draftBinding({
   const origins = (argument: string): string =>
     PROSE.test(argument) ? "[user, named_source, records, composed]" : "[user, records]";
   return [
-    `${key(name)}:`,
-    `  target: ${JSON.stringify(target)}`,
+    `${scalarText(name)}:`,
+    `  target: ${scalarText(target)}`,
     ...(readOnlyHint ? ["  readOnly: true # by the tool's own account"] : []),
     ...(guarded.length > 0 ? ["  sensitive:"] : []),
-    ...guarded.map((argument) => `    ${key(argument)}: ${origins(argument)}`),
+    ...guarded.map((argument) => `    ${scalarText(argument)}: ${origins(argument)}`),
   ].join("\n");
 }
 
-function key(name: string): string {
-  return /^[A-Za-z_][\w-]*$/.test(name) ? stringify(name).trim() : JSON.stringify(name);
+/** A rule that allows one tool, as lines to put under `rules:`. Its id is new, since an old one would replace that rule. */
+export function draftAllowRule(tool: string, takenIds: readonly string[]): string {
+  const stem = `allow-${tool.replace(/[^A-Za-z\d]+/g, "-").slice(0, 100)}`;
+  let id = stem;
+  for (let count = 2; takenIds.includes(id); count++) id = `${stem}-${count}`;
+  return [`- id: ${id}`, `  tools: [${scalarText(tool)}]`, "  verdict: ALLOW"].join("\n");
 }
