@@ -84,6 +84,9 @@ await Promise.all(
   }),
 );
 
+const schemas = spawnSync(process.execPath, ["--import", "tsx", ".tools/write-schemas.ts"], { stdio: "inherit" });
+if (schemas.status !== 0) process.exitCode = 1;
+
 if (!watch) {
   const types = spawnSync(
     process.execPath,

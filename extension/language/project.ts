@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Payload } from "../../sandbox/cli/editor/protocol.js";
 import { type Survey, distinct, identityOf, survey } from "../../sandbox/config/assist/survey.js";
+import type { Knowledge } from "../../sandbox/config/assist/vocabulary.js";
 import { checkConfig } from "../../sandbox/config/check.js";
 import { type Config, loadConfig } from "../../sandbox/config/config.js";
 import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
@@ -13,6 +14,8 @@ import { isYaml, readUnsaved } from "./documents.js";
 /** What is known of the user's files: from their text, and from the sandbox, which alone may run them. */
 export class Project {
   readonly #lastGood = new Map<string, Config>();
+  readonly #lastConfigOf = new Map<string, string>();
+  #descriptions = new Map<string, string>();
   #provided: { file: string | null; tools: readonly ProvidedTool[] | null } = { file: null, tools: null };
   /** Undefined while no sandbox is reporting. */
   #sandboxOnly: Problem[] | undefined;
@@ -34,8 +37,9 @@ export class Project {
     this.#survey = undefined;
   }
 
-  hear({ file, provided, problems }: Payload<"config">): void {
+  hear({ file, tools, provided, problems }: Payload<"config">): void {
     this.#provided = { file, tools: provided };
+    this.#descriptions = new Map(tools.map(({ name, description }) => [name, description]));
     // What the text alone shows is found again at each keystroke, and so goes without waiting for a save.
     const main = this.mainConfig;
     const inText = new Set(main ? checkConfig(main, { provided: this.#providedFor }).map(identityOf) : []);
@@ -53,18 +57,19 @@ export class Project {
   configFileOf(file: string): string | undefined {
     const known = this.#surveyed.configOf.get(file);
     if (!isScenarioFile(file)) return known;
-    return known ?? unlessBroken(() => findConfig(dirname(file))) ?? DEMO_CONFIG;
+    return known ?? this.#lastConfigOf.get(file) ?? unlessBroken(() => findConfig(dirname(file))) ?? DEMO_CONFIG;
   }
 
   /** Half-typed text does not load, so the last that did stands in for it. */
-  knowledgeOf(configFile: string): { config: Config; tools: KnownTools } {
+  knowledgeOf(configFile: string): Knowledge {
     const config =
       unlessBroken(() => loadConfig(configFile, readUnsaved)) ??
       this.#lastGood.get(configFile) ??
       unlessBroken(() => loadConfig(configFile)) ??
       loadConfig(DEMO_CONFIG);
     this.#lastGood.set(configFile, config);
-    return { config, tools: new KnownTools(config, this.#providedFor({ file: configFile })) };
+    const provided = this.#providedFor({ file: configFile });
+    return { config, tools: new KnownTools(config, provided), descriptions: provided && this.#descriptions };
   }
 
   /** Whether an open file needs the tools of modules or servers, which only the sandbox can list. */
@@ -81,7 +86,9 @@ export class Project {
     const open = vscode.workspace.textDocuments.filter(isYaml).map(({ uri }) => uri.fsPath);
     const main = this.mainConfig;
     if (main && this.#sandboxOnly) open.push(main);
-    return (this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor }));
+    this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor });
+    for (const [file, config] of this.#survey.configOf) this.#lastConfigOf.set(file, config);
+    return this.#survey;
   }
 }
 

@@ -27,8 +27,14 @@ export async function runScenarios(
 
 async function replay(item: vscode.TestItem, run: vscode.TestRun, sandbox: Sandbox): Promise<void> {
   const began = performance.now();
-  const { title, failures } = await sandbox.request("replay", { file: item.id }, null);
+  const { title, failures, configProblem } = await sandbox.request("replay", { file: item.id }, null);
   if (run.token.isCancellationRequested) return;
+  // How it went under the last good configuration says nothing of the one on disk.
+  if (configProblem) {
+    const message = `The configuration is broken. ${visible(configProblem.message)}`;
+    run.appendOutput(`✕ ${visible(title)}\r\n  ${message}\r\n`, undefined, item);
+    return run.errored(item, located(new vscode.TestMessage(message), configProblem));
+  }
   const duration = performance.now() - began;
   const lines = [`${failures.length === 0 ? "✓" : "✕"} ${title}`, ...failures.map(({ message }) => `  ${message}`)];
   run.appendOutput(lines.map((line) => `${visible(line)}\r\n`).join(""), undefined, item);

@@ -4,6 +4,7 @@ import { namesTool, rulesFor } from "../gate/rules.js";
 import { placeholdersOf } from "../guard/target.js";
 import { listOf } from "../intent/text.js";
 import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
+import type { ConfigEntry } from "./config-schema.js";
 import type { Config } from "./config.js";
 import type { KnownTools } from "./known-tools.js";
 import { DEMO_CONFIG } from "./locate.js";
@@ -162,6 +163,8 @@ function unboundTools({ yaml }: Config, tools: KnownTools): Problem[] {
 }
 
 function misspeltChannels({ host, bindings, yaml }: Config): Problem[] {
+  // An inherited list has no place in this file, so a replacement would land on other text.
+  if (!(yaml.value as ConfigEntry).host?.channels) return [];
   const used = [...new Set([...bindings.values()].flatMap((binding) => binding.channel ?? []))];
   return host.channels.flatMap((channel, index) => {
     const meant = used.includes(channel) ? undefined : nearest(channel, used);

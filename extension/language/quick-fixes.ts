@@ -1,0 +1,70 @@
+import * as vscode from "vscode";
+import type { TextEdit } from "../../sandbox/config/assist/add-entries.js";
+import { type Fix, additionFix, replacementFix } from "../../sandbox/config/assist/fixes.js";
+import { InputError, type Problem } from "../../sandbox/config/problem.js";
+import { plainText } from "../notify.js";
+import { diagnosticOf } from "./diagnostics.js";
+import { isYaml, rangeBetween, rangeOf } from "./documents.js";
+import type { Project } from "./project.js";
+
+export function registerQuickFixes(project: Project): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
+    async provideCodeActions(document, range, { diagnostics }) {
+      if (!diagnostics.some(({ source }) => source === "gatehouse")) return [];
+      const here = project.problems.filter(
+        (problem) => problem.file === document.uri.fsPath && rangeOf(problem).intersection(range),
+      );
+      // What a tool in a module lacks is added to the configuration.
+      const main = isYaml(document) ? undefined : project.mainConfig;
+      const target = main === undefined ? document : await vscode.workspace.openTextDocument(main);
+      return here.flatMap((problem) => actionFor(problem, target, project) ?? []);
+    },
+  };
+  return vscode.languages.registerCodeActionsProvider({ scheme: "file" }, provider, {
+    providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+  });
+}
+
+/** Drafts a binding in the workspace's configuration. It is left unsaved, so that it is read before it is in force. */
+export async function bindTool(target: unknown, project: Project): Promise<void> {
+  const tool = target instanceof vscode.TreeItem ? target.id : target;
+  if (typeof tool !== "string") throw new Error("Choose an unbound tool in the Tools view.");
+  const file = project.mainConfig;
+  if (file === undefined) throw new Error("There is no gatehouse.yaml to hold the binding.");
+  const document = await vscode.workspace.openTextDocument(file);
+  const editor = await vscode.window.showTextDocument(document);
+  const { edit } = additionFix({ what: "binding", tool }, file, document.getText(), project.knowledgeOf(file));
+  if (!(await vscode.workspace.applyEdit(workspaceEdit(document, edit))))
+    throw new Error("The editor could not change gatehouse.yaml.");
+  const added = rangeBetween(document, { start: edit.offset, end: edit.offset + edit.text.length });
+  editor.selection = new vscode.Selection(added.start, added.start);
+  editor.revealRange(added, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+function actionFor(problem: Problem, target: vscode.TextDocument, project: Project): vscode.CodeAction | undefined {
+  const file = target.uri.fsPath;
+  let fix: Fix | undefined;
+  try {
+    fix = problem.lacks
+      ? additionFix(problem.lacks, file, target.getText(), project.knowledgeOf(project.configFileOf(file) ?? file))
+      : replacementFix(problem, target.getText());
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const action = new vscode.CodeAction(`Add a ${problem.lacks?.what}`, vscode.CodeActionKind.QuickFix);
+    action.disabled = { reason: plainText(error.message) };
+    return action;
+  }
+  if (!fix) return undefined;
+  const action = new vscode.CodeAction(plainText(fix.title), vscode.CodeActionKind.QuickFix);
+  action.diagnostics = [diagnosticOf(problem)];
+  action.edit = workspaceEdit(target, fix.edit);
+  // Auto Fix may mend a spelling, but never open the gate.
+  action.isPreferred = !problem.lacks;
+  return action;
+}
+
+function workspaceEdit(document: vscode.TextDocument, { offset, length, text }: TextEdit): vscode.WorkspaceEdit {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, rangeBetween(document, { start: offset, end: offset + length }), text);
+  return edit;
+}
