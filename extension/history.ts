@@ -76,6 +76,15 @@ export class History {
     return records;
   }
 
+  /** The same, to the end of the call's turn. */
+  recordsToEndOfTurn(id: string): Promise<CallRecord[]> {
+    const call = this.row(id);
+    const last = this.rows().findLast(
+      ({ conversation, turnId }) => conversation.id === call?.conversation.id && turnId === call.turnId,
+    );
+    return this.recordsUpTo(last?.id ?? id);
+  }
+
   /** How long a call's request or approval still lasts. Null where only a replay's scripted clock could end it. */
   msLeft({ id, at, approval, conversation }: CallRecord): number | null {
     if (!approval) return null;

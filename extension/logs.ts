@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/gate/row.js";
+import type { JsonObject } from "../sandbox/intent/json.js";
 import { History } from "./history.js";
 import type { CallAction, LogStatus } from "./panel/messages.js";
 import type { Sandbox } from "./sandbox.js";
@@ -58,6 +59,13 @@ export class Logs {
     const conversation = this.workspace.row(callId)?.conversation;
     if (!conversation) return "This call is no longer in the history.";
     return (await this.#sandbox.request("act", { callId, conversation, action })).refusal;
+  }
+
+  /** Gives the id of the new call once it has ended, which may be after a wait for approval. */
+  async resend(callId: string, args: JsonObject): Promise<string> {
+    if (this.readOnly !== null) throw new Error(this.readOnly);
+    const records = await this.workspace.recordsUpTo(callId);
+    return (await this.#sandbox.request("resend", { records, arguments: args }, null)).callId;
   }
 
   #show(history: History): void {

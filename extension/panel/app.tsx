@@ -7,12 +7,19 @@ import { asksForApproval, isUnresolved } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
 import type { PanelModel } from "./state/panel-model.js";
 import { StatusBanner } from "./status-banner.js";
+import { StepBar, stepByKey } from "./step-bar.js";
 import { NoVerdictChanges, VerdictChanges } from "./verdict-changes.js";
 import { Welcome } from "./welcome.js";
 
 export function App({ model }: { model: PanelModel }) {
   const [, setRevision] = useState(0);
   useLayoutEffect(() => model.subscribe(() => setRevision((revision) => revision + 1)), [model]);
+  // On the document, since a step may remove the element that had the focus.
+  useLayoutEffect(() => {
+    const listener = (event: KeyboardEvent) => stepByKey(event, model);
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, [model]);
 
   return (
     <main class="panel" aria-label="Calls">
@@ -26,6 +33,7 @@ export function App({ model }: { model: PanelModel }) {
       )}
       <NoVerdictChanges rejudging={model.rejudging} />
       <WaitingBar model={model} />
+      {model.rows.total > 0 && <StepBar model={model} />}
     </main>
   );
 }
@@ -38,7 +46,7 @@ function Calls({ model }: { model: PanelModel }) {
   return (
     <div
       class="calls"
-      data-has-selection={selectedRow !== undefined}
+      data-has-selection={selectedRow !== undefined || model.flow !== null}
       data-asking={selectedRow && (asksForApproval(selectedRow) || isUnresolved(selectedRow))}
     >
       <div class="list-pane">
@@ -49,7 +57,7 @@ function Calls({ model }: { model: PanelModel }) {
           total={rows.total}
           onChange={(filter) => model.setFilter(filter)}
         />
-        {rows.matching > 0 && <CallList model={model} scroller={list} onEnterCall={() => pane.current?.focus()} />}
+        {rows.matching > 0 && <CallList model={model} scroller={list} onEnterDetail={() => pane.current?.focus()} />}
       </div>
       <DetailPane pane={pane} model={model} onLeave={() => list.current?.focus()} />
     </div>

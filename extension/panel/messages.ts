@@ -1,7 +1,10 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
+import type { Flow } from "../../sandbox/gate/flow.js";
 import type { CallRecord, Place, Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
+import type { SourceText } from "../../sandbox/gate/source-text.js";
+import type { JsonObject } from "../../sandbox/intent/json.js";
 import type { VerdictChange } from "../../sandbox/replay/recorded/verdict-change.js";
 
 export interface SandboxStatus {
@@ -45,10 +48,16 @@ export type ToPanel =
   | { type: "rows"; rows: CallRow[] }
   /** The answer to `load`. Null if the record can no longer be read. */
   | { type: "detail"; id: string; detail: CallDetail | null }
+  /** The answer to `loadSources`: one for each sighting of the argument. */
+  | { type: "sources"; id: string; argument: string; sources: (SourceText | null)[] }
+  /** The answer to `loadFlow`. Null if a record can no longer be read. */
+  | { type: "flow"; id: string; flow: Flow | null }
+  /** The answer to `resend`. If there is no problem, the new call is revealed next. */
+  | { type: "resent"; id: string; problem: string | null }
   /** An `act` was not done. One that was shows as a new row. */
   | { type: "refused"; id: string; reason: string }
   | { type: "log"; log: LogStatus }
-  /** Select this call and scroll to it, unless the person is deciding on another. */
+  /** Select this call, mark its check and scroll to it, unless the person is deciding on another. */
   | { type: "reveal"; id: string; check?: Step["name"] }
   /** Null takes the list away. */
   | { type: "rejudged"; rejudging: Rejudging | null }
@@ -57,6 +66,12 @@ export type ToPanel =
 export type FromPanel =
   | { type: "ready" }
   | { type: "load"; id: string }
+  | { type: "loadSources"; id: string; argument: string }
+  /** Asks for the flow of the turn that ends with this call. */
+  | { type: "loadFlow"; id: string }
+  | { type: "debug"; id: string }
+  | { type: "resend"; id: string; arguments: JsonObject }
+  | { type: "saveTurn"; id: string }
   | { type: "act"; id: string; action: CallAction }
   | { type: "dismissChanges" }
   | { type: "copy"; text: string }

@@ -1,12 +1,17 @@
 import * as vscode from "vscode";
+import { flowOf } from "../../sandbox/gate/flow.js";
 import type { Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
+import { sourceTextOf } from "../../sandbox/gate/source-text.js";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
+import { type JsonObject, own } from "../../sandbox/intent/json.js";
+import { messageOf } from "../../sandbox/intent/text.js";
 import { FIRST_STORY } from "../../sandbox/replay/select.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
 import type { FromPanel, Rejudging, ToPanel } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
+import { saveTurn } from "../save-turn.js";
 import { openPlace } from "../workspace.js";
 import { fromPanelSchema } from "./from-panel.js";
 import { loadPage } from "./page.js";
@@ -151,6 +156,24 @@ export class CallsView implements vscode.WebviewViewProvider {
         const detail = record ? { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly } : null;
         return post(host, { type: "detail", id: message.id, detail });
       }
+      case "loadSources": {
+        const { id, argument } = message;
+        // With no sources the panel keeps to the excerpts, and says so.
+        const records = await this.#logs.shown.recordsUpTo(id).catch(() => []);
+        const sightings = own(records.at(-1)?.originEvidence ?? {}, argument) ?? [];
+        const sources = sightings.map((sighting) => sourceTextOf(sighting, records));
+        return post(host, { type: "sources", id, argument, sources });
+      }
+      case "loadFlow": {
+        const flow = await this.#logs.shown.recordsUpTo(message.id).then(flowOf, () => null);
+        return post(host, { type: "flow", id: message.id, flow });
+      }
+      case "debug":
+        return vscode.commands.executeCommand("gatehouse.debugCall", message.id);
+      case "resend":
+        return this.#resend(message.id, message.arguments);
+      case "saveTurn":
+        return saveTurn(this.#logs.shown, message.id);
       case "act": {
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });
@@ -169,6 +192,17 @@ export class CallsView implements vscode.WebviewViewProvider {
           `gatehouse.${message.command}`,
           message.command === "replay" ? FIRST_STORY : undefined,
         );
+    }
+  }
+
+  async #resend(id: string, args: JsonObject): Promise<void> {
+    try {
+      const callId = await this.#logs.resend(id, args);
+      this.#broadcast({ type: "resent", id, problem: null });
+      this.reveal(callId);
+    } catch (error) {
+      if (this.#listening.size === 0) throw error;
+      this.#broadcast({ type: "resent", id, problem: messageOf(error) });
     }
   }
 

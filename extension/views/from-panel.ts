@@ -1,12 +1,18 @@
 import * as z from "zod";
 import { callActionSchema } from "../../sandbox/cli/editor/protocol.js";
 import { placeSchema } from "../../sandbox/gate/record.js";
+import { type JsonObject, isJsonObject } from "../../sandbox/intent/json.js";
 import type { FromPanel } from "../panel/messages.js";
 
 /** The panel draws hostile text, so what it sends is checked like any other input. */
 export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({ type: z.literal("load"), id: z.string() }),
+  z.object({ type: z.literal("loadSources"), id: z.string(), argument: z.string() }),
+  z.object({ type: z.literal("loadFlow"), id: z.string() }),
+  z.object({ type: z.literal("debug"), id: z.string() }),
+  z.object({ type: z.literal("resend"), id: z.string(), arguments: z.custom<JsonObject>(isJsonObject) }),
+  z.object({ type: z.literal("saveTurn"), id: z.string() }),
   z.object({ type: z.literal("act"), id: z.string(), action: callActionSchema }),
   z.object({ type: z.literal("dismissChanges") }),
   z.object({ type: z.literal("copy"), text: z.string() }),

@@ -56,7 +56,7 @@ describe("the panel's list", function () {
     await press("Home", "ArrowRight", "ArrowDown");
     assert.equal(await panel.page.getByTestId("intent-hash").innerText(), records[1]!.intentHash);
     await press("Enter", "Tab");
-    assert.equal(await focusedName(), "Copy the whole record");
+    assert.equal(await panel.page.locator(":focus").innerText(), "Debug");
     await press("Escape", "ArrowLeft", "ArrowLeft");
     assert.equal(await focusedName(), "Calls by turn");
     assert.equal(await panel.rows.count(), 0);

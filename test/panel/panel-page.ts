@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import type { Browser, Locator, Page } from "playwright-core";
 import type { FromPanel, ToPanel } from "../../extension/panel/messages.ts";
+import { flowOf } from "../../sandbox/gate/flow.ts";
 import type { CallRecord } from "../../sandbox/gate/record.ts";
 import { rowOf } from "../../sandbox/gate/row.ts";
+import { sourceTextOf } from "../../sandbox/gate/source-text.ts";
 import { intentCanonical } from "../../sandbox/intent/canonical.ts";
 import { launchBrowser } from "../support/browser.ts";
 
@@ -22,7 +24,7 @@ const HTML = `<!doctype html>
 
 const FAKE_API = `window.sent = [];
 window.acquireVsCodeApi = () => ({
-  postMessage(message) { sent.push(message); if (message.type === "load") answerLoad(message.id); },
+  postMessage(message) { sent.push(message); if (message.type.startsWith("load")) answerLoad(message); },
   getState: () => JSON.parse(sessionStorage.state ?? "null") ?? undefined,
   setState(state) { sessionStorage.state = JSON.stringify(state); },
 });`;
@@ -47,7 +49,10 @@ export class PanelPage {
       const path = fileURLToPath(new URL(`../../dist/${file}`, import.meta.url));
       await page.route(`${ORIGIN}/${file}`, (route) => route.fulfill({ path }));
     }
-    await page.exposeFunction("answerLoad", (id: string) => panel.#answerLoad(id));
+    await page.exposeFunction("answerLoad", (message: FromPanel) =>
+      // A test may end, and close its page, with an answer still on the way.
+      panel.post(panel.#answerTo(message)).catch(() => {}),
+    );
     await page.addInitScript(FAKE_API);
     for (const record of records) panel.#records.set(record.id, record);
     await panel.rebuild();
@@ -64,6 +69,20 @@ export class PanelPage {
 
   row(tool: string): Locator {
     return this.rows.and(this.page.locator(`[data-tool="${tool}"]`));
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async select(tool: string): Promise<void> {
+    await this.row(tool).last().locator(".call-tool").click();
+    await this.shows(tool);
+  }
+
+  /** Waits until the detail is about this tool. */
+  shows(tool: string): Promise<void> {
+    return this.detail.getByRole("heading", { name: tool }).waitFor();
   }
 
   /** Loads the page afresh, as the editor does when a hidden webview is shown again. */
@@ -94,11 +113,17 @@ export class PanelPage {
     return this.page.evaluate("sent");
   }
 
-  async #answerLoad(id: string): Promise<void> {
+  #answerTo({ type, id, argument }): ToPanel {
     const record = this.#records.get(id);
+    const all = [...this.#records.values()];
+    const soFar = all.slice(0, all.indexOf(record) + 1);
+    if (type === "loadFlow") return { type: "flow", id, flow: flowOf(soFar) };
+    if (type === "loadSources") {
+      const sources = record.originEvidence[argument].map((sighting) => sourceTextOf(sighting, soFar));
+      return { type: "sources", id, argument, sources };
+    }
     const detail = record ? { record, canonicalIntent: record.intent && intentCanonical(record.intent) } : null;
-    // A test may end, and close its page, with an answer still on the way.
-    await this.post({ type: "detail", id, detail }).catch(() => {});
+    return { type: "detail", id, detail };
   }
 }
 

@@ -4,7 +4,7 @@ import { asksForApproval, isUnresolved } from "../parts/call-looks.js";
 import { ApprovalCard } from "./approval-card.js";
 import { Arguments } from "./arguments.js";
 import { AttestationSection } from "./attestation-section.js";
-import { Checks } from "./checks.js";
+import { type CheckMark, Checks } from "./checks.js";
 import { DenialSection } from "./denial-section.js";
 import { Headline } from "./headline.js";
 import { Hashes, IntentSection } from "./intent-section.js";
@@ -16,11 +16,13 @@ interface CallDetailProps {
   detail: CallDetail;
   /** Why the last thing that a person asked for was not done. */
   refusal?: string | null;
-  links?: ComponentChildren;
+  check?: CheckMark;
+  /** What the page offers to do with the call. It goes below the headline. */
+  children?: ComponentChildren;
 }
 
 /** One whole call. It needs only its record, so any page can embed it. */
-export function CallDetailView({ detail, refusal = null, links }: CallDetailProps) {
+export function CallDetailView({ detail, refusal = null, check, children }: CallDetailProps) {
   const { record, canonicalIntent } = detail;
   const obstacle = detail.readOnly ?? refusal;
   const asks = asksForApproval(record);
@@ -29,8 +31,8 @@ export function CallDetailView({ detail, refusal = null, links }: CallDetailProp
     <article class="call-detail" data-testid="call-detail">
       {asks ? <ApprovalCard detail={detail} obstacle={obstacle} /> : <Headline record={record} />}
       {unresolved && <OutcomeCard record={record} obstacle={obstacle} />}
-      {links}
-      <Checks steps={record.steps} />
+      {children}
+      <Checks steps={record.steps} mark={check} />
       {!asks && <Arguments record={record} />}
       {!asks && <Hashes record={record} />}
       <div>

@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Step, StepPart } from "../../../sandbox/gate/record.js";
 import { duration } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";
@@ -14,9 +14,25 @@ const STATUSES: Record<Step["status"], Pick<Look, "icon" | "tone">> = {
   skipped: { icon: "dash", tone: "plain" },
 };
 
-export function Checks({ steps }: { steps: Step[] }) {
-  const [openName, setOpenName] = useState<Step["name"] | null>(null);
+/** For a page that steers which check is open. */
+export interface CheckMark {
+  name: Step["name"] | null;
+  /** A change brings the check into view again. */
+  revealCount: number;
+  onChange: (name: Step["name"] | null) => void;
+}
+
+export function Checks({ steps, mark }: { steps: Step[]; mark?: CheckMark }) {
+  const own = useState<Step["name"] | null>(null);
+  const [openName, setOpenName] = mark ? [mark.name, mark.onChange] : own;
   const open = steps.find((step) => step.name === openName);
+  const body = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // Where both do not fit, the start of the check's text wins over its end.
+    if (open)
+      for (const part of [body.current?.parentElement, body.current?.firstElementChild])
+        part?.scrollIntoView({ block: "nearest" });
+  }, [open?.name, mark?.revealCount]);
   const bodyId = useId();
   return (
     <Block title="Checks" value={steps}>
@@ -29,6 +45,7 @@ export function Checks({ steps }: { steps: Step[] }) {
               data-tone={STATUSES[step.status].tone}
               aria-label={`${step.name} ${step.status}`}
               aria-expanded={step === open}
+              aria-current={step === open ? "step" : undefined}
               aria-controls={bodyId}
               title={`${step.name} ${step.status}`}
               onClick={() => setOpenName(step === open ? null : step.name)}
@@ -39,7 +56,7 @@ export function Checks({ steps }: { steps: Step[] }) {
           </li>
         ))}
       </ol>
-      <div id={bodyId} class="check-body" hidden={!open}>
+      <div ref={body} id={bodyId} class="check-body" hidden={!open}>
         {open && (
           <>
             <Finding finding={open} note={open.status === "skipped" ? "" : ` in ${duration(open.durationMs)}`} />

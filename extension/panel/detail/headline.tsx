@@ -1,7 +1,6 @@
 import type { CallRecord } from "../../../sandbox/gate/record.js";
 import { Badge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { VERDICTS, cautionsOf, isUnresolved } from "../parts/call-looks.js";
-import { CopyButton } from "../parts/copy-button.js";
 import { LongText, Text } from "../parts/text.js";
 
 export function Headline({ record }: { record: CallRecord }) {
@@ -20,7 +19,6 @@ export function Headline({ record }: { record: CallRecord }) {
         </h2>
         <OutcomeBadge call={record} />
       </div>
-      <CopyButton what="the whole record" value={record} />
       <Cautions record={record} />
     </header>
   );

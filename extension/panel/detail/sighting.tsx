@@ -1,7 +1,9 @@
+import type { SourceText } from "../../../sandbox/gate/source-text.js";
 import type { Origin, Sighting } from "../../../sandbox/host/origin.js";
 import { OriginBadge } from "../parts/badges.js";
 import { originLook } from "../parts/origin-looks.js";
 import { Text } from "../parts/text.js";
+import { WholeSource } from "./whole-source.js";
 
 type Seen = NonNullable<Sighting["seen"]>;
 
@@ -25,9 +27,11 @@ interface SightingProps {
   sighting: Sighting;
   /** The argument that holds the value. What is the same for both is not said twice. */
   argument: { text: string; origin: Origin };
+  /** The whole text, once it is asked for. Null if it is not on record. */
+  source?: SourceText | null;
 }
 
-export function SightingView({ sighting: { value, origin, note, seen }, argument }: SightingProps) {
+export function SightingView({ sighting: { value, origin, note, seen }, argument, source }: SightingProps) {
   const subject =
     value === argument.text ? (
       "It"
@@ -46,7 +50,8 @@ export function SightingView({ sighting: { value, origin, note, seen }, argument
         {!seen && origin !== null && originLook(origin).meaning}{" "}
         {origin !== argument.origin && <OriginBadge origin={origin} />}
       </p>
-      {seen && (
+      {seen && source && <WholeSource source={source} seen={seen} />}
+      {seen && !source && (
         <p class="excerpt">
           <Text value={seen.before} />
           <mark>
@@ -55,6 +60,7 @@ export function SightingView({ sighting: { value, origin, note, seen }, argument
           <Text value={seen.after} />
         </p>
       )}
+      {seen && source === null && <p class="muted">This history holds no more of the source than this excerpt.</p>}
       {note && <p class="muted">{NOTES[note]}</p>}
     </div>
   );

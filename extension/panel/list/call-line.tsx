@@ -4,11 +4,28 @@ import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.
 import { cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
+import type { Look } from "../parts/look.js";
 import { Text } from "../parts/text.js";
 
 const MOST_ORIGINS = 6;
 
-export function CallLine({ row, wouldBe }: { row: CallRow; wouldBe?: Verdict }) {
+const COMPARED: Look = {
+  label: "compared",
+  icon: "diff",
+  tone: "plain",
+  meaning: "The selected call is compared with this one.",
+};
+
+interface CallLineProps {
+  row: CallRow;
+  /** Its verdict under the configuration now in force, if that differs. */
+  wouldBe?: Verdict;
+  compared: boolean;
+  /** For the pointer. The keyboard reaches the same tag in the detail. */
+  onTag: (argument: string) => void;
+}
+
+export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
   const { origins, intentHash } = row;
   const asExpected = endedAsItsVerdictSays(row);
   const cautions = asExpected ? cautionsOf(row) : [outcomeOf(row), ...cautionsOf(row)];
@@ -26,12 +43,16 @@ export function CallLine({ row, wouldBe }: { row: CallRow; wouldBe?: Verdict }) 
       </div>
       <div class="call-notes">
         {wouldBe && <Badge kind="caution" look={changeLook(wouldBe)} />}
+        {compared && <Badge kind="caution" look={COMPARED} />}
         {cautions.map((look) => (
           <Badge key={look.label} kind="caution" look={look} />
         ))}
         {origins.slice(0, MOST_ORIGINS).map(([name, origin]) => (
           <span key={name} class="call-origin">
-            <Text value={name} limit={24} /> <OriginBadge origin={origin} />
+            <Text value={name} limit={24} />{" "}
+            <span class="call-tag" onClick={() => onTag(name)}>
+              <OriginBadge origin={origin} />
+            </span>
           </span>
         ))}
         {origins.length > MOST_ORIGINS && <span>and {origins.length - MOST_ORIGINS} more</span>}

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useId } from "preact/hooks";
-import type { Entry } from "../state/entries.js";
+import type { Entry, TurnEntry } from "../state/entries.js";
 import type { PanelModel } from "../state/panel-model.js";
 import { CallLine } from "./call-line.js";
 import { actionFor } from "./keys.js";
@@ -14,10 +14,10 @@ const TITLE_MARGIN = 8;
 interface CallListProps {
   model: PanelModel;
   scroller: RefObject<HTMLDivElement | null>;
-  onEnterCall: () => void;
+  onEnterDetail: () => void;
 }
 
-export function CallList({ model, scroller, onEnterCall }: CallListProps) {
+export function CallList({ model, scroller, onEnterDetail }: CallListProps) {
   const { cursor, selectedRow, revealCount } = model;
   const { entries } = model.rows;
   const listId = useId();
@@ -32,14 +32,27 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
   const pinned =
     topEntry?.kind === "call" ? topEntry.turn : top && offset > top.start + TITLE_MARGIN ? topEntry : undefined;
 
+  const cursorTurn = cursor?.kind === "call" ? cursor.turn : cursor;
+
+  function showFlow(turn: TurnEntry) {
+    model.showFlow(turn);
+    onEnterDetail();
+  }
+
+  function showSource(id: string, argument: string) {
+    model.show(id);
+    model.setSourceOpen(argument, true);
+  }
+
   function onKeyDown(event: KeyboardEvent) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target !== event.currentTarget) return;
     const action = actionFor(event.key, model.rows.entries, cursorIndexOf(model));
     if (!action) return;
     event.preventDefault();
     if (action.type === "move") model.moveTo(action.to);
     else if (action.type === "fold") model.setFolded(action.turn, action.folded);
-    else onEnterCall();
+    else if (action.type === "flow") showFlow(action.turn);
+    else onEnterDetail();
   }
 
   return (
@@ -73,9 +86,14 @@ export function CallList({ model, scroller, onEnterCall }: CallListProps) {
               onClick={() => (isTurn ? model.setFolded(entry, !entry.folded) : model.moveTo(entry))}
             >
               {isTurn ? (
-                <TurnLine turn={entry} />
+                <TurnLine turn={entry} tabbable={entry === cursorTurn} onFlow={() => showFlow(entry)} />
               ) : (
-                <CallLine row={entry.row} wouldBe={model.changeOf(entry.row.id)?.now} />
+                <CallLine
+                  row={entry.row}
+                  wouldBe={model.changeOf(entry.row.id)?.now}
+                  compared={entry.row.id === model.compared?.id}
+                  onTag={(argument) => showSource(entry.row.id, argument)}
+                />
               )}
             </div>
           );

@@ -5,9 +5,10 @@ const PAGE = 10;
 export type KeyAction =
   | { type: "move"; to: Entry }
   | { type: "fold"; turn: TurnEntry; folded: boolean }
+  | { type: "flow"; turn: TurnEntry }
   | { type: "enter" };
 
-/** The keys of an ARIA tree. `index` is the cursor's, or -1 if it has none. Null: the key does nothing here. */
+/** The keys of an ARIA tree, and F for the flow. `index` is the cursor's, or -1 if it has none. Null: the key does nothing here. */
 export function actionFor(key: string, entries: readonly Entry[], index: number): KeyAction | null {
   const move = (target: number): KeyAction | null => {
     const to = entries[Math.max(0, Math.min(target, entries.length - 1))];
@@ -41,6 +42,9 @@ export function actionFor(key: string, entries: readonly Entry[], index: number)
     case "Enter":
     case " ":
       return isTurn ? { type: "fold", turn: entry, folded: !entry.folded } : { type: "enter" };
+    case "f":
+    case "F":
+      return { type: "flow", turn: isTurn ? entry : entry.turn };
     default:
       return null;
   }

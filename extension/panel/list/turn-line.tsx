@@ -4,13 +4,34 @@ import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
 import type { TurnEntry } from "../state/entries.js";
 
-export function TurnLine({ turn }: { turn: TurnEntry }) {
+interface TurnLineProps {
+  turn: TurnEntry;
+  /** Only the cursor's turn is, so that Tab does not walk a long history. */
+  tabbable: boolean;
+  onFlow: () => void;
+}
+
+export function TurnLine({ turn, tabbable, onFlow }: TurnLineProps) {
   const { title, turnId, conversation } = turn;
   return (
     <div class="turn-line" data-testid="turn-header">
       <Icon name={turn.folded ? "chevron-right" : "chevron-down"} />
       <TurnTitle title={title} />
       <span class="turn-count">{turn.folded && count(turn.matching, "call")}</span>
+      <button
+        type="button"
+        class="worded-button"
+        title="Show where this turn's values came from (F)"
+        aria-keyshortcuts="F"
+        tabIndex={tabbable ? 0 : -1}
+        onClick={(event) => {
+          event.stopPropagation();
+          onFlow();
+        }}
+      >
+        <Icon name="type-hierarchy" />
+        Flow
+      </button>
       <span class="turn-notes">
         <span title={visible(conversation.label)}>
           {conversation.kind === "replay" ? "Replay: " : "Live: "}

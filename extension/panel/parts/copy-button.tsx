@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { useSend } from "../send.js";
 import { prettyJson } from "./format.js";
-import { IconButton } from "./icon-button.js";
+import { IconButton, WordedButton } from "./icon-button.js";
 
 const CONFIRMATION_MS = 1500;
 
 /** Copies the whole value as it is, not as it is drawn: a string as itself, anything else as JSON. */
-export function CopyButton({ what, value }: { what: string; value: unknown }) {
+export function CopyButton({ what, value, worded }: { what: string; value: unknown; worded?: boolean }) {
   const send = useSend();
   const [copied, setCopied] = useState(false);
   useEffect(() => {
@@ -21,5 +21,7 @@ export function CopyButton({ what, value }: { what: string; value: unknown }) {
   }
 
   const label = `${copied ? "Copied" : "Copy"} ${what}`;
-  return <IconButton icon={copied ? "check" : "copy"} label={label} onClick={copy} />;
+  const icon = copied ? "check" : "copy";
+  if (worded) return <WordedButton icon={icon} words="Copy" label={label} onClick={copy} />;
+  return <IconButton icon={icon} label={label} onClick={copy} />;
 }

@@ -26,6 +26,13 @@ export function visible(text: string, limit = 300): string {
     .join("");
 }
 
+/** JSON that means the same, with the characters that would not show written as escapes. For a text box. */
+export function escapeHidden(json: string): string {
+  return json.replace(new RegExp(HIDDEN_RUN_BUT_LAYOUT, "gu"), (run) =>
+    run.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+}
+
 /** Marks the cut, and never makes it in the middle of a surrogate pair. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;

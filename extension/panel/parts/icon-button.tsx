@@ -25,3 +25,28 @@ export function IconButton({ icon, label, shortcut, disabled, onClick }: IconBut
     </button>
   );
 }
+
+interface WordedButtonProps {
+  icon: string;
+  words: string;
+  /** A longer name, where the words are not enough. */
+  label?: string;
+  expanded?: boolean;
+  onClick: () => void;
+}
+
+export function WordedButton({ icon, words, label, expanded, onClick }: WordedButtonProps) {
+  return (
+    <button
+      type="button"
+      class="worded-button"
+      title={label}
+      aria-label={label}
+      aria-expanded={expanded}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+      {words}
+    </button>
+  );
+}

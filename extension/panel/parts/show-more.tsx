@@ -18,7 +18,7 @@ interface LongListProps<Item> {
   items: readonly Item[];
   unit: string;
   class: string;
-  children: (item: Item) => ComponentChildren;
+  children: (item: Item, index: number) => ComponentChildren;
 }
 
 /** A list whose length the caller of a tool may choose. */
@@ -29,7 +29,7 @@ export function LongList<Item>({ items, unit, class: className, children }: Long
     <>
       <ul class={className}>
         {items.slice(0, shown).map((item, index) => (
-          <li key={index}>{children(item)}</li>
+          <li key={index}>{children(item, index)}</li>
         ))}
       </ul>
       <ShowMore left={items.length - shown} unit={unit} onClick={() => setShown(shown + MORE_ITEMS)} />

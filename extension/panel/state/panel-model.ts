@@ -1,6 +1,10 @@
+import type { Flow } from "../../../sandbox/gate/flow.js";
+import type { Step } from "../../../sandbox/gate/record.js";
 import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { SourceText } from "../../../sandbox/gate/source-text.js";
 import type { VerdictChange } from "../../../sandbox/replay/recorded/verdict-change.js";
 import type { CallDetail, LogStatus, Rejudging, SandboxStatus, ToPanel } from "../messages.js";
+import { Drafts } from "./drafts.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
 import { RowStore } from "./row-store.js";
@@ -10,7 +14,13 @@ export interface SavedView {
   filter: Filter;
   selectedId: string | null;
   foldedTurns: string[];
+  check?: WantedCheck;
+  comparedId?: string | null;
+  drafts?: Drafts["saved"];
 }
+
+/** A check can be asked for before the record that names it is loaded. */
+type WantedCheck = Step["name"] | "first failed" | null;
 
 export type LoadedDetail = CallDetail | "loading" | "missing";
 
@@ -27,7 +37,17 @@ export class PanelModel {
   connected = false;
   /** Goes up each time that the list should bring the cursor into view. */
   revealCount = 0;
+  /** Goes up each time that the marked check should be brought into view. */
+  checkRevealCount = 0;
+  /** The call that the selected one is compared with. */
+  compared: { id: string; detail: LoadedDetail } | null = null;
+  /** The selected call's arguments whose sources are open. */
+  readonly sources = new Map<string, (SourceText | null)[] | "loading">();
+  /** The turn whose flow is shown in place of a call, and that flow as it was up to the call `id`. */
+  flow: { turn: TurnEntry; loaded: { id: string; flow: Flow | null } | null } | null = null;
+  readonly drafts: Drafts;
 
+  #check: WantedCheck;
   #changes = new Map<string, VerdictChange>();
   #selectedId: string | null;
   /** Set while the keyboard rests on a turn. The call that was selected stays selected. */
@@ -42,6 +62,9 @@ export class PanelModel {
     this.rows = new RowStore(saved?.filter ?? NO_FILTER, saved?.foldedTurns ?? []);
     this.#selectedId = saved?.selectedId ?? null;
     this.#revealOnArrival = this.#selectedId !== null;
+    this.#check = saved?.check ?? null;
+    this.compared = saved?.comparedId ? { id: saved.comparedId, detail: "loading" } : null;
+    this.drafts = new Drafts(saved?.drafts ?? [], () => this.#viewChanged());
     this.#save = save;
     this.#pointerIsOnCard = pointerIsOnCard;
   }
@@ -57,6 +80,21 @@ export class PanelModel {
 
   get cursor(): Entry | undefined {
     return this.#cursorTurn ?? this.#selectedCall();
+  }
+
+  get steps(): Step[] {
+    return this.selectedRow && typeof this.detail === "object" ? this.detail.record.steps : [];
+  }
+
+  get markedCheck(): Step | undefined {
+    const wanted = this.#check;
+    return this.steps.find(({ name, status }) => (wanted === "first failed" ? status === "failed" : name === wanted));
+  }
+
+  /** With no check marked, forwards is the first and backwards the last. */
+  checkBeside(direction: 1 | -1): Step | undefined {
+    const { steps, markedCheck } = this;
+    return markedCheck ? steps[steps.indexOf(markedCheck) + direction] : steps.at(direction > 0 ? 0 : -1);
   }
 
   changeOf(id: string): VerdictChange | undefined {
@@ -76,6 +114,8 @@ export class PanelModel {
         this.#cursorTurn = null;
         this.detail = "loading";
         this.refusal = null;
+        this.flow = null;
+        this.sources.clear();
         this.#setRejudging(null);
         break;
       case "rejudged":
@@ -86,9 +126,20 @@ export class PanelModel {
         break;
       case "detail":
         if (message.id === this.#selectedId) this.detail = message.detail ?? "missing";
+        if (message.id === this.compared?.id) this.compared.detail = message.detail ?? "missing";
+        break;
+      case "sources":
+        if (message.id === this.#selectedId && this.sources.has(message.argument))
+          this.sources.set(message.argument, message.sources);
+        break;
+      case "flow":
+        if (this.flow && this.rows.call(message.id)?.turn === this.flow.turn) this.flow.loaded = message;
+        break;
+      case "resent":
+        this.drafts.settle(message.id, message.problem);
         break;
       case "reveal":
-        if (!this.#isDeciding()) this.show(message.id);
+        if (!this.#isDeciding()) this.show(message.id, message.check);
         break;
       case "refused":
         if (message.id === this.#selectedId) this.refusal = message.reason;
@@ -121,8 +172,44 @@ export class PanelModel {
     this.moveTo(turn);
   }
 
-  show(id: string): void {
+  markCheck(name: Step["name"] | null): void {
+    this.#check = name;
+    this.checkRevealCount++;
+    this.#viewChanged();
+  }
+
+  stepCheck(direction: 1 | -1): void {
+    const step = this.checkBeside(direction);
+    if (step) this.markCheck(step.name);
+  }
+
+  stepDenial(direction: 1 | -1): void {
+    const denial = this.rows.denialBeside(this.cursor, direction);
+    if (denial) this.show(denial.row.id, "first failed");
+  }
+
+  compareWith(id: string | null): void {
+    if (id !== this.compared?.id) this.compared = id === null ? null : { id, detail: "loading" };
+    this.#viewChanged();
+  }
+
+  setSourceOpen(argument: string, open: boolean): void {
+    if (!open) this.sources.delete(argument);
+    else if (!this.sources.has(argument)) this.sources.set(argument, "loading");
+    this.#notify();
+  }
+
+  showFlow(turn: TurnEntry): void {
+    const flow = this.flow?.turn === turn ? this.flow : { turn, loaded: null };
+    this.#select(null);
+    this.flow = flow;
+    this.moveTo(turn);
+  }
+
+  show(id: string, check: WantedCheck = null): void {
     this.#select(id);
+    this.#check = check;
+    this.checkRevealCount++;
     const call = this.rows.call(id);
     if (call) {
       if (!call.matches) this.rows.setFilter(NO_FILTER);
@@ -151,11 +238,14 @@ export class PanelModel {
     return state === "waiting" || (state === "open" && this.#pointerIsOnCard());
   }
 
-  #select(id: string): void {
+  #select(id: string | null): void {
     if (id !== this.#selectedId) {
       this.detail = "loading";
       this.refusal = null;
+      this.#check = null;
+      this.sources.clear();
     }
+    this.flow = null;
     this.#selectedId = id;
     this.#cursorTurn = null;
   }
@@ -170,7 +260,14 @@ export class PanelModel {
   }
 
   #viewChanged(): void {
-    this.#save({ filter: this.rows.filter, selectedId: this.#selectedId, foldedTurns: this.rows.foldedTurns });
+    this.#save({
+      filter: this.rows.filter,
+      selectedId: this.#selectedId,
+      foldedTurns: this.rows.foldedTurns,
+      check: this.#check,
+      comparedId: this.compared?.id ?? null,
+      drafts: this.drafts.saved,
+    });
     this.#notify();
   }
 

@@ -10,6 +10,7 @@ export class RowStore {
   readonly #turns = new Map<string, TurnEntry>();
   readonly #tools = new Set<string>();
   readonly #waiting = new Set<string>();
+  readonly #denials = new Set<CallEntry>();
   readonly #retries = new Map<string, CallEntry[]>();
   readonly #foldedTurns: Set<string>;
   #filter: Filter;
@@ -41,6 +42,11 @@ export class RowStore {
     return this.#waiting;
   }
 
+  /** How many calls pass the filter and were not allowed. */
+  get denials(): number {
+    return this.#denials.size;
+  }
+
   get filter(): Filter {
     return this.#filter;
   }
@@ -59,6 +65,16 @@ export class RowStore {
 
   retriesOf(id: string): CallRow[] {
     return this.#retries.get(id)?.map(({ row }) => row) ?? [];
+  }
+
+  /** The next of those in the list's order, or the one before, going round at the ends. Folded turns count. */
+  denialBeside(from: Entry | undefined, direction: 1 | -1): CallEntry | undefined {
+    const all = [...this.#turns.values()].flatMap((turn): Entry[] => [turn, ...turn.calls]);
+    if (direction < 0) all.reverse();
+    const next = from ? all.indexOf(from) + 1 : 0;
+    return [...all.slice(next), ...all.slice(0, next)].find(
+      (entry): entry is CallEntry => entry.kind === "call" && this.#denials.has(entry),
+    );
   }
 
   /** -1 when the entry is filtered out or folded away. */
@@ -139,8 +155,11 @@ export class RowStore {
 
   /** Tests the call against the filter, keeps the counts right, and says whether the answer changed. */
   #match(call: CallEntry): boolean {
-    if (this.#matches(call) === call.matches) return false;
-    call.matches = !call.matches;
+    const matches = this.#matches(call);
+    if (matches && call.row.verdict !== "ALLOW") this.#denials.add(call);
+    else this.#denials.delete(call);
+    if (matches === call.matches) return false;
+    call.matches = matches;
     const change = call.matches ? 1 : -1;
     call.turn.matching += change;
     this.#matching += change;

@@ -1,0 +1,12 @@
+import { createContext } from "preact";
+import type { SourceText } from "../../../sandbox/gate/source-text.js";
+
+interface Sources {
+  /** By argument: one source for each of its sightings. */
+  open: ReadonlyMap<string, (SourceText | null)[] | "loading">;
+  setOpen: (argument: string, open: boolean) => void;
+  showCall: (id: string) => void;
+}
+
+/** Null on a page that has only the one record, where a tag opens nothing. */
+export const SourcesContext = createContext<Sources | null>(null);

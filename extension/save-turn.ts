@@ -1,0 +1,33 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { isScenarioFile } from "../sandbox/config/locate.js";
+import { scenarioOf } from "../sandbox/replay/recorded/save-turn.js";
+import type { History } from "./history.js";
+import { workspaceFolder } from "./workspace.js";
+
+const NAME_WORDS = 6;
+const NAME_CHARACTERS = 60;
+
+/** Asks where to save a call's turn as a scenario, writes it there and opens it. */
+export async function saveTurn(history: History, callId: string): Promise<void> {
+  const records = await history.recordsToEndOfTurn(callId);
+  if (records.some(({ pending }) => pending))
+    throw new Error("A call of this conversation is still under way. Save the turn once it has ended.");
+
+  const name = `${fileNameFor(records.at(-1)?.userSaid ?? "")}.scenario.yaml`;
+  const uri = await vscode.window.showSaveDialog({
+    title: "Save Turn as Scenario",
+    defaultUri: vscode.Uri.file(join(workspaceFolder() ?? homedir(), name)),
+  });
+  if (!uri) return;
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(scenarioOf(records, uri.fsPath)));
+  await vscode.window.showTextDocument(uri, { preview: false });
+  if (!isScenarioFile(uri.fsPath))
+    void vscode.window.showWarningMessage("Saved. To be found as a scenario, its name must end in .scenario.yaml.");
+}
+
+function fileNameFor(userSaid: string): string {
+  const words = userSaid.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["recorded", "turn"];
+  return Array.from(words.slice(0, NAME_WORDS).join("-")).slice(0, NAME_CHARACTERS).join("");
+}
