@@ -61,7 +61,7 @@ export function ResendEditor({ detail: { record, readOnly }, draft, drafts, edit
         ) : (
           "It runs against fresh mocks."
         )}{" "}
-        The gate decides anew, and a value that you type here does not count as the user's.
+        What you type here does not count as the user's words.
         {record.reasons.some(({ detail }) => detail === "unreadable") &&
           " The first call could not be read in full, so these are only an excerpt of its arguments."}
       </p>

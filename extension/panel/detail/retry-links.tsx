@@ -10,8 +10,12 @@ import type { PanelModel } from "../state/panel-model.js";
 export function RetryLinks({ model, row }: { model: PanelModel; row: CallRow }) {
   const denied = row.retryOf === null ? undefined : model.rows.call(row.retryOf)?.row;
   const links = [
-    ...(denied ? [{ to: denied, icon: "arrow-left", label: "Retry of" }] : []),
-    ...model.rows.retriesOf(row.id).map((to) => ({ to, icon: "arrow-right", label: "Retried as" })),
+    ...(denied
+      ? [{ to: denied, icon: "arrow-left", label: row.conversation.resends ? "Resent from" : "Retry of" }]
+      : []),
+    ...model.rows
+      .retriesOf(row.id)
+      .map((to) => ({ to, icon: "arrow-right", label: to.conversation.resends ? "Resent as" : "Retried as" })),
   ];
   return (
     <>

@@ -34,7 +34,8 @@ export function TurnLine({ turn, tabbable, onFlow }: TurnLineProps) {
       </button>
       <span class="turn-notes">
         <span title={visible(conversation.label)}>
-          {conversation.kind === "replay" ? "Replay: " : "Live: "}
+          {conversation.kind === "replay" ? "Replay" : "Live"}
+          {conversation.resends ? ", resent: " : ": "}
           <Text value={conversation.label} limit={80} />
         </span>
         <span class="turn-id" title={turnId === null ? undefined : visible(turnId)}>
