@@ -1,13 +1,14 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Payload } from "../../sandbox/cli/editor/protocol.js";
+import { salvageConfig, unlessBroken } from "../../sandbox/config/assist/salvage.js";
 import { type Survey, distinct, identityOf, survey } from "../../sandbox/config/assist/survey.js";
 import type { Knowledge } from "../../sandbox/config/assist/vocabulary.js";
 import { checkConfig } from "../../sandbox/config/check.js";
 import { type Config, loadConfig } from "../../sandbox/config/config.js";
 import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
 import { DEMO_CONFIG, findConfig, isScenarioFile } from "../../sandbox/config/locate.js";
-import { InputError, type Problem } from "../../sandbox/config/problem.js";
+import type { Problem } from "../../sandbox/config/problem.js";
 import { workspaceFolder } from "../workspace.js";
 import { isYaml, readUnsaved } from "./documents.js";
 
@@ -62,12 +63,12 @@ export class Project {
 
   /** Half-typed text does not load, so the last that did stands in for it. */
   knowledgeOf(configFile: string): Knowledge {
-    const config =
+    const good =
       unlessBroken(() => loadConfig(configFile, readUnsaved)) ??
       this.#lastGood.get(configFile) ??
-      unlessBroken(() => loadConfig(configFile)) ??
-      loadConfig(DEMO_CONFIG);
-    this.#lastGood.set(configFile, config);
+      unlessBroken(() => loadConfig(configFile));
+    if (good) this.#lastGood.set(configFile, good);
+    const config = good ?? salvageConfig(configFile, readUnsaved);
     const provided = this.#providedFor({ file: configFile });
     return { config, tools: new KnownTools(config, provided), descriptions: provided && this.#descriptions };
   }
@@ -89,14 +90,5 @@ export class Project {
     this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor });
     for (const [file, config] of this.#survey.configOf) this.#lastConfigOf.set(file, config);
     return this.#survey;
-  }
-}
-
-function unlessBroken<Value>(load: () => Value): Value | undefined {
-  try {
-    return load();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
   }
 }

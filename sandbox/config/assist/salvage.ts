@@ -1,0 +1,23 @@
+import { parseDocument } from "yaml";
+import { type Config, loadConfig } from "../config.js";
+import { InputError } from "../problem.js";
+import type { ReadText } from "../read-text.js";
+import { FORMAT_VERSION } from "../shared-schemas.js";
+
+/** Stands in for a configuration that has never loaded: only what it extends, or else nothing. */
+export function salvageConfig(file: string, read: ReadText): Config {
+  const extending = (base?: unknown): Config =>
+    loadConfig(file, (layer) =>
+      layer === file ? JSON.stringify({ version: FORMAT_VERSION, extends: base }) : read(layer),
+    );
+  return unlessBroken(() => extending(parseDocument(read(file)).get("extends"))) ?? extending();
+}
+
+export function unlessBroken<Value>(load: () => Value): Value | undefined {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

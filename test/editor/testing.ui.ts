@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { type Editor, openEditor } from "../support/editor.js";
+import { eventually } from "../support/eventually.js";
+import { writeFiles } from "../support/temp-folder.js";
+
+const scenario = (title: string, verdict: string) => `version: 1
+title: ${title}
+turns:
+  - user: Delete customer 77.
+    steps:
+      - call: delete_customer
+        args: { customerId: "42" }
+        expect: ${verdict}
+`;
+const FILES = {
+  "gatehouse.yaml": "version: 1\nextends: demo\n",
+  "right.scenario.yaml": scenario("Another customer is safe", "BLOCK"),
+  "wrong.scenario.yaml": scenario("Another customer is deleted", "ALLOW"),
+};
+
+describe("scenarios in the Testing view", () => {
+  let editor: Editor;
+  const test = (title: string) => editor.page.locator(".test-explorer .monaco-list-row", { hasText: title });
+  const reaches = (title: string, state: RegExp) =>
+    eventually(async () => assert.match((await test(title).getAttribute("aria-label")) ?? "", state));
+  const gutter = () => editor.page.locator(".testing-run-glyph");
+
+  before(async () => {
+    editor = await openEditor({ files: FILES, settings: { "testing.automaticallyOpenPeekView": "failureAnywhere" } });
+    await editor.page.locator(".part.activitybar").getByRole("tab", { name: "Testing" }).click();
+  });
+  after(() => editor?.close());
+
+  it("passes one, and shows the other's failed expectation as a diff on its line", async () => {
+    await test("is deleted").waitFor();
+    await editor.runCommand("Test: Run All Tests");
+    await reaches("is safe", /Passed/);
+    await reaches("is deleted", /Failed/);
+    const peek = editor.page.locator(".zone-widget.test-output-peek");
+    await peek.locator(".editor.original .view-line", { hasText: "ALLOW" }).waitFor();
+    await peek.locator(".editor.modified .view-line", { hasText: "BLOCK" }).waitFor();
+    await editor.page.locator(".statusbar-item", { hasText: "Ln 8," }).waitFor();
+  });
+
+  it("debugs from the gutter, and stops at the denial", async () => {
+    await editor.page.keyboard.press("Escape");
+    await gutter().click({ modifiers: ["Alt"] });
+    await editor.page.locator(".exception-widget").waitFor();
+    await editor.runCommand("Debug: Stop");
+    await editor.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  });
+
+  it("gives an error, not a pass, while the configuration is broken", async () => {
+    writeFiles(editor.folder!, { "gatehouse.yaml": "version: 1\nextends: demo\nrule: []\n" });
+    await editor.runCommand("Testing: Focus on Test Explorer View");
+    await editor.runCommand("Test: Run All Tests");
+    await reaches("is safe", /Errored/);
+    await editor.page
+      .getByText(/The.configuration.is.broken\..Unknown.key/)
+      .first()
+      .waitFor();
+  });
+});
