@@ -24,14 +24,15 @@ export function mockTool<Shape extends z.ZodRawShape>({
   writes?: boolean;
   run: (args: z.infer<z.ZodObject<Shape>>, world: World) => JsonObject | string;
 }): MockTool {
-  const schema = z.strictObject(input);
+  // Like a careless server, a mock takes arguments that it never declared. Refusing them is the gate's job.
+  const accepted = z.looseObject(input);
   return {
     ...named,
-    input: schema,
+    input: z.strictObject(input),
     writes,
     // A binding can let through what the tool's own schema would not, and so can audit-only.
     run: (args, world) => {
-      const parsed = schema.safeParse(args);
+      const parsed = accepted.safeParse(args);
       return parsed.success ? run(parsed.data, world) : `The arguments do not fit ${named.name}.`;
     },
   };
