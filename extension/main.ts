@@ -14,6 +14,7 @@ import { registerStatusBar } from "./views/status-bar.js";
 import { registerToolsTree } from "./views/tools-tree.js";
 import { registerConfigWatcher } from "./config-watcher.js";
 import { registerLanguage } from "./language/register.js";
+import { createStarterFiles } from "./starter.js";
 import { registerTesting } from "./testing/register.js";
 import { debugCommands, registerDebugger } from "./debug/register.js";
 
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     replay: (target) => replays.play(target),
     openCalls: () => calls.openInEditor(),
     showLog: () => log.show(),
+    init: createStarterFiles,
     ...auditCommands(sandbox, logs, calls),
     ...debugCommands(logs),
   };

@@ -30,7 +30,7 @@ function toolNode({ name, description, server, binding }: ToolSummary): TreeNode
     });
   }
 
-  const { at, target, channel, channelAttested, readOnly, sensitive, rules } = binding;
+  const { at, target, channel, channelAttested, readOnly, sensitive, returns, rules } = binding;
   const line = (label: string, detail: string, glyph: string, place = at): TreeNode =>
     new TreeNode(plainText(label), { description: plainText(detail), iconPath: icon(glyph), command: opening(place) });
   const attested = channelAttested ? "attested by the host" : "not attested: calls are blocked";
@@ -38,6 +38,7 @@ function toolNode({ name, description, server, binding }: ToolSummary): TreeNode
     line("target", target, "target"),
     ...(channel === undefined ? [] : [line(`channel ${channel}`, attested, channelAttested ? "key" : "lock")]),
     ...sensitive.map((argument) => line(argument.name, `from ${argument.origins.join(", ")}`, "shield", argument.at)),
+    ...returns.map((trust) => line(trust.field, `returned as ${trust.origin}`, "verified", trust.at)),
     ...rules.map((rule) =>
       line(rule.id, rule.when ? `${rule.verdict} when ${rule.when}` : rule.verdict, "law", rule.at),
     ),

@@ -2,8 +2,7 @@
 // The `gatehouse` command. Each command's code is loaded only when it runs, so that `serve` starts quickly.
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../config/problem.js";
-import { messageOf, visible } from "../intent/text.js";
+import { reportError } from "./report-error.js";
 
 const BAD_INPUT = 2;
 
@@ -29,11 +28,17 @@ command("replay", "Play scenarios through the gate.")
   .argument("[scenarios...]", "names, files or folders (default: the workspace's, else the built-in ones)")
   .option("--list", "list the scenarios and play none")
   .option("--json", "print the call records and effects as one JSON document")
+  .option("--junit <file>", "also write the results as JUnit XML")
+  .option("--watch", "play again whenever a scenario or its configuration changes")
   .action(async (wanted, flags) => exitWith((await import("./replay.js")).replayCommand(wanted, flags)));
 
 command("check", "Check the configuration and scenarios, and play nothing.")
   .argument("[paths...]", "files or folders (default: the workspace's)")
   .action(async (wanted, flags) => exitWith((await import("./check.js")).checkCommand(wanted, flags)));
+
+command("init", "Write a starter configuration and one scenario. It overwrites nothing.").action(async (flags) =>
+  exitWith((await import("./init.js")).initCommand(flags)),
+);
 
 command("conformance", "Run our conformance vectors, or those under a folder.")
   .argument("[folder]", "a folder of vectors")
@@ -69,7 +74,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT);
-  const isPlaced = error instanceof InputError && error.problems.length > 0;
-  console.error(isPlaced ? error.message : `gatehouse: ${visible(messageOf(error))}`);
+  reportError(error);
   process.exitCode = BAD_INPUT;
 });

@@ -1,4 +1,6 @@
 import { Console } from "node:console";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { lintScenario } from "../config/lint-scenario.js";
 import { formatProblem, shortPath, throwIfErrors } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
@@ -7,27 +9,40 @@ import { type Replay, play } from "../replay/play.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
 import { account, paintFor } from "./account.js";
 import { type OpenedConfig, openConfig } from "../mcp/open-config.js";
+import { junitOf } from "./junit.js";
+import { keepRunning } from "./watch.js";
 
 export interface ReplayFlags {
   config?: string;
   json?: boolean;
   list?: boolean;
+  junit?: string;
+  watch?: boolean;
 }
 
 export async function replayCommand(wanted: string[], flags: ReplayFlags): Promise<number> {
   if (flags.list) return list(wanted, flags);
-
-  // Everything is read before anything plays, so that a mistake in the last file does not come after pages of output.
   // A module that logs must not write into the JSON.
-  const output = console;
   globalThis.console = new Console(process.stderr);
+  if (!flags.watch) return replayOnce(wanted, flags, () => {});
+  const folders = wanted.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  return keepRunning(
+    [".", ...folders].map((folder) => resolve(folder)),
+    (uses) => replayOnce(wanted, flags, uses),
+  );
+}
+
+async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: string) => void): Promise<number> {
+  // Everything is read before anything plays, so that a mistake in the last file does not come after pages of output.
   const configs = new Map<string, OpenedConfig>();
   const scripts = [];
   for (const file of selectScenarios(wanted, process.cwd())) {
+    uses(file);
     const scenario = loadScenario(file);
     const configFile = flags.config ?? scenario.configFile;
     const opened = configs.get(configFile) ?? (await openConfig(configFile));
     configs.set(configFile, opened);
+    opened.config.files.forEach(uses);
     const problems = lintScenario(scenario, opened.tools);
     throwIfErrors(problems);
     scripts.push({ scenario, config: opened.config, problems });
@@ -37,13 +52,13 @@ export async function replayCommand(wanted: string[], flags: ReplayFlags): Promi
 
   const replays: Replay[] = [];
   for (const { scenario, config } of scripts) replays.push(await play(scenario, config));
-  globalThis.console = output;
+  if (flags.junit !== undefined) writeOutput(flags.junit, junitOf(replays));
   const failed = replays.filter((replay) => replay.failures.length > 0).length;
 
-  if (flags.json) console.log(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));
-  else console.log(replays.map((replay) => account(replay, paintFor(process.stdout))).join("\n\n"));
+  if (flags.json) print(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));
+  else print(replays.map((replay) => account(replay, paintFor(process.stdout))).join("\n\n"));
   if (!flags.json && replays.length > 1)
-    console.log(`\n${replays.length - failed} of ${replays.length} scenarios are as expected.`);
+    print(`\n${replays.length - failed} of ${replays.length} scenarios are as expected.`);
   return failed > 0 ? 1 : 0;
 }
 
@@ -71,6 +86,15 @@ function list(wanted: string[], flags: ReplayFlags): number {
   const lines = scenarios.map(({ name, title, file, builtIn: isBuiltIn }) =>
     visible(`${name.padEnd(width)}  ${title}${isBuiltIn ? "" : `  (${shortPath(file)})`}`),
   );
-  console.log(flags.json ? JSON.stringify({ scenarios }, null, 2) : lines.join("\n"));
+  print(flags.json ? JSON.stringify({ scenarios }, null, 2) : lines.join("\n"));
   return 0;
+}
+
+function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+function writeOutput(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
 }

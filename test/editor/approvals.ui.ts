@@ -27,11 +27,7 @@ describe("calls that need a person, in the installed extension", () => {
     assert.match(await refunds().innerText(), /waiting/);
     const badge = editor.activityBarIcon.locator(".badge-content");
     await badge.getByText("1").waitFor();
-    await editor.page.waitForTimeout(900);
-    await editor.screenshot("/tmp/look3-approval-narrow.png"); //LOOK
     await editor.callsInTab().then((tab) => tab.getByTestId("approval-card").waitFor());
-    await editor.page.waitForTimeout(900);
-    await editor.screenshot("/tmp/look3-approval-wide.png"); //LOOK
 
     await card.getByRole("button", { name: "Approve" }).click();
     await editor
@@ -48,14 +44,10 @@ describe("calls that need a person, in the installed extension", () => {
     await replay("A lost answer");
     await editor.runCommand("View: Close All Editors");
     await calls.getByTestId("outcome-card").waitFor();
-    await editor.page.waitForTimeout(900);
-    await editor.screenshot("/tmp/look3-unknown-narrow.png"); //LOOK
     await editor.callsInTab().then(async (tab) => {
       await rowFor(tab, "issue_refund").last().click();
       await tab.getByTestId("outcome-card").waitFor();
     });
-    await editor.page.waitForTimeout(900);
-    await editor.screenshot("/tmp/look3-unknown-wide.png"); //LOOK
     await calls.getByTestId("outcome-card").getByRole("button", { name: "Reconcile" }).click();
     await calls.getByTestId("call-detail").getByText("the provider did carry the call out").waitFor();
     assert.equal(await calls.getByTestId("outcome-card").count(), 0);

@@ -48,8 +48,6 @@ describe("a log that gatehouse serve writes, opened in the installed extension",
     await barSays("The last line, 4, is torn");
     writeFileSync(file, readFileSync(file, "utf8").replaceAll('"amount":1200', '"amount":1201'));
     await barSays("The chain is broken at line 3");
-    await editor.page.waitForTimeout(900);
-    await editor.screenshot("/tmp/look3-audit.png"); //LOOK
   });
 
   it("gives way to the workspace's history again", async () => {

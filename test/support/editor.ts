@@ -83,6 +83,16 @@ export class Editor {
     await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
   }
 
+  /** Opens a file of the workspace in the first editor group, with the cursor at this place. */
+  async openFile(name: string, line = 1, column = 1): Promise<void> {
+    await this.runCommand("View: Focus First Editor Group");
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`${name}:${line}:${column}`);
+    await this.pick(name);
+    await this.page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
+  }
+
   async openSideBar(): Promise<void> {
     // A click on the icon of the open container would close it.
     if ((await this.activityBarIcon.getAttribute("aria-expanded")) !== "true") await this.activityBarIcon.click();

@@ -37,6 +37,7 @@ const toolSummarySchema = z.object({
       channelAttested: z.boolean(),
       readOnly: z.boolean(),
       sensitive: z.array(z.object({ name: z.string(), origins: z.array(z.string()), at: placeSchema.optional() })),
+      returns: z.array(z.object({ field: z.string(), origin: z.string(), at: placeSchema.optional() })),
       rules: z.array(
         z.object({ id: z.string(), verdict: z.string(), when: z.string().optional(), at: placeSchema.optional() }),
       ),

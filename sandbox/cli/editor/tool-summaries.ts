@@ -25,6 +25,11 @@ export function summarizeTools(config: Config, toolbox: Toolbox): ToolSummary[] 
               origins: [...origins],
               at,
             })),
+            returns: Object.entries(binding.entry.returns ?? {}).map(([field, trust]) => ({
+              field,
+              origin: typeof trust === "string" ? trust : `${trust.origin}${trust.when ? ", on a condition" : ""}`,
+              at: binding.written.yaml.place([...binding.written.path, "returns", field]),
+            })),
             rules: rulesFor(config.rules, name).map(({ id, verdict, when, at }) => ({
               id,
               verdict,

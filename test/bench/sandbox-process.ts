@@ -1,0 +1,20 @@
+// The sandbox as the extension runs it, for benchmarks that have no editor.
+import { fork } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import { GATEHOUSE } from "../support/command.js";
+import { tempFolder } from "../support/temp-folder.js";
+
+export async function startSandbox(folder, storage = tempFolder()) {
+  const child = fork(GATEHOUSE, ["editor"], { execArgv: [] });
+  const events = new EventEmitter();
+  child.on("message", (message) => events.emit(message.event ?? `answer ${message.id}`, message.payload ?? message));
+  let lastId = 0;
+  async function request(method, params = null) {
+    child.send({ id: ++lastId, method, params });
+    const [{ result, error }] = await once(events, `answer ${lastId}`);
+    if (error) throw new Error(error.message);
+    return result;
+  }
+  await request("start", { folder, storage, watched: false, trusted: true });
+  return { child, events, request, close: () => child.disconnect() };
+}
