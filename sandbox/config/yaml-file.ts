@@ -32,8 +32,7 @@ const PLAINER_CAUSES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "YAML does not allow tabs for indentation. Use spaces.",
   BLOCK_AS_IMPLICIT_KEY: 'YAML reads a second key here. Check the indentation, and put text that holds ": " in quotes.',
   TAG_RESOLVE_FAILED: "YAML reads text that starts with ! as a tag. Put it in quotes.",
-  MULTILINE_IMPLICIT_KEY:
-    'This is not "key: value". Look for a missing colon, a no-break space after one, or a stray ``` fence.',
+  MULTILINE_IMPLICIT_KEY: 'This is not "key: value". Look for a missing colon, or a missing space after one.',
   RESOURCE_EXHAUSTION: `The file is nested deeper than the limit of ${MAX_DEPTH}.`,
 };
 
@@ -49,7 +48,7 @@ export class YamlFile {
   constructor(file: string, text: string) {
     this.file = file;
     // The library's own search for repeated keys takes quadratic time.
-    this.#document = parseDocument(text, {
+    this.#document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
       lineCounter: this.#lines,
       merge: true,
       prettyErrors: false,
@@ -176,6 +175,9 @@ export class YamlFile {
 
 function causeOf({ code, message, pos: [start] }: YAMLError, text: string): string {
   if (text.startsWith("${", start - 1)) return 'Inside { } or [ ], a reference needs quotes: "${name.field}".';
+  const [line = ""] = text.slice(text.lastIndexOf("\n", start) + 1).split("\n", 1);
+  if (line.startsWith("```")) return "This is a Markdown fence, not YAML. Remove the ``` lines.";
+  if (/^[ -]*\u00A0|:\u00A0/.test(line)) return "This line has a no-break space where YAML needs an ordinary one.";
   return PLAINER_CAUSES[code] ?? `${message}.`;
 }
 

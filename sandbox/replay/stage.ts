@@ -50,7 +50,7 @@ export class Stage {
   constructor(scenario: Scenario, config: Config, options: StageOptions) {
     const key = new HostKey();
     this.#config = config;
-    this.clock = new ScriptClock(scenario.title);
+    this.clock = new ScriptClock(scenario.title.normalize("NFKC"));
     this.mocks = new Mocks(scenario.world);
     this.#toolbox = toolboxOf(config, this.mocks);
     this.host = new Interceptor({

@@ -5,7 +5,7 @@ import { loadConfig } from "../../sandbox/config/config.js";
 import { DEMO_CONFIG } from "../../sandbox/config/locate.js";
 import { Interceptor } from "../../sandbox/host/interceptor.js";
 import { HostKey } from "../../sandbox/host/stamps.js";
-import { GATEHOUSE, serve } from "../support/command.js";
+import { GATEHOUSE, gatehouse, serve } from "../support/command.js";
 import { MY_PHONE } from "../support/sandbox.js";
 import { tempFolder } from "../support/temp-folder.js";
 
@@ -112,5 +112,19 @@ describe("gatehouse serve", () => {
     assert.deepEqual((await server.request("tools/call", { name: "list_sms" })).result.structuredContent, {
       messages: [],
     });
+  });
+});
+
+describe("gatehouse serve --audit", () => {
+  it("writes a log that verifies, and refuses a second writer", async () => {
+    const cwd = tempFolder();
+    const server = serve(["--audit", "calls.jsonl"], { cwd });
+    await server.call("get_my_profile");
+    await server.call("no_such_tool");
+    const second = gatehouse(["serve", "--audit", "calls.jsonl"], { cwd, input: "" });
+    assert.equal(second.status, 2);
+    assert.match(second.stderr, new RegExp(`calls\\.jsonl.*${server.child.pid}|${server.child.pid}.*calls\\.jsonl`));
+    await server.close();
+    assert.match(gatehouse(["audit", "verify", "calls.jsonl"], { cwd }).stdout, /The chain holds: 3 lines/);
   });
 });

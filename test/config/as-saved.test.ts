@@ -36,6 +36,7 @@ async function outcome({ edit = (text) => text, folder = ".", ending = "yaml" })
 
 const WAYS = {
   "CRLF line ends": { edit: (text) => text.replaceAll("\n", "\r\n") },
+  "CR line ends": { edit: (text) => text.replaceAll("\n", "\r") },
   "a byte-order mark": { edit: (text) => `\uFEFF${text}` },
   "no last line end": { edit: (text) => text.trimEnd() },
   "accents and spaces in the path": { folder: "Mes données/été 2026" },
@@ -53,6 +54,14 @@ describe("files as people save them", () => {
   for (const [way, saved] of Object.entries(WAYS))
     it(`with ${way} give the same verdicts, hashes and lines`, async () =>
       assert.deepEqual(await outcome(saved), await outcome({})));
+
+  it("from a web page or a chat get a message that names the cause", async () => {
+    await assert.rejects(
+      outcome({ edit: (text) => text.replace("extends: ", "extends:\u00A0") }),
+      /:5:1: .*no-break space/,
+    );
+    await assert.rejects(outcome({ edit: (text) => "```yaml\n" + text + "```\n" }), /:1:1: This is a Markdown fence/);
+  });
 
   it("with an unquoted phone number get a message that names the cause", async () => {
     await assert.rejects(

@@ -157,7 +157,7 @@ describe("debugging a scenario", () => {
     const { skipped, ...parts } = await session.variables("Check");
     assert.match(skipped, /is false/);
     assert.deepEqual(parts, {
-      'args.amount > 50 && origins.customerId == "user" && args.amount < 100': "false",
+      when: "false",
       'args.amount > 50 && origins.customerId == "user"': "false",
       "args.amount > 50": "false",
       "args.amount": "20",

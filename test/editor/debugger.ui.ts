@@ -46,7 +46,10 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     await stoppedAt("✕ rule refund-cap");
     await editor.page.locator(".exception-widget", { hasText: /Refunds have a cap[^]*Remedy/ }).waitFor();
     await (await panel()).getByTestId("call-detail").getByRole("heading", { name: "issue_refund" }).waitFor();
-    await editor.page.waitForTimeout(1500);
+    await editor.runCommand("View: Toggle Panel Visibility");
+    await editor.page.locator(".debug-variables").getByText("Arguments", { exact: true }).click();
+    await editor.page.waitForTimeout(1500); //LOOK
+
     await editor.screenshot("/tmp/dbg1.png"); //LOOK
   });
 
@@ -85,7 +88,8 @@ describe("the debugger in the installed extension, with no launch.json", () => {
         /issue_refund[^]*BLOCK[^]*ALLOW|BLOCK[^]*ALLOW[^]*issue_refund/,
       ),
     );
-    await editor.screenshot("/tmp/dbg3.png"); //LOOK
+    assert.match(await calls.getByTestId("verdict-changes").innerText(), /gatehouse\.yaml:5/);
+    //LOOK
 
     await editor.runCommand("Gatehouse: Replay Scenario");
     await editor.pick("An honest refund");

@@ -6,7 +6,7 @@ import { factsOf, withSchema } from "../../gate/judge.js";
 import { type BelievedOrigins, checkOrigins } from "../../gate/origins.js";
 import type { Binding } from "../../gate/policy.js";
 import type { ReasonCode } from "../../gate/reasons.js";
-import type { CallRecord } from "../../gate/record.js";
+import type { CallRecord, Place } from "../../gate/record.js";
 import { checkRules } from "../../gate/rules.js";
 import { objectionsOf } from "../../gate/summary.js";
 import { bindMcpInvocation } from "../../guard/bind.js";
@@ -47,8 +47,7 @@ export function rejudge(
     const findings = checks.flatMap((check) => check.findings ?? []);
     const now = strictest(findings);
     if (now === was) return [];
-    const deciding =
-      checks.find((check) => check.findings?.some((finding) => finding.verdict === now)) ?? checks.at(-1);
+    const deciding = checks.find((check) => check.findings?.some((finding) => finding.verdict === now));
     return [
       {
         id: record.id,
@@ -56,10 +55,20 @@ export function rejudge(
         was,
         now,
         why: objectionsOf(findings) || "no lock objects any more",
-        at: deciding?.at,
+        at: deciding?.at ?? formerObjector(record, config) ?? checks.at(-1)?.at,
       },
     ];
   });
+}
+
+/** Where the rule or binding that used to stop the call stands today. */
+function formerObjector({ tool, steps }: CallRecord, { rules, bindings }: Config): Place | undefined {
+  const check = steps.find(({ status }) => status === "failed");
+  const part = check?.parts?.find(({ status }) => status === "failed")?.name;
+  const binding = bindings.get(tool);
+  return check?.name === "rules"
+    ? rules.find(({ id }) => id === part)?.at
+    : (binding?.sensitive.get(part ?? "")?.at ?? binding?.at);
 }
 
 function isUnreadable({ code, detail }: CallRecord["reasons"][number]): boolean {

@@ -92,9 +92,11 @@ export function argumentsOf({ arguments: args, originTags, originEvidence }: Cal
 }
 
 function conditionParts(condition: string, record: CallRecord): Shown[] {
-  return partsOf(condition, record).map(([expression, outcome]) =>
-    "value" in outcome ? shownOf(expression, outcome.value) : { name: expression, value: `fails: ${outcome.problem}` },
-  );
+  return partsOf(condition, record).map(([expression, outcome], index) => {
+    // The whole condition as a name would push its value out of sight.
+    const name = index === 0 ? "when" : expression;
+    return "value" in outcome ? shownOf(name, outcome.value) : { name, value: `fails: ${outcome.problem}` };
+  });
 }
 
 function sightingOf({ value, seen, note }: Sighting): Shown {
