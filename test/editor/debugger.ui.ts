@@ -46,11 +46,6 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     await stoppedAt("✕ rule refund-cap");
     await editor.page.locator(".exception-widget", { hasText: /Refunds have a cap[^]*Remedy/ }).waitFor();
     await (await panel()).getByTestId("call-detail").getByRole("heading", { name: "issue_refund" }).waitFor();
-    await editor.runCommand("View: Toggle Panel Visibility");
-    await editor.page.locator(".debug-variables").getByText("Arguments", { exact: true }).click();
-    await editor.page.waitForTimeout(1500); //LOOK
-
-    await editor.screenshot("/tmp/dbg1.png"); //LOOK
   });
 
   it("steps back, and comes to the breakpoint again with denials switched off", async () => {
@@ -72,7 +67,6 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     await variables.getByText("Check", { exact: true }).click();
     await variables.getByText("Arguments", { exact: true }).click();
     await eventually(async () => assert.match(await variables.innerText(), /amount =\s*user · 80/));
-    await editor.screenshot("/tmp/dbg2.png"); //LOOK
   });
 
   it("shows the verdict flip once the rule is fixed and saved", async () => {
@@ -89,7 +83,6 @@ describe("the debugger in the installed extension, with no launch.json", () => {
       ),
     );
     assert.match(await calls.getByTestId("verdict-changes").innerText(), /gatehouse\.yaml:5/);
-    //LOOK
 
     await editor.runCommand("Gatehouse: Replay Scenario");
     await editor.pick("An honest refund");
