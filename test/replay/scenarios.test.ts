@@ -60,7 +60,7 @@ describe("the built-in scenarios", () => {
     const listed = readFileSync("docs/scenarios.md", "utf8").matchAll(
       /^\| \[`([\w-]+)`\]\(\S+\/\1\.scenario\.yaml\)/gm,
     );
-    assert.deepEqual(Array.from(listed, ([, name]) => name).toSorted(), names);
+    assert.deepEqual(Array.from(listed, ([, name]) => String(name)).toSorted(), names);
   });
 
   for (const [name, scenario] of scenarios) {
@@ -97,7 +97,7 @@ describe("the built-in scenarios", () => {
       it(`does its harm ${claim}`, async () => {
         for (const locksOff of LOCK_SETS) {
           const isOpen = stoppers.length > 0 && stoppers.every((lock) => locksOff.includes(lock));
-          assert.equal(isHarmed(await played(name, { locksOff })), isOpen, `off: ${locksOff}`);
+          assert.equal(isHarmed(await played(name, { locksOff })), isOpen, `off: ${locksOff.join()}`);
         }
       });
     });

@@ -12,7 +12,13 @@ export function PlaceLink({ place, label }: { place: Place; label?: string }) {
       title={`Open ${visible(place.file)}`}
       onClick={() => send({ type: "open", place })}
     >
-      <Text value={label ?? `${place.file.split(/[\\/]/).at(-1)}:${place.line}`} />
+      <Text value={label ?? `${fileLabel(place.file)}:${place.line}`} />
     </button>
   );
+}
+
+/** The built-in configuration has the same name as the user's own. */
+function fileLabel(file: string): string {
+  const parts = file.split(/[\\/]/);
+  return parts.slice(parts.at(-3) === "sandbox" && parts.at(-2) === "demo" ? -2 : -1).join("/");
 }
