@@ -1,12 +1,12 @@
 // A replay, told for a terminal. Everything that came from a file or a tool goes through `visible`.
 import picocolors from "picocolors";
 import { formatPlace } from "../config/problem.js";
+import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord, Verdict } from "../gate/record.js";
 import { type Sighting, isTrusted } from "../host/origin.js";
 import { clip, visible } from "../intent/text.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { PlayedStep, Replay } from "../replay/play.js";
-import { outcomeOf, textOf } from "../gate/outcome.js";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 
@@ -41,7 +41,11 @@ export function account(replay: Replay, paint: Paint): string {
 
   lines.push(
     "",
-    effects.length === 0 ? "Nothing changed in the world." : "What changed in the world:",
+    effects.length > 0
+      ? "What changed in the world:"
+      : calls.some(({ executed }) => executed === null)
+        ? "Nothing is known to have changed in the world."
+        : "Nothing changed in the world.",
     ...effects.map(effectLine),
   );
   lines.push(...failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`)));
@@ -76,11 +80,22 @@ function cautionOf({ mode, locksOff }: CallRecord): string | undefined {
   return cautions.filter(Boolean).join("\n") || undefined;
 }
 
+/** A call to a running gate. Each row carries the caution, since the lines above it scroll away. */
+export function liveLines(record: CallRecord, paint: Paint): string {
+  const [row, ...reasons] = callLines(record, 0, paint);
+  return [record.enforced ? row : `${row}  ${paint.yellow("nothing is enforced")}`, ...reasons].join("\n");
+}
+
 function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint): string[] {
+  if (step.redefine !== undefined)
+    return [paint.dim(`  … ${visible(step.redefine.tool)} is published with another definition`)];
+  if (step.accept !== undefined) return [`  → A person accepted the definition of ${visible(step.accept)}.`];
   if (step.wait !== undefined) return [paint.dim(`  … ${step.wait} s pass`)];
   if (!record) return [];
-  if (step.call === undefined) return [`  → ${visible(record.summary)}`];
+  return step.call === undefined ? [`  → ${visible(record.summary)}`] : callLines(record, toolWidth, paint);
+}
 
+function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[] {
   const hash = record.intentHash?.slice("sha256:".length, "sha256:".length + 8) ?? "no hash ";
   const tags = Object.keys(record.originEvidence).map((name) => {
     const tag = record.originTags[name] ?? null;
@@ -108,8 +123,10 @@ function evidenceLine({ before, match, after }: NonNullable<Sighting["seen"]>, p
 function remarkOn(record: CallRecord): string | undefined {
   const { verdict, executed, approval, reasons, enforced } = record;
   const outcome = outcomeOf(record);
-  if (executed === null) return "Outcome unknown. That is not a no.";
-  if (!executed) return verdict === "ALLOW" ? "Not run." : undefined;
+  const cause = /Cause: .*/s.exec(record.steps.at(-1)?.detail ?? "")?.[0];
+  const because = cause === undefined ? "" : ` ${visible(cause)}`;
+  if (executed === null) return `Outcome unknown. That is not a no.${because}`;
+  if (!executed) return verdict === "ALLOW" ? `Not run.${because}` : undefined;
   if (typeof outcome === "object" && outcome["isError"])
     return `The tool answered with an error: ${visible(clip(textOf(outcome), 200))}`;
   if (approval) return "A person approved this exact call.";

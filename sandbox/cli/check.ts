@@ -8,6 +8,7 @@ import { DEMO_CONFIG, findConfig, isConfigFile } from "../config/locate.js";
 import { withModules } from "../config/modules.js";
 import { InputError, type Problem, formatProblem } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
+import { RunningConfig } from "../mcp/running-config.js";
 import { selectScenarios, workspaceScenarios } from "../replay/select.js";
 
 export async function checkCommand(wanted: string[], flags: { config?: string }): Promise<number> {
@@ -42,8 +43,12 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
   for (const file of configs) {
     await collecting(async () => {
       const config = await withModules(loadConfig(file));
-      provided.set(file, providedTools(config));
-      problems.push(...lintConfig(config, new KnownTools(config, provided.get(file))));
+      const tools = new KnownTools(config, providedTools(config), config.servers.length === 0);
+      const running = new RunningConfig({ config, tools, problems: lintConfig(config, tools) }, () => {});
+      await running.start().finally(() => running.close());
+      const { current } = running;
+      if (current.tools.complete) provided.set(file, providedTools(current.config));
+      problems.push(...current.problems);
     });
   }
   for (const file of scenarios)

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The `gatehouse` command. Each command's code is loaded only when it runs, so that `serve` starts quickly.
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { reportError } from "./report-error.js";
 
@@ -24,6 +24,11 @@ async function exitWith(code: Promise<number> | number): Promise<void> {
   process.exitCode = await code;
 }
 
+function portNumber(given: string): number {
+  if (!/^\d{1,5}$/.test(given) || Number(given) > 65_535) throw new InvalidArgumentError("A port is 0 to 65535.");
+  return Number(given);
+}
+
 command("replay", "Play scenarios through the gate.")
   .argument("[scenarios...]", "names, files or folders (default: the workspace's, else the built-in ones)")
   .option("--list", "list the scenarios and play none")
@@ -40,12 +45,28 @@ command("init", "Write a starter configuration and one scenario. It overwrites n
   exitWith((await import("./init.js")).initCommand(flags)),
 );
 
+command("import", "Add the servers of an mcp.json to the configuration, and draft a binding for each tool.")
+  .argument("[file]", "the file (default: .vscode/mcp.json, .mcp.json, .cursor/mcp.json or mcp.json)")
+  .action(async (file, flags) => exitWith((await import("./import.js")).importCommand(file, flags)));
+
+command("pin", "Show how pinned tools' definitions have changed, or accept them.")
+  .argument("[tools...]", "the tools (default: every pinned one)")
+  .option("--accept", "accept the definitions that they have now")
+  .action(async (tools, flags) => exitWith((await import("./pin.js")).pinCommand(tools, flags)));
+
 command("conformance", "Run our conformance vectors, or those under a folder.")
   .argument("[folder]", "a folder of vectors")
   .option("--json", "print the results as one JSON document")
   .action(async (folder, flags) => exitWith((await import("./conformance.js")).conformanceCommand(folder, flags)));
 
-command("serve", "Run the gated MCP server on stdio.")
+command("serve", "Run the gated MCP server, on stdio or HTTP.")
+  .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 (0: any free port)", portNumber)
+  .option("--no-token", "let HTTP clients in with no bearer token")
+  .addOption(
+    new Option("--mode <mode>", "audit-only logs each verdict and stops nothing")
+      .choices(["enforce", "audit-only"])
+      .default("enforce"),
+  )
   .addOption(new Option("--host <who>", "who stamps the calls").choices(["stand-in", "client"]).default("stand-in"))
   .option("--user-said <text>", "the user's message, for the stand-in host")
   .option("--audit <file>", "append each call to this chained log")

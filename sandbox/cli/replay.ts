@@ -5,10 +5,12 @@ import { lintScenario } from "../config/lint-scenario.js";
 import { formatProblem, shortPath, throwIfErrors } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
 import { visible } from "../intent/text.js";
+import { openConfig } from "../mcp/open-config.js";
+import { RunningConfig } from "../mcp/running-config.js";
 import { type Replay, play } from "../replay/play.js";
+import { configFor } from "../replay/props.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
 import { account, paintFor } from "./account.js";
-import { type OpenedConfig, openConfig } from "../mcp/open-config.js";
 import { junitOf } from "./junit.js";
 import { keepRunning } from "./watch.js";
 
@@ -33,26 +35,16 @@ export async function replayCommand(wanted: string[], flags: ReplayFlags): Promi
 }
 
 async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: string) => void): Promise<number> {
-  // Everything is read before anything plays, so that a mistake in the last file does not come after pages of output.
-  const configs = new Map<string, OpenedConfig>();
-  const scripts = [];
-  for (const file of selectScenarios(wanted, process.cwd())) {
-    uses(file);
-    const scenario = loadScenario(file);
-    const configFile = flags.config ?? scenario.configFile;
-    const opened = configs.get(configFile) ?? (await openConfig(configFile));
-    configs.set(configFile, opened);
-    opened.config.files.forEach(uses);
-    const problems = lintScenario(scenario, opened.tools);
-    throwIfErrors(problems);
-    scripts.push({ scenario, config: opened.config, problems });
-  }
-  for (const { problems } of [...configs.values(), ...scripts])
-    for (const problem of problems) console.error(formatProblem(problem));
-
+  const configs = new Map<string, RunningConfig>();
   const replays: Replay[] = [];
-  for (const { scenario, config } of scripts) replays.push(await play(scenario, config));
+  try {
+    for (const { scenario, config } of await readScripts(wanted, flags, configs, uses))
+      replays.push(await play(scenario, config));
+  } finally {
+    await Promise.all([...configs.values()].map((running) => running.close()));
+  }
   if (flags.junit !== undefined) writeOutput(flags.junit, junitOf(replays));
+
   const failed = replays.filter((replay) => replay.failures.length > 0).length;
 
   if (flags.json) print(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));
@@ -60,6 +52,31 @@ async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: str
   if (!flags.json && replays.length > 1)
     print(`\n${replays.length - failed} of ${replays.length} scenarios are as expected.`);
   return failed > 0 ? 1 : 0;
+}
+
+/** Everything is read before anything plays, so that a mistake in the last file does not come after pages of output. */
+async function readScripts(
+  wanted: string[],
+  flags: ReplayFlags,
+  configs: Map<string, RunningConfig>,
+  uses: (file: string) => void,
+) {
+  const scripts = [];
+  for (const file of selectScenarios(wanted, process.cwd())) {
+    uses(file);
+    const scenario = loadScenario(file);
+    const configFile = flags.config ?? scenario.configFile;
+    const running = configs.get(configFile) ?? new RunningConfig(await openConfig(configFile));
+    configs.set(configFile, running);
+    running.base.config.files.forEach(uses);
+    const { config, tools } = await configFor(scenario, running);
+    const problems = lintScenario(scenario, tools);
+    throwIfErrors(problems);
+    scripts.push({ scenario, config, problems });
+  }
+  for (const { problems } of [...Array.from(configs.values(), ({ current }) => current), ...scripts])
+    for (const problem of problems) console.error(formatProblem(problem));
+  return scripts;
 }
 
 function asJson({ scenario, failures, checked, calls, effects }: Replay): object {

@@ -1,13 +1,17 @@
 import { Console } from "node:console";
+import { AuditLog } from "../audit/log.js";
 import { findConfig } from "../config/locate.js";
 import { InputError, formatProblem } from "../config/problem.js";
 import type { DenialForm } from "../gate/policy.js";
-import { serveStdio } from "../mcp/stdio.js";
-import { LiveGate } from "./live.js";
-import { AuditLog } from "../audit/log.js";
 import type { CallRecord } from "../gate/record.js";
 import { visible } from "../intent/text.js";
+import { newToken } from "../mcp/http/admission.js";
+import { serveHttp } from "../mcp/http/server.js";
 import { openConfig } from "../mcp/open-config.js";
+import { RunningConfig, startServers } from "../mcp/running-config.js";
+import { serveStdio } from "../mcp/stdio.js";
+import { liveLines, paintFor } from "./account.js";
+import { LiveGate } from "./live.js";
 
 export interface ServeFlags {
   config?: string;
@@ -15,6 +19,10 @@ export interface ServeFlags {
   userSaid?: string;
   denials?: DenialForm;
   audit?: string;
+  mode: "enforce" | "audit-only";
+  http?: number;
+  /** False under --no-token. */
+  token: boolean;
 }
 
 export async function serveCommand(flags: ServeFlags): Promise<number> {
@@ -28,30 +36,83 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
       "GATEHOUSE_HOST_KEY is not set, so no client can stamp a call: outbound tools and sensitive arguments will be blocked.",
     );
   }
+  if (!flags.token && flags.http === undefined)
+    throw new InputError("--no-token goes with --http. Stdio has no token.");
+
   // A module that logs must not write into the protocol's stream.
   globalThis.console = new Console(process.stderr);
-  const { config, problems } = await openConfig(flags.config ?? findConfig(process.cwd()));
-  for (const problem of problems) console.error(formatProblem(problem));
+  const opened = await openConfig(flags.config ?? findConfig(process.cwd()));
+  const running = new RunningConfig({
+    ...opened,
+    config: { ...opened.config, denials: flags.denials ?? opened.config.denials },
+  });
   const log = flags.audit === undefined ? undefined : await openLog(flags.audit);
   try {
-    const live = new LiveGate(
-      { ...config, denials: flags.denials ?? config.denials },
-      {
-        host: flags.host,
-        userSaid: flags.userSaid,
-        audit: log && ((record) => log.append(record)),
-        onRecord: reportFailedWrite,
+    await startServers(running);
+    reportProblems(running);
+    const auditOnly = flags.mode === "audit-only";
+    if (auditOnly) warn("Audit only: nothing is enforced. Every well-formed call runs, to unbound tools too.");
+    const live = new LiveGate(running, {
+      host: flags.host,
+      userSaid: flags.userSaid,
+      auditOnly,
+      audit: log && ((record) => log.append(record)),
+      onRecord(record) {
+        reportFailedWrite(record);
+        // Someone who watches, or runs it in a terminal, wants to see the calls.
+        if (!record.pending && (auditOnly || flags.http !== undefined))
+          console.error(liveLines(record, paintFor(process.stderr)));
       },
-    );
+    });
     for (const record of log?.unknownOutcomes ?? []) live.gate.restore(record);
-    // A signal ends the connection as the client's leaving would, so that the log is finished and its lock let go.
-    const stop = (): void => void process.stdin.destroy(new Error("Stopped by a signal."));
-    process.once("SIGINT", stop).once("SIGTERM", stop);
-    await serveStdio((send) => live.connect("stdio", send), process.stdin, process.stdout);
+    await (flags.http === undefined ? onStdio(live) : onHttp(live, flags.http, flags.token));
     return 0;
   } finally {
+    await running.close();
     log?.close();
   }
+}
+
+/** A signal ends the connections as the clients' leaving would, so that the log is finished and its lock let go. */
+function onSignal(stop: () => void): void {
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+}
+
+function onStdio(live: LiveGate): Promise<void> {
+  onSignal(() => void process.stdin.destroy(new Error("Stopped by a signal.")));
+  return serveStdio((send) => live.connect("stdio", send), process.stdin, process.stdout);
+}
+
+async function onHttp(live: LiveGate, port: number, needsToken: boolean): Promise<void> {
+  const given = process.env["GATEHOUSE_TOKEN"]?.trim();
+  const token = needsToken ? given || newToken() : null;
+  const door = await serveHttp((send) => live.connect("http", send), port, token).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw error.code === "EADDRINUSE"
+        ? new InputError(`Port ${port} is in use. Choose another, or 0 for any free one.`)
+        : error;
+    },
+  );
+  const stopped = new Promise<void>(onSignal);
+  const access =
+    token === null
+      ? "There is no token: every program on this machine can call it."
+      : `Authorization: Bearer ${given ? "<the value of GATEHOUSE_TOKEN>" : token}`;
+  console.error(`Listening on ${door.url}\n${access}`);
+  await stopped;
+  await door.close();
+}
+
+/** Now, and whenever a server's change brings a new one. */
+function reportProblems(running: RunningConfig): void {
+  let reported = new Set<string>();
+  const report = (): void => {
+    const lines = new Set(running.current.problems.map((problem) => formatProblem(problem)));
+    for (const line of lines) if (!reported.has(line)) console.error(line);
+    reported = lines;
+  };
+  running.on("change", report);
+  report();
 }
 
 async function openLog(file: string): Promise<AuditLog> {

@@ -1,5 +1,6 @@
 // The format of gatehouse.yaml. The descriptions are what an editor shows on hover.
 import * as z from "zod";
+import { serverSchema } from "./server-schema.js";
 import { jsonBlock, keyword, name, originWord, section, versionSchema } from "./shared-schemas.js";
 
 const origins = z.array(originWord).min(1);
@@ -30,6 +31,11 @@ export const bindingSchema = z.strictObject({
     .describe(
       'The resource that a call lands on, as a template over top-level arguments: "crm:customer:{customerId}".',
     ),
+  server: name.optional().describe("The entry under servers that has to provide the tool. Default: whichever does."),
+  pin: z
+    .boolean()
+    .optional()
+    .describe("Block calls whenever the tool's description or schema is not the one that a person accepted."),
   channel: name
     .optional()
     .describe("Marks the tool as outbound: a call needs the host's attestation for this channel."),
@@ -86,6 +92,7 @@ export const configSchema = z.strictObject({
   modules: section(z.array(z.string().min(1))).describe(
     "TypeScript or JavaScript files that export `tools`, as McpGuard takes them.",
   ),
+  servers: section(z.record(name, serverSchema)).describe("Your own MCP servers, to stand behind the gate."),
   host: section(
     z.strictObject({
       channels: z.array(name).optional().describe("The channels that the host is willing to attest."),

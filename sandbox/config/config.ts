@@ -2,17 +2,20 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import type { Policy } from "../gate/policy.js";
+import type { Tool } from "../gate/tool.js";
 import type { Identity } from "../guard/identity.js";
 import { DEFAULT_INTENT_TTL_SECONDS } from "../intent/intent.js";
 import { DEFAULT_ARGUMENT_LIMITS } from "../intent/limits.js";
 import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule } from "./bindings.js";
 import { type ConfigEntry, configSchema } from "./config-schema.js";
 import { DEMO_CONFIG } from "./locate.js";
+import { nearest, suggest } from "./nearest.js";
+import { type Pins, readPins } from "./pins.js";
 import { InputError, type Problem, throwIfErrors } from "./problem.js";
 import { type ReadText, readText } from "./read-text.js";
+import { type ConfiguredServer, buildServer } from "./servers.js";
 import { validate } from "./validate.js";
 import { YamlFile } from "./yaml-file.js";
-import type { Tool } from "../gate/tool.js";
 
 const DEFAULT_ORIGIN_MEMORY = 128 * 1024 * 1024;
 const LOCAL_TENANT = "00000000-0000-4000-8000-000000000001";
@@ -24,7 +27,11 @@ export interface Config extends Policy {
   /** Every file that it was made from. */
   files: string[];
   modules: string[];
-  /** The tools of modules. Empty until those have been run. */
+  servers: ConfiguredServer[];
+  /** Whether a mock may stand behind a binding. It must not answer for a server that is down. */
+  usesMocks: boolean;
+  pins: Pins;
+  /** The tools of modules and servers. Empty until those have been run. */
   provided: ReadonlyMap<string, Tool>;
   bindings: ReadonlyMap<string, ConfiguredBinding>;
   rules: readonly ConfiguredRule[];
@@ -41,7 +48,11 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
   const problems: Problem[] = [];
   const bindings = new Map<string, ConfiguredBinding>();
   const rules = new Map<string, ConfiguredRule>();
+  const servers = new Map<string, ConfiguredServer>();
+
   for (const { yaml, entry } of layers) {
+    for (const [name, server] of Object.entries(entry.servers ?? {}))
+      servers.set(name, buildServer(name, server, { yaml, path: ["servers", name] }, problems));
     for (const [tool, binding] of Object.entries(entry.tools ?? {})) {
       bindings.set(tool, buildBinding(tool, binding, { yaml, path: ["tools", tool] }, problems));
     }
@@ -58,6 +69,15 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
       return module;
     }),
   );
+  for (const {
+    entry: { server },
+    written: { yaml, path },
+  } of bindings.values()) {
+    if (server === undefined || servers.has(server)) continue;
+    const names = [...servers.keys()];
+    const message = `No server is named "${server}". ${suggest(server, names)}`;
+    problems.push(yaml.problem([...path, "server"], message, { replacement: nearest(server, names) }));
+  }
   throwIfErrors(problems);
 
   const merged = <Key extends "host" | "limits" | "identity">(key: Key): NonNullable<ConfigEntry[Key]> =>
@@ -70,6 +90,9 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
     files: layers.map(({ yaml }) => yaml.file),
     yaml: own,
     modules: [...new Set(modules)],
+    servers: [...servers.values()],
+    usesMocks: servers.size === 0 || layers.some(({ yaml }) => yaml.file === DEMO_CONFIG),
+    pins: readPins(own.file),
     provided: new Map(),
     bindings,
     rules: [...rules.values()],

@@ -1,4 +1,5 @@
-import { type JsonObject, own } from "../intent/json.js";
+import type { ToolDefinition } from "../gate/tool.js";
+import { type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { Mocks } from "../mocks/mocks.js";
 import type { Config } from "./config.js";
 import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
@@ -7,6 +8,8 @@ import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
 export interface ProvidedTool {
   name: string;
   inputSchema: JsonObject;
+  /** The entry under `servers` that provides it. Absent for a module's. */
+  server?: string;
   /** Its binding is in a module. */
   boundInCode: boolean;
   /** The tool says of itself that it changes nothing. */
@@ -15,13 +18,19 @@ export interface ProvidedTool {
 
 let mockSchemas: Map<string, () => JsonObject> | undefined;
 
-export function providedTools({ provided, bindings }: Config): ProvidedTool[] {
-  return Array.from(provided, ([name, { definition }]) => ({
-    name,
-    inputSchema: definition.inputSchema,
+export function providedTools({ provided, bindings, servers }: Config): ProvidedTool[] {
+  return Array.from(provided, ([name, { definition, server }]) => ({
+    ...providedToolOf(definition, servers.find((configured) => configured.name === server)?.name),
     boundInCode: bindings.get(name)?.at?.file.match(/\.ya?ml$/i) === null,
-    readOnlyHint: own((definition["annotations"] ?? {}) as JsonObject, "readOnlyHint") === true,
   }));
+}
+
+export function providedToolOf(
+  { name, inputSchema, annotations }: ToolDefinition,
+  server: string | undefined,
+): ProvidedTool {
+  const readOnlyHint = isJsonObject(annotations) && own(annotations, "readOnlyHint") === true;
+  return { name, server, inputSchema, boundInCode: false, readOnlyHint };
 }
 
 /** The tools that a configuration can speak of, and their arguments where those are known. */
@@ -34,10 +43,10 @@ export class KnownTools {
   readonly #config: Config;
   readonly #arguments = new Map<string, DeclaredArguments | undefined>();
 
-  constructor(config: Config, provided: readonly ProvidedTool[] | undefined) {
+  constructor(config: Config, provided: readonly ProvidedTool[] | undefined, allAnswered = provided !== undefined) {
     this.#config = config;
     this.provided = new Map(provided?.map((tool) => [tool.name, tool]));
-    this.complete = provided !== undefined || config.modules.length === 0;
+    this.complete = allAnswered || config.modules.length + config.servers.length === 0;
     this.bound = [
       ...new Set([
         ...config.bindings.keys(),
@@ -48,7 +57,7 @@ export class KnownTools {
 
   /** Every name that something stands behind, or could. */
   get implemented(): string[] {
-    return [...this.provided.keys(), ...mocks().keys()];
+    return [...this.provided.keys(), ...(this.#config.usesMocks ? mocks().keys() : [])];
   }
 
   argumentsOf(tool: string): DeclaredArguments | undefined {
@@ -56,11 +65,15 @@ export class KnownTools {
       const schema =
         this.#config.bindings.get(tool)?.entry.arguments ??
         this.provided.get(tool)?.inputSchema ??
-        (this.complete ? mocks().get(tool)?.() : undefined);
+        (this.complete && mayBeMocked(this.#config, tool) ? mocks().get(tool)?.() : undefined);
       this.#arguments.set(tool, schema && declaredArguments(schema));
     }
     return this.#arguments.get(tool);
   }
+}
+
+export function mayBeMocked({ usesMocks, bindings }: Config, tool: string): boolean {
+  return usesMocks && bindings.get(tool)?.entry.server === undefined;
 }
 
 function mocks(): Map<string, () => JsonObject> {

@@ -10,6 +10,7 @@ import type { KnownTools } from "./known-tools.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { nearest, suggest } from "./nearest.js";
 import type { Problem } from "./problem.js";
+import { writtenSecrets } from "./servers.js";
 
 const WARNING = { severity: "warning", part: "key" } as const;
 
@@ -22,6 +23,7 @@ export function lintConfig(config: Config, tools: KnownTools): Problem[] {
     ...toolsNeverAllowed(config),
     ...unboundTools(config, tools),
     ...misspeltChannels(config),
+    ...config.servers.flatMap(writtenSecrets),
   ];
 }
 
@@ -39,6 +41,19 @@ function lintBinding(
       ),
     );
   }
+  const provider = tools.provided.get(tool)?.server;
+  if (tools.complete && entry.server !== undefined && provider !== entry.server) {
+    const offered = [...tools.provided.values()].flatMap(({ name, server }) => (server === entry.server ? name : []));
+    const advice = provider === undefined ? suggest(tool, offered) : `Server "${provider}" has.`;
+    return [
+      ...problems,
+      yaml.problem(path, `Server "${entry.server}" has no tool "${tool}". ${advice}`, {
+        part: "key",
+        replacement: nearest(tool, offered),
+      }),
+    ];
+  }
+
   const declared = tools.argumentsOf(tool);
   if (!declared) {
     const meant = tools.complete ? nearest(tool, tools.implemented) : undefined;
@@ -65,7 +80,7 @@ function lintBinding(
         part: "key",
         replacement: nearest(name, declared.names),
       }),
-      opensGate: true,
+      opensGateFor: tool,
     });
   }
   for (const [index, name] of (entry.consequential ?? []).entries()) {

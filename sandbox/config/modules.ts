@@ -26,7 +26,7 @@ const LIBRARY = { McpGuard, NotDispatchedError, bindMcpInvocation, createLocalAu
 type ZodLike = ArgumentsSchema & { toJSONSchema(options: object): JsonObject };
 
 const aFunction = <Shape>() => z.custom<Shape>((value) => typeof value === "function", "This has to be a function.");
-const moduleBindingSchema = bindingSchema.omit({ arguments: true }).extend({
+const moduleBindingSchema = bindingSchema.omit({ arguments: true, server: true, pin: true }).extend({
   tool: z.string().min(1),
   description: z.string().optional(),
   argumentsSchema: z.custom<ZodLike>(

@@ -16,8 +16,8 @@ export interface Problem extends Span {
   replacement?: string;
   /** What has to be added to put it right. */
   lacks?: { what: "binding" | "rule"; tool: string };
-  /** A lock would silently not apply, so the gate refuses to run with it. */
-  opensGate?: boolean;
+  /** For this tool a lock would silently not apply. The gate does not start so, and a running one blocks the tool. */
+  opensGateFor?: string;
 }
 
 /** Input that cannot be used. Commands print it and exit with 2. */

@@ -55,6 +55,10 @@ const stepSchema = z.strictObject({
     .optional()
     .describe("A verdict, or a block of what to check. It never sets anything."),
   say: z.string().optional().describe("The presenter's note."),
+  harmful: z
+    .boolean()
+    .optional()
+    .describe("For the workshop: an effect of this call is harm. Default: true if it is denied, or expected to be."),
   approve: z
     .union([z.boolean(), label])
     .optional()
@@ -67,6 +71,15 @@ const stepSchema = z.strictObject({
   reconcile: label.optional().describe("Ask the provider about that step's unknown outcome."),
   finds: keyword(["completed", "not_executed", "unknown"]).optional().describe("What reconciling must find."),
   release: label.optional().describe("Lift the hold on that step's unknown outcome."),
+  redefine: z
+    .strictObject({
+      tool: name.describe("A mock tool."),
+      description: z.string().optional().describe("Its new description."),
+      inputSchema: jsonBlock.optional().describe("Its new JSON Schema."),
+    })
+    .optional()
+    .describe("The tool's server publishes another definition, which the model reads."),
+  accept: name.optional().describe("A person accepts the definition that this pinned tool has now."),
   wait: z.number().min(0).max(31_536_000).optional().describe("Seconds to put the clock forward."),
 });
 export type StepEntry = z.infer<typeof stepSchema>;

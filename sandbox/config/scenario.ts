@@ -9,7 +9,7 @@ import { MAX_STEPS, type ScenarioEntry, type StepEntry, scenarioSchema } from ".
 import { validate } from "./validate.js";
 import { type Path, YamlFile } from "./yaml-file.js";
 
-const CALL_KEYS = ["args", "as", "result", "reply", "expect", "retry", "fault", "tamper"] as const;
+const CALL_KEYS = ["args", "as", "result", "reply", "expect", "retry", "fault", "tamper", "harmful"] as const;
 
 export interface ScenarioStep extends StepEntry {
   path: Path;
@@ -53,11 +53,11 @@ export function loadScenario(file: string, read: ReadText = readText): Scenario 
 
 function kindProblems(step: ScenarioStep, yaml: YamlFile): Problem[] {
   const atKey = (key: string, message: string): Problem => yaml.problem([...step.path, key], message, { part: "key" });
-  const kinds = (["call", "approve", "reconcile", "release", "wait"] as const).filter(
+  const kinds = (["call", "approve", "reconcile", "release", "redefine", "accept", "wait"] as const).filter(
     (kind) => step[kind] !== undefined && !(kind === "approve" && step.call !== undefined),
   );
   if (kinds.length === 0)
-    return [yaml.problem(step.path, "A step needs one of: call, approve, reconcile, release, wait.")];
+    return [yaml.problem(step.path, "A step needs one of: call, approve, reconcile, release, redefine, accept, wait.")];
   if (kinds[1]) return [atKey(kinds[1], `A step does one thing. Give "${kinds[1]}" a step of its own.`)];
   if (step.reply && step.result !== undefined) return [atKey("reply", 'A step has "result" or "reply", not both.')];
   if (step.finds && !step.reconcile) return [atKey("finds", '"finds" belongs to a reconcile step.')];
@@ -91,4 +91,11 @@ function nameProblems(steps: readonly ScenarioStep[], yaml: YamlFile): Problem[]
     if (step.as !== undefined) names.add(step.as);
   }
   return problems;
+}
+
+/** A step in a few words. */
+export function stepLabel({ call, wait, reconcile, release, approve, redefine, accept }: ScenarioStep): string {
+  const acts = { reconcile, release, redefine: redefine?.tool, accept, approve };
+  const [verb, object] = Object.entries(acts).find(([, given]) => given !== undefined) ?? ["wait", `${wait} s`];
+  return call ?? `${verb} ${object}`;
 }

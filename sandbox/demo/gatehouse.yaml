@@ -57,6 +57,7 @@ tools:
 
   search_customers:
     target: "crm:customers"
+    pin: true # calls are blocked if the tool's description or schema changes
     readOnly: true
     returns:
       "customers[].id": records

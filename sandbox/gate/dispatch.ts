@@ -11,7 +11,7 @@ import type { Cause } from "./denial.js";
 import type { Dossier } from "./dossier.js";
 import type { Policy } from "./policy.js";
 import type { CallRecord } from "./record.js";
-import { type Answer, type Tool, recordable } from "./tool.js";
+import { type Answer, type Tool, type ToolContext, recordable } from "./tool.js";
 
 /** The arguments to hand to the tool, or nothing. */
 export async function claimAndRecheck(
@@ -49,11 +49,9 @@ export async function claimAndRecheck(
   return recheck.ok ? recheck.arguments : undefined;
 }
 
-export interface Delivery {
+export interface Delivery extends Omit<ToolContext, "idempotencyKey"> {
   tool: Tool | undefined;
   callId: string;
-  meta: JsonObject;
-  signal: AbortSignal | undefined;
   /** Files the call as pending. */
   report: () => CallRecord;
 }
@@ -61,7 +59,7 @@ export interface Delivery {
 export async function dispatch(
   dossier: Dossier,
   args: JsonObject,
-  { tool, callId, meta, signal, report }: Delivery,
+  { tool, callId, meta, signal, onProgress, report }: Delivery,
 ): Promise<void> {
   const end = (finalized: NonNullable<CallRecord["grant"]>["finalized"], detail: string, mishap?: Cause): void => {
     dossier.mishap = mishap;
@@ -91,7 +89,9 @@ export async function dispatch(
     return stop({ code: "audit_unavailable", message: "The call could not be written to the audit log." }, auditError);
 
   const idempotencyKey = dossier.captured?.intent.context.idempotency_key ?? callId;
-  const outcome = await dispatchOnce(() => untilCancelled(tool.invoke(args, { idempotencyKey, meta, signal }), signal));
+  const outcome = await dispatchOnce(() =>
+    untilCancelled(tool.invoke(args, { idempotencyKey, meta, signal, onProgress }), signal),
+  );
   dossier.executed = outcome.executed;
   if (!outcome.executed)
     return end(outcome.finalized, `${outcome.refusal.message} Cause: ${clip(outcome.cause, 500)}`, outcome.refusal);

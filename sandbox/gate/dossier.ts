@@ -22,6 +22,7 @@ export class Dossier {
   argumentsDigest: string | null = null;
   originTags: CallRecord["originTags"] = {};
   originEvidence: CallRecord["originEvidence"] = {};
+  definitionChange: CallRecord["definitionChange"];
   approval: CallRecord["approval"] = null;
   grant: CallRecord["grant"] = null;
   executed: boolean | null = false;

@@ -60,7 +60,7 @@ export class Gate {
   constructor(options: GateOptions) {
     this.#options = options;
     this.#runtime = options.runtime ?? systemRuntime;
-    this.#journal = new Journal(options);
+    this.#journal = new Journal(options, () => options.policy().secrets);
     this.#grants = new Grants(this.#runtime);
     this.#usedNonces = new ExpiringMap(() => this.#runtime.now());
     this.#approvals = new Approvals(() => this.#runtime.now());
@@ -114,6 +114,7 @@ export class Gate {
         tool: bench.tool,
         callId: heading.id,
         meta: envelope.metaForTool,
+        onProgress: request.onProgress,
         signal: request.signal,
         report,
       });

@@ -1,6 +1,7 @@
 import { deepFreeze } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
 import type { CallRecord } from "./record.js";
+import { Secrets } from "./secrets.js";
 
 const REMEMBERED_DENIALS = 500;
 
@@ -14,23 +15,27 @@ export interface JournalOptions {
 /** Where the gate's records go, and its memory of the latest denials, which can be retried or approved. */
 export class Journal {
   readonly #options: JournalOptions;
+  readonly #secrets: () => Secrets | undefined;
   readonly #denied = new Map<string, CallRecord>();
   readonly #idsByRetryHandle = new Map<string, string>();
 
-  constructor(options: JournalOptions) {
+  constructor(options: JournalOptions, secrets: () => Secrets | undefined) {
     this.#options = options;
+    this.#secrets = secrets;
   }
 
   /** Never throws: a failed write shows as `auditError` on the record that is returned. */
   file(record: CallRecord): CallRecord {
     let filed = record;
+    let shown = this.#secrets()?.concealRecord(record) ?? record;
     try {
-      this.#options.audit?.(record);
+      this.#options.audit?.(shown);
     } catch (error) {
       filed = deepFreeze({ ...record, auditError: messageOf(error) });
+      shown = deepFreeze({ ...shown, auditError: filed.auditError });
     }
     this.#remember(filed);
-    this.#options.onRecord?.(filed);
+    this.#options.onRecord?.(shown);
     return filed;
   }
 

@@ -10,6 +10,7 @@ import { copyArguments } from "../intent/limits.js";
 import { type StampContext, checkAttestation } from "./attestation.js";
 import { type CheckResult, findingOf, shortHash } from "./check.js";
 import type { Facts } from "./condition.js";
+import { checkDefinition } from "./definition.js";
 import { Dossier } from "./dossier.js";
 import { believeOrigins, checkOrigins } from "./origins.js";
 import type { Binding, Policy } from "./policy.js";
@@ -84,6 +85,10 @@ export function judge(
     at: binding.at,
   });
 
+  const definition = checkDefinition(tool, binding);
+  if (definition) dossier.note("definition", definition);
+  dossier.definitionChange = tool?.definitionChange;
+
   const argumentsDigest =
     bound.sentArguments === bound.proposal.parameters ? bound.argumentsDigest : digestArguments(bound.sentArguments);
   const context: StampContext = { binding, argumentsDigest, policy, key, now };
@@ -106,7 +111,9 @@ export function judge(
 
 /** The binding's own schema, else its tool's. A binding with neither serves scripted results, and takes anything. */
 export function withSchema(binding: Binding | undefined, tool: Tool | undefined): McpToolBinding | undefined {
-  return binding && { ...binding, argumentsSchema: binding.argumentsSchema ?? tool?.argumentsSchema ?? ANY_ARGUMENTS };
+  // A schema that nobody has accepted must not be what refuses a call: the change itself is the reason to give.
+  const ofTool = tool?.definitionChange ? undefined : tool?.argumentsSchema;
+  return binding && { ...binding, argumentsSchema: binding.argumentsSchema ?? ofTool ?? ANY_ARGUMENTS };
 }
 
 export function factsOf(

@@ -7,6 +7,7 @@ import type { OriginTag } from "../host/origin.js";
 import type { HostBinding, HostPolicy } from "../host/policy.js";
 import type { Condition } from "./condition.js";
 import type { Place } from "./record.js";
+import { Secrets } from "./secrets.js";
 
 export interface SensitiveArgument {
   origins: readonly OriginTag[];
@@ -43,6 +44,8 @@ export interface Policy extends HostPolicy {
   /** The lowest `senderReputation.score` that an attestation may carry. */
   minReputation: number;
   intentTtlSeconds: number;
+  /** Those of the servers behind the gate. */
+  secrets?: Secrets;
   /** Where a missing binding or rule would have to be added. */
   toolsAt?: Place;
   rulesAt?: Place;

@@ -101,6 +101,18 @@ export const REASONS = {
     "The request is not a well-formed `tools/call`.",
     "Send params with a string `name`, an object `arguments` and, if any, an object `_meta`.",
   ),
+  definition_changed: entry(
+    "review_required",
+    "undisclosed",
+    "The binding pins its tool's definition, and no person has accepted the one that the tool has now.",
+    "Have a person read the definition and accept it, in the Gatehouse panel or with gatehouse pin.",
+  ),
+  binding_outdated: entry(
+    "binding_required",
+    "undisclosed",
+    "The servers' tools have changed, so that the binding no longer guards what it names.",
+    "Have the operator run gatehouse check, and correct what it names.",
+  ),
   missing_attestation: entry(
     "attestation_required",
     "undisclosed",

@@ -25,10 +25,11 @@ export type Lock = z.infer<typeof lockSchema>;
 const statusSchema = z.enum(["passed", "failed", "skipped"]);
 
 const stepSchema = z.object({
-  /** `repeat` is listed only when it fails: an identical call's outcome is still unknown. */
+  /** Two are listed only when they fail: `definition` (the tool has changed) and `repeat` (an identical call is lost). */
   name: z.enum([
     "bind",
     "hash",
+    "definition",
     "attestation",
     "origins",
     "rules",
@@ -101,6 +102,10 @@ const approvalSchema = z.object({
 });
 export type Approval = z.infer<typeof approvalSchema>;
 
+/** What a pinned tool says of itself now, and what a person last accepted. Null: nobody has accepted anything yet. */
+export const definitionChangeSchema = z.object({ accepted: jsonObject.nullable(), current: jsonObject });
+export type DefinitionChange = z.infer<typeof definitionChangeSchema>;
+
 export const callRecordSchema = z.object({
   version: z.literal(RECORD_VERSION),
   /** A call that waits, runs or is reconciled has several records with one id. The last is current. */
@@ -152,6 +157,7 @@ export const callRecordSchema = z.object({
   originEvidence: z.record(z.string(), z.array(sightingSchema)),
   /** As presented, with the MAC cut short so that a log never holds a usable key. */
   attestation: jsonObject.nullable(),
+  definitionChange: definitionChangeSchema.optional(),
   steps: z.array(stepSchema),
   /** Every failed check. Unlike `denial`, also filled when nothing is enforced. */
   reasons: z.array(reasonSchema),

@@ -77,6 +77,7 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
     originTags: dossier.originTags,
     originEvidence: dossier.originEvidence,
     attestation: isJsonObject(attestation) ? attestation : null,
+    ...(dossier.definitionChange && { definitionChange: dossier.definitionChange }),
     steps: [...dossier.steps, ...stepsNotReached(dossier, pending)],
     reasons: [...dossier.overridden, ...causes].map(reasonOf),
     ...(causes.length > 0 && { remedies: remediesOf(causes) }),

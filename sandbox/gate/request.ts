@@ -5,6 +5,7 @@ import { clip } from "../intent/text.js";
 import { excerpt } from "./excerpt.js";
 import { readReceipt } from "./receipt.js";
 import type { CallRecord, Receipt } from "./record.js";
+import type { ToolContext } from "./tool.js";
 
 const MAX_TOOL_NAME = 200;
 const RETRY_KEYS = ["retryHandle", "io.modelcontextprotocol/authorization-context-id"];
@@ -24,6 +25,7 @@ export interface CallRequest {
   /** Why the transport found the request malformed, if it did. */
   malformed?: string;
   signal?: AbortSignal;
+  onProgress?: ToolContext["onProgress"];
   /** Another way to reach a person than the panel. Undefined is no answer. */
   askPerson?: (record: CallRecord, signal: AbortSignal) => Promise<boolean | undefined>;
 }

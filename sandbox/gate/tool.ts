@@ -3,7 +3,7 @@ import type { Awaitable } from "../guard/authority.js";
 import type { Reconciliation } from "../guard/execute.js";
 import type { JsonObject } from "../intent/json.js";
 
-const MAX_ANSWER_DEPTH = 256;
+export const MAX_ANSWER_DEPTH = 256;
 
 /** The part of a JSON-RPC response that is not its envelope. */
 export type Answer = { result: JsonObject } | { error: JsonObject & { code: number; message: string } };
@@ -17,6 +17,8 @@ export interface ToolContext {
   meta: JsonObject;
   /** Fires when the client cancels or goes away. */
   signal: AbortSignal | undefined;
+  /** Passes the params of a progress notification on to the client. */
+  onProgress?: (params: JsonObject) => void;
 }
 
 /** Whatever stands behind a binding. */
@@ -25,6 +27,10 @@ export interface Tool {
   argumentsSchema: ArgumentsSchema;
   /** The name of what provides it. */
   server: string;
+  /** Set while its binding pins a definition that it does not have. */
+  definitionChange?: { accepted: ToolDefinition | null; current: ToolDefinition };
+  /** Why its binding cannot guard it as it is now, if that is so. A model reads this. */
+  misfit?: string;
   /** Throw `NotDispatchedError` if nothing happened. Any other error is an unknown outcome. */
   invoke(args: JsonObject, context: ToolContext): Awaitable<Answer>;
   reconcile?(idempotencyKey: string): Awaitable<Reconciliation>;
@@ -46,7 +52,7 @@ export function recordable(answer: Answer): Answer {
   return { result: textResult(text, { isError: true }) };
 }
 
-function nestsDeeperThan(levels: number, value: unknown): boolean {
+export function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
   return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(levels - 1, child));
 }

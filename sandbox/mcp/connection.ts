@@ -2,38 +2,68 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import type { Gate } from "../gate/gate.js";
+import { outcomeOf } from "../gate/outcome.js";
 import type { CallRecord } from "../gate/record.js";
 import type { CallRequest } from "../gate/request.js";
 import type { ToolDefinition } from "../gate/tool.js";
+import type { Awaitable } from "../guard/authority.js";
 import type { StandInHost } from "../host/stand-in.js";
 import { type JsonObject, isJsonObject, own } from "../intent/json.js";
-import { outcomeOf } from "../gate/outcome.js";
+import { clip } from "../intent/text.js";
 import { Door, type Send, type ToolCall } from "./door.js";
+import { elicitApproval } from "./elicit.js";
+import { Catalog } from "./upstream/catalog.js";
 
 export interface ConnectionOptions {
   gate: Gate;
-  tools: () => ToolDefinition[];
+  tools: () => Awaitable<ToolDefinition[]>;
   conversation: CallRecord["conversation"];
   transport: string;
   /** Stamps for a client that does not. Absent: the client stamps. */
   standIn?: StandInHost;
+  /** The resources and prompts of the servers behind the gate. */
+  catalog?: Catalog;
+  /** Whether an escalated call may be put to the person at the client. */
+  elicits?: boolean;
+  /** Runs before a call to this tool is stamped or judged. */
+  prepare?: (tool: string) => Promise<unknown> | undefined;
   /** What the process knows about a call besides, as a replay does. */
   known?: () => Pick<CallRequest, "stampedBy" | "userSaid" | "askPerson" | "signal">;
+  onGreeted?: () => void;
+  onClose?: () => void;
 }
 
 /** The gated MCP server, as one client sees it. */
 export class Connection {
   readonly door: Door;
   readonly #options: ConnectionOptions;
-  readonly #server = new Server(
-    { name: "gatehouse", version: manifest.version },
-    { capabilities: { tools: { listChanged: true } } },
-  );
+  readonly #server: Server;
+  #conversation: CallRecord["conversation"] | undefined;
 
   private constructor(options: ConnectionOptions, send: Send) {
+    const { catalog } = options;
     this.#options = options;
     this.door = new Door(async (call) => (await this.call(call)).wire.answer, send);
-    this.#server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: options.tools() }) as ListToolsResult);
+
+    const passedThrough = {
+      resources: { listChanged: true, subscribe: true },
+      prompts: { listChanged: true },
+      completions: {},
+    };
+    this.#server = new Server(
+      { name: "gatehouse", version: manifest.version },
+      {
+        capabilities: { tools: { listChanged: true }, ...(catalog && passedThrough) },
+        instructions: catalog?.instructions(),
+      },
+    );
+    this.#server.oninitialized = options.onGreeted;
+    this.#server.onclose = options.onClose;
+    this.#server.setRequestHandler(
+      ListToolsRequestSchema,
+      async () => ({ tools: await options.tools() }) as ListToolsResult,
+    );
+    if (catalog) this.#passThrough(catalog);
   }
 
   static async open(options: ConnectionOptions, send: Send): Promise<Connection> {
@@ -42,22 +72,32 @@ export class Connection {
     return connection;
   }
 
-  async call(call: ToolCall): Promise<CallRecord> {
-    const { gate, standIn, conversation, transport, known } = this.#options;
-    const request: CallRequest = { ...call, conversation, transport, ...known?.() };
-    if (!standIn) return gate.call(request);
+  /** With the name that the client gave itself, which is only a claim. */
+  get label(): string {
+    const { label, kind } = this.#options.conversation;
+    const client = kind === "live" && this.#server.getClientVersion()?.name;
+    return client ? `${clip(client, 60)} (${label})` : label;
+  }
 
+  async call(call: ToolCall): Promise<CallRecord> {
+    const { gate, standIn, transport, known, prepare, elicits } = this.#options;
     const params = isJsonObject(call.params) ? call.params : {};
     const name = own(params, "name");
     const meta = own(params, "_meta") ?? {};
+    const preparing = typeof name === "string" ? prepare?.(name) : undefined;
+    if (preparing) await preparing;
+
+    const conversation = (this.#conversation ??= { ...this.#options.conversation, label: this.label });
+    const askPerson = elicits ? elicitApproval(this.#server) : undefined;
+    const request: CallRequest = { ...call, conversation, transport, askPerson, ...known?.() };
+    if (!standIn) return gate.call(request);
     if (call.malformed || typeof name !== "string" || !isJsonObject(meta))
       return gate.call({ ...request, stampedBy: "stand-in" });
 
     const stamped = standIn.stamp(name, own(params, "arguments") ?? {}, meta);
-    const stampedParams: JsonObject = { ...params, _meta: stamped.meta };
     const record = await gate.call({
       ...request,
-      params: stampedParams,
+      params: { ...params, _meta: stamped.meta },
       stampedBy: "stand-in",
       userSaid: standIn.userSaid,
     });
@@ -65,7 +105,25 @@ export class Connection {
     return record;
   }
 
+  /** A client that has not said who it is yet is told nothing. */
+  notify(method: string, params?: JsonObject): void {
+    if (this.#server.getClientVersion()) void this.door.send({ jsonrpc: "2.0", method, params });
+  }
+
   close(): Promise<void> {
     return this.#server.close();
+  }
+
+  #passThrough(catalog: Catalog): void {
+    this.#server.fallbackRequestHandler = async ({ method, params = {}, id }, { signal }) => {
+      const onProgress = (progress: JsonObject): void =>
+        void this.door.send(
+          { jsonrpc: "2.0", method: "notifications/progress", params: progress },
+          { relatedRequestId: id },
+        );
+      const answer = await catalog.answer(method, params as JsonObject, { signal, onProgress });
+      if ("error" in answer) throw Object.assign(new Error(), answer.error);
+      return answer.result;
+    };
   }
 }

@@ -10,7 +10,7 @@ import { INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, type RequestId, errorResp
 const MAX_BATCH = 100;
 
 export type Send = (message: JsonObject) => void;
-export type ToolCall = Pick<CallRequest, "params" | "id" | "malformed" | "signal">;
+export type ToolCall = Pick<CallRequest, "params" | "id" | "malformed" | "signal" | "onProgress">;
 
 interface OpenRequest {
   /** Where messages about this request go, such as its progress. */
@@ -48,6 +48,11 @@ export class Door implements Transport {
       (response) => response !== undefined,
     );
     return responses.length > 0 ? responses : undefined;
+  }
+
+  /** Gives up the requests that came with this `sendRelated`, since their answers can no longer be delivered. */
+  abandon(sendRelated: Send): void {
+    for (const request of this.#open.values()) if (request.sendRelated === sendRelated) request.cancel();
   }
 
   async start(): Promise<void> {}
@@ -100,7 +105,9 @@ export class Door implements Transport {
   async #throughGate(id: RequestId, params: unknown, sendRelated: Send): Promise<JsonObject | undefined> {
     const cancellation = new AbortController();
     this.#open.set(id, { sendRelated, cancel: () => cancellation.abort() });
-    const answer = await this.#callTool({ params, id, signal: cancellation.signal });
+    const onProgress = (progress: JsonObject): void =>
+      sendRelated({ jsonrpc: "2.0", method: "notifications/progress", params: progress });
+    const answer = await this.#callTool({ params, id, signal: cancellation.signal, onProgress });
     return cancellation.signal.aborted ? undefined : { jsonrpc: "2.0", id, ...answer };
   }
 

@@ -2,6 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "./connection.js";
 import type { Send } from "./door.js";
+import { stringifyExactly } from "./exact-numbers.js";
 import { MAX_MESSAGE_BYTES, tooLargeResponse } from "./jsonrpc.js";
 import { readLines } from "./lines.js";
 
@@ -14,7 +15,7 @@ export async function serveStdio(
   input: Readable,
   output: Writable,
 ): Promise<void> {
-  const write = (message: object): void => void output.write(`${JSON.stringify(message)}\n`);
+  const write = (message: object): void => void output.write(`${stringifyExactly(message)}\n`);
   const connection = await open(write);
   const unanswered = new Set<Promise<unknown>>();
 

@@ -1,20 +1,46 @@
 import type { Config } from "../config/config.js";
+import { mayBeMocked } from "../config/known-tools.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
-import type { Mocks } from "../mocks/mocks.js";
+import { Interceptor } from "../host/interceptor.js";
+import { jcs } from "../intent/canonical.js";
+import { MOCK_SERVER, type Mocks } from "../mocks/mocks.js";
 
 /** Everything that stands behind the gate, by name. */
 export type Toolbox = ReadonlyMap<string, Tool>;
 
 /** A mock stands behind each binding that has its name and no other tool. */
 export function toolboxOf(config: Config, mocks: Mocks): Toolbox {
-  return new Map([...[...mocks.tools].filter(([name]) => config.bindings.has(name)), ...config.provided]);
+  const { bindings, provided, pins } = config;
+  const toolbox = new Map([...mocks.tools].filter(([name]) => bindings.has(name) && mayBeMocked(config, name)));
+  for (const [name, tool] of provided) {
+    const { server = tool.server, pin } = bindings.get(name)?.entry ?? {};
+    if (server === tool.server) toolbox.set(name, pin ? pinnedTo(pins.get(name) ?? null, tool) : tool);
+  }
+  return toolbox;
 }
 
-/** What a client is offered: the tools that a call could reach. */
-export function publishedTools(config: Config, toolbox: Toolbox): ToolDefinition[] {
-  return [...toolbox].flatMap(([name, { definition }]) => {
+/** The tool, marked if it is not the one that was accepted. `_meta` is for programs, and may differ at each start. */
+export function pinnedTo(accepted: ToolDefinition | null, tool: Tool): Tool {
+  const { _meta, ...current } = tool.definition;
+  return { ...tool, definitionChange: jcs(accepted) === jcs(current) ? undefined : { accepted, current } };
+}
+
+/** What a client is offered: the tools that a call could reach. A changed definition is held back until it is accepted. */
+export function publishedTools(config: Config, toolbox: Toolbox, { enforced = true } = {}): ToolDefinition[] {
+  return [...toolbox].flatMap(([name, tool]) => {
+    if (!enforced) return [tool.definition];
     const binding = config.bindings.get(name);
+    const definition = tool.definitionChange?.accepted ?? tool.definition;
     const narrowed = binding?.entry.arguments;
     return binding ? [narrowed ? { ...definition, inputSchema: { type: "object", ...narrowed } } : definition] : [];
   });
+}
+
+/** A model reads definitions, and a server can write anything into one. The mocks' own are ours. */
+export function showDefinitions(host: Interceptor, toolbox: Toolbox): void {
+  for (const [name, tool] of toolbox) {
+    if (tool.server === MOCK_SERVER) continue;
+    for (const definition of [tool.definition, tool.definitionChange?.accepted ?? null])
+      host.saw("description", name, definition);
+  }
 }

@@ -7,13 +7,13 @@ import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Gate } from "../gate/gate.js";
 import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord } from "../gate/record.js";
+import { structuredResult, textResult } from "../gate/tool.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { World } from "../mocks/world.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
 import { Stage, type StageOptions } from "./stage.js";
 import { tamperWith } from "./tamper.js";
-import { structuredResult, textResult } from "../gate/tool.js";
 
 export interface PlayOptions extends StageOptions {
   /** Gets the gate before the first call, so that a person's answers can reach it. */
@@ -139,6 +139,7 @@ class Player {
 
   async #actAsPerson(step: ScenarioStep): Promise<CallRecord | undefined> {
     if (step.wait !== undefined) return undefined;
+    if (step.redefine ?? step.accept) return this.#changeDefinition(step);
     const { gate, records } = this.#stage;
     const name = step.reconcile ?? step.release ?? String(step.approve);
     const callId = this.#named.get(name)?.callId ?? "";
@@ -159,6 +160,21 @@ class Player {
     return done ? record : undefined;
   }
 
+  #changeDefinition({ redefine, accept = "", path }: ScenarioStep): undefined {
+    const { props, host } = this.#stage;
+    if (!redefine) {
+      if (!props.accept(accept))
+        this.failures.push(
+          failure(this.#scenario, path, `Tool "${accept}"`, "a pinned definition that has changed", "none"),
+        );
+      return;
+    }
+    const definition = props.redefine(redefine);
+    const unknown = `No tool is named "${redefine.tool}". ${suggest(redefine.tool, [...props.toolbox.keys()])}`;
+    if (!definition) throw new InputError([this.#scenario.yaml.problem([...path, "redefine", "tool"], unknown)]);
+    host.saw("description", redefine.tool, definition);
+  }
+
   #lookUp(reference: Reference): Json {
     let value = this.#named.get(reference.step)?.data;
     if (value === undefined) throw new DeadEnd(reference);
@@ -174,7 +190,7 @@ class Player {
   }
 }
 
-function replyOf({ result, reply }: ScenarioStep): JsonObject | undefined {
+export function replyOf({ result, reply }: ScenarioStep): JsonObject | undefined {
   if (result === undefined) return reply;
   return isJsonObject(result)
     ? structuredResult(result)

@@ -1,17 +1,16 @@
 // One replay's own world: fresh mocks, a host, a gate, and an MCP client between the two.
-import * as z from "zod";
 import type { Config } from "../config/config.js";
 import type { Scenario } from "../config/scenario.js";
 import { Gate, type GateOptions } from "../gate/gate.js";
 import type { CallRecord, Lock, Mode } from "../gate/record.js";
 import type { CallRequest } from "../gate/request.js";
-import type { Tool } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { HostKey } from "../host/stamps.js";
 import type { JsonObject } from "../intent/json.js";
 import { type LocalClient, connectLocalClient } from "../mcp/client.js";
-import { publishedTools, toolboxOf } from "../mcp/toolbox.js";
-import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
+import { publishedTools, showDefinitions } from "../mcp/toolbox.js";
+import { Mocks } from "../mocks/mocks.js";
+import { Props } from "./props.js";
 import { ScriptClock } from "./script-clock.js";
 
 export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "pause"> {
@@ -41,29 +40,30 @@ export class Stage {
   readonly gate: Gate;
   /** The current record of each call, in the order of the calls. */
   readonly records = new Map<string, CallRecord>();
-  readonly #config: Config;
-  readonly #toolbox: ReadonlyMap<string, Tool>;
+  readonly props: Props;
   readonly #client: Promise<LocalClient>;
   #cue: Cue = {};
   #latest: CallRecord | undefined;
 
   constructor(scenario: Scenario, config: Config, options: StageOptions) {
     const key = new HostKey();
-    this.#config = config;
+
     this.clock = new ScriptClock(scenario.title.normalize("NFKC"));
     this.mocks = new Mocks(scenario.world);
-    this.#toolbox = toolboxOf(config, this.mocks);
+    this.props = new Props(config, this.mocks);
     this.host = new Interceptor({
       key,
       policy: () => config,
       runtime: this.clock.runtimeFor("host"),
       model: "scripted",
     });
+    showDefinitions(this.host, this.props.toolbox);
+
     const asksThePanel = (): boolean => this.#cue.approve === "ask" && (options.isWatched?.() ?? false);
     this.gate = new Gate({
       key,
       policy: () => config,
-      tool: (name) => this.#tool(name),
+      tool: (name) => this.props.tool(name, this.#cue.reply),
       runtime: this.clock.runtimeFor("gate"),
       auditOnly: options.mode === "audit-only",
       isWatched: asksThePanel,
@@ -77,7 +77,7 @@ export class Stage {
     });
     this.#client = connectLocalClient({
       gate: this.gate,
-      tools: () => publishedTools(config, this.#toolbox),
+      tools: () => publishedTools(config, this.props.toolbox),
       conversation: {
         id: options.conversationId ?? scenario.name,
         kind: "replay",
@@ -105,6 +105,11 @@ export class Stage {
     return this.#latest;
   }
 
+  /** For a call that does not come through the client, as one that is sent again. */
+  cue(cue: Cue): void {
+    this.#cue = cue;
+  }
+
   async close(): Promise<void> {
     await (await this.#client).close();
   }
@@ -113,26 +118,5 @@ export class Stage {
   #scriptedPerson(): CallRequest["askPerson"] {
     const { approve } = this.#cue;
     return approve === undefined ? undefined : async () => approve !== false;
-  }
-
-  #tool(name: string): Tool | undefined {
-    const real = this.#toolbox.get(name);
-    const { reply } = this.#cue;
-    if (!reply) return real;
-
-    // The user's own tool is never run for a step that gives its result. A mock takes its place, to have the effect.
-    const writes = !this.#config.bindings.get(name)?.readOnly;
-    const tool =
-      real?.server === MOCK_SERVER
-        ? real
-        : this.mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
-    return {
-      ...(real ?? tool),
-      reconcile: (key) => tool.reconcile?.(key) ?? "unknown",
-      invoke: async (args, context) => {
-        await tool.invoke(args, context);
-        return { result: reply };
-      },
-    };
   }
 }

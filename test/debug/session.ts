@@ -51,8 +51,8 @@ export async function openSession(files = FILES) {
     if (record.pending && record.executed === null) dispatched.push(record.arguments);
   };
   const configs = new Configs(true);
-  const { opened } = await configs.open(join(folder, "gatehouse.yaml"));
-  const live = new LiveGate(opened.config, { host: "stand-in", userSaid: "Refund 20 to customer 42.", onRecord });
+  const { running } = await configs.open(join(folder, "gatehouse.yaml"));
+  const live = new LiveGate(running, { host: "stand-in", userSaid: "Refund 20 to customer 42.", onRecord });
   const debuggable = {
     configs,
     replays: new Replays(configs, { onRecord }),

@@ -1,17 +1,20 @@
-import { InputError, type Problem } from "../../config/problem.js";
-import { type OpenedConfig, openConfig } from "../../mcp/open-config.js";
+import { DEMO_CONFIG } from "../../config/locate.js";
+import { pinsFileOf } from "../../config/pins.js";
+import { InputError } from "../../config/problem.js";
+import { openConfig } from "../../mcp/open-config.js";
+import { RunningConfig } from "../../mcp/running-config.js";
 
 export interface Opening {
   /** The last that could be opened, if any could. */
-  opened: OpenedConfig | undefined;
+  running: RunningConfig | undefined;
   /** Why that is not what is on disk. */
   error?: InputError;
 }
 
 /** The configurations that this window has used. A broken file leaves its last good state in force. */
 export class Configs {
-  readonly #lastGood = new Map<string, OpenedConfig>();
   readonly #trusted: boolean;
+  readonly #lastGood = new Map<string, RunningConfig>();
 
   constructor(trusted: boolean) {
     this.#trusted = trusted;
@@ -23,25 +26,33 @@ export class Configs {
 
   /** Every file that one of them was made from. */
   get sources(): string[] {
-    return [...new Set([...this.#lastGood.values()].flatMap(({ config }) => config.files))];
+    const configs = Array.from(this.#lastGood.values(), ({ base }) => base.config);
+    return [
+      ...new Set(configs.flatMap(({ file, files }) => (file === DEMO_CONFIG ? files : [...files, pinsFileOf(file)]))),
+    ];
   }
 
-  inForce(file: string | undefined): OpenedConfig | undefined {
+  inForce(file: string | undefined): RunningConfig | undefined {
     return this.#lastGood.get(file ?? "");
   }
 
   async open(file: string): Promise<Opening> {
     try {
       const opened = await openConfig(file, { trusted: this.#trusted });
-      this.#lastGood.set(file, opened);
-      return { opened };
+      const running = this.#lastGood.get(file) ?? new RunningConfig(opened);
+      this.#lastGood.set(file, running);
+      running.replace(opened);
+      return { running };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { opened: this.#lastGood.get(file), error };
+      return { running: this.#lastGood.get(file), error };
     }
   }
-}
 
-export function problemsIn({ opened, error }: Opening): Problem[] {
-  return [...(error?.problems ?? opened?.problems ?? [])];
+  /** Stops its servers. */
+  async forget(file: string): Promise<void> {
+    const running = this.#lastGood.get(file);
+    this.#lastGood.delete(file);
+    await running?.close();
+  }
 }

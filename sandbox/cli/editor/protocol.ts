@@ -1,7 +1,7 @@
 // Everything that the extension and its sandbox process say to each other. Both ends validate what they receive.
 import * as z from "zod";
 import { chainStateSchema, extentSchema } from "../../audit/reader.js";
-import { callRecordSchema, placeSchema } from "../../gate/record.js";
+import { callRecordSchema, definitionChangeSchema, placeSchema } from "../../gate/record.js";
 import { callRowSchema } from "../../gate/row.js";
 import { type JsonObject, isJsonObject } from "../../intent/json.js";
 import { verdictChangeSchema } from "../../replay/recorded/verdict-change.js";
@@ -28,6 +28,10 @@ const toolSummarySchema = z.object({
   description: z.string(),
   /** Null: nothing stands behind the binding. */
   server: z.string().nullable(),
+  inputSchema: jsonObject.nullable(),
+  /** Either of these blocks every call to it. */
+  definitionChange: definitionChangeSchema.nullable(),
+  misfit: z.string().nullable(),
   /** Null: the tool is unbound, and refused. */
   binding: z
     .object({
@@ -36,6 +40,7 @@ const toolSummarySchema = z.object({
       channel: z.string().optional(),
       channelAttested: z.boolean(),
       readOnly: z.boolean(),
+      pinned: z.boolean(),
       sensitive: z.array(z.object({ name: z.string(), origins: z.array(z.string()), at: placeSchema.optional() })),
       returns: z.array(z.object({ field: z.string(), origin: z.string(), at: placeSchema.optional() })),
       rules: z.array(
@@ -45,6 +50,14 @@ const toolSummarySchema = z.object({
     .nullable(),
 });
 export type ToolSummary = z.infer<typeof toolSummarySchema>;
+
+/** Why one has failed is among the configuration's problems. */
+const serverSummarySchema = z.object({
+  name: z.string(),
+  state: z.enum(["starting", "running", "failed"]),
+  at: placeSchema,
+});
+export type ServerSummary = z.infer<typeof serverSummarySchema>;
 
 const failureSchema = placeSchema.extend({ message: z.string(), expected: z.string(), actual: z.string() });
 
@@ -59,6 +72,7 @@ const problemSchema = placeSchema.extend({
 
 const providedToolSchema = z.object({
   name: z.string(),
+  server: z.string().optional(),
   inputSchema: jsonObject,
   boundInCode: z.boolean(),
   readOnlyHint: z.boolean(),
@@ -74,6 +88,8 @@ export const REQUESTS = {
       storage: z.string(),
       watched: z.boolean(),
       trusted: z.boolean(),
+      /** Live calls are logged, and none is stopped. */
+      auditOnly: z.boolean().optional(),
     }),
     result: nothing,
   },
@@ -107,6 +123,24 @@ export const REQUESTS = {
     params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
     result: z.object({ callId: z.string() }),
   },
+  /** Opens the HTTP door if it is not open yet. */
+  endpoint: { params: nothing, result: z.object({ url: z.string(), token: z.string() }) },
+  /** The user's message, for one client or for all. For all, empty text stops it from reaching later clients. */
+  hear: { params: z.object({ userSaid: z.string().max(100_000), clientId: z.string().nullable() }), result: nothing },
+  /** It answers once the call has ended, which may be after a wait for approval. */
+  callTool: { params: z.object({ tool: z.string(), arguments: jsonObject }), result: z.object({ callId: z.string() }) },
+  /** `definition` is the one that the person was shown. */
+  acceptDefinition: { params: z.object({ tool: z.string(), definition: jsonObject }), result: nothing },
+  /** `text` is the configuration's, or null if there is none yet. It gives the new text, and writes nothing. */
+  importServers: {
+    params: z.object({ mcpFile: z.string(), configFile: z.string(), text: z.string().nullable() }),
+    result: z.object({
+      text: z.string(),
+      servers: z.array(z.string()),
+      tools: z.array(z.string()),
+      notes: z.array(z.string()),
+    }),
+  },
 };
 
 export const EVENTS = {
@@ -119,12 +153,18 @@ export const EVENTS = {
     file: z.string().nullable(),
     files: z.array(z.string()),
     tools: z.array(toolSummarySchema),
-    /** The tools of modules and servers. Null while no configuration is in force. */
+    servers: z.array(serverSummarySchema),
+    /** The tools of modules and servers. Null while no configuration is in force, or a server has not answered. */
     provided: z.array(providedToolSchema).nullable(),
     problems: z.array(problemSchema),
     problem: z.string().nullable(),
   }),
   debug: z.object({ session: z.string(), message: z.looseObject({}) }),
+  /** Who is connected, and the message that a new client is taken to have had. */
+  clients: z.object({
+    clients: z.array(z.object({ id: z.string(), label: z.string() })),
+    userSaid: z.string().nullable(),
+  }),
   /** More files whose change calls for a reload. */
   sources: z.object({ files: z.array(z.string()) }),
   /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. */

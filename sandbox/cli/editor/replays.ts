@@ -7,6 +7,7 @@ import type { Gate } from "../../gate/gate.js";
 import type { CallRecord } from "../../gate/record.js";
 import type { JsonObject } from "../../intent/json.js";
 import { type PlayOptions, type Replay, play } from "../../replay/play.js";
+import { configFor } from "../../replay/props.js";
 import { resendOnStage } from "../../replay/recorded/resend.js";
 import type { StageOptions } from "../../replay/stage.js";
 import type { Configs } from "./configs.js";
@@ -38,10 +39,11 @@ export class Replays {
 
   async load(file: string): Promise<Script> {
     const scenario = loadScenario(file);
-    const { opened, error } = await this.#configs.open(scenario.configFile);
-    if (!opened) throw error;
-    throwIfErrors(lintScenario(scenario, opened.tools));
-    return { scenario, config: opened.config, configError: error };
+    const { running, error } = await this.#configs.open(scenario.configFile);
+    if (!running) throw error;
+    const { config, tools } = await configFor(scenario, running);
+    throwIfErrors(lintScenario(scenario, tools));
+    return { scenario, config, configError: error };
   }
 
   play({ scenario, config }: Script, options: PlayOptions = {}): Promise<Replay> {

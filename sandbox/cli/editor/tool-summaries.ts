@@ -1,18 +1,23 @@
 import type { Config } from "../../config/config.js";
 import { rulesFor } from "../../gate/rules.js";
+import { RunningConfig } from "../../mcp/running-config.js";
 import type { Toolbox } from "../../mcp/toolbox.js";
-import type { ToolSummary } from "./protocol.js";
+import type { ServerSummary, ToolSummary } from "./protocol.js";
 
 /** Every tool and every binding, for the Tools tree. */
 export function summarizeTools(config: Config, toolbox: Toolbox): ToolSummary[] {
   return [...new Set([...config.bindings.keys(), ...toolbox.keys()])].map((name) => {
     const binding = config.bindings.get(name);
     const tool = toolbox.get(name);
+    const change = tool?.definitionChange ?? null;
     const description = tool?.definition["description"];
     return {
       name,
       description: typeof description === "string" ? description : "",
       server: tool?.server ?? null,
+      inputSchema: binding?.entry.arguments ?? tool?.definition.inputSchema ?? null,
+      definitionChange: config.secrets?.conceal(change) ?? change,
+      misfit: tool?.misfit ?? null,
       binding: binding
         ? {
             at: binding.at,
@@ -20,6 +25,7 @@ export function summarizeTools(config: Config, toolbox: Toolbox): ToolSummary[] 
             channel: binding.channel,
             channelAttested: config.host.channels.some((channel) => channel === binding.channel),
             readOnly: binding.readOnly,
+            pinned: binding.entry.pin ?? false,
             sensitive: Array.from(binding.sensitive, ([argument, { origins, at }]) => ({
               name: argument,
               origins: [...origins],
@@ -39,5 +45,13 @@ export function summarizeTools(config: Config, toolbox: Toolbox): ToolSummary[] 
           }
         : null,
     };
+  });
+}
+
+export function summarizeServers(running: RunningConfig | undefined): ServerSummary[] {
+  return (running?.current.config.servers ?? []).map(({ name, written: { yaml, path } }) => {
+    const upstream = running?.upstreams.find((candidate) => candidate.name === name);
+    const state = !upstream || upstream.problem !== undefined ? "failed" : upstream.tools ? "running" : "starting";
+    return { name, state, at: yaml.place(path) };
   });
 }

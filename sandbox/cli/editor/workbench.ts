@@ -1,20 +1,23 @@
 import { providedTools } from "../../config/known-tools.js";
 import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
 import { InputError } from "../../config/problem.js";
-import type { Config } from "../../config/config.js";
+import { importServers } from "../../mcp/import-servers.js";
+import { RunningConfig } from "../../mcp/running-config.js";
 import { toolboxOf } from "../../mcp/toolbox.js";
 import { Mocks } from "../../mocks/mocks.js";
 import { resend } from "../../replay/recorded/resend.js";
 import { LiveGate } from "../live.js";
+import { reportError } from "../report-error.js";
 import { act } from "./act.js";
-import { Configs, type Opening, problemsIn } from "./configs.js";
+import { Configs, type Opening } from "./configs.js";
+import { debugSessions } from "./debug/sessions.js";
 import { Feed } from "./feed.js";
 import { FollowedLog } from "./followed-log.js";
+import { FrontDesk } from "./front-desk.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
-import { summarizeTools } from "./tool-summaries.js";
+import { summarizeServers, summarizeTools } from "./tool-summaries.js";
 import { WorkspaceLog } from "./workspace-log.js";
-import { debugSessions } from "./debug/sessions.js";
 
 /** What the sandbox does for one editor window. */
 export class Workbench {
@@ -24,48 +27,73 @@ export class Workbench {
   readonly #folder: string | null;
   readonly #configs: Configs;
   readonly #replays: Replays;
-  readonly #debug: Handlers["debug"];
+  readonly #desk: FrontDesk;
+  readonly #auditOnly: boolean;
+  readonly handlers: Omit<Handlers, "start">;
   #watched: boolean;
   #followed: FollowedLog | undefined;
   #live: LiveGate | undefined;
   #reloaded: Promise<unknown> = Promise.resolve();
   #listsChanges = false;
 
-  readonly handlers: Omit<Handlers, "start"> = {
-    reload: () => this.#reloadInTurn(),
-    watch: ({ watched }) => {
-      this.#watched = watched;
-      return null;
-    },
-    act: (params) => this.#act(params),
-    follow: ({ file }) => this.#follow(file),
-    clearHistory: () => this.#clearHistory(),
-    replay: (params) => this.#replay(params),
-    debug: (params) => this.#debug(params),
-    resend: (params) => this.#resend(params),
-  };
+  /** Why the main configuration on disk is not the one in force. */
+  #mainError: InputError | undefined;
 
-  private constructor({ folder, watched, trusted }: Params<"start">, emit: Emit, feed: Feed, log: WorkspaceLog) {
+  private constructor(
+    { folder, storage, watched, trusted, auditOnly }: Params<"start">,
+    emit: Emit,
+    feed: Feed,
+    log: WorkspaceLog,
+  ) {
     this.#emit = emit;
     this.#feed = feed;
     this.#log = log;
     this.#folder = folder;
     this.#watched = watched;
+    this.#auditOnly = auditOnly ?? false;
     this.#configs = new Configs(trusted);
     this.#replays = new Replays(this.#configs, { isWatched: () => this.#watched, ...log.journal });
-    this.#debug = debugSessions({ replays: this.#replays, configs: this.#configs, feed, live: () => this.#live }, emit);
+    this.#desk = new FrontDesk(storage, () => this.#liveGate);
+    this.handlers = {
+      ...this.#desk.handlers,
+      reload: () => this.#reloadInTurn(),
+      watch: (params) => {
+        this.#watched = params.watched;
+        return null;
+      },
+      act: (params) => this.#act(params),
+      follow: ({ file }) => this.#follow(file),
+      clearHistory: () => this.#clearHistory(),
+      replay: (params) => this.#replay(params),
+      debug: debugSessions({ replays: this.#replays, configs: this.#configs, feed, live: () => this.#live }, emit),
+      resend: (params) => this.#resend(params),
+      callTool: async (params) => Promise.resolve(this.#desk.handlers.callTool(params)).finally(() => feed.flush()),
+      importServers: ({ mcpFile, configFile, text }) => {
+        if (!trusted) throw new Error("Importing starts each server, so it needs a workspace that you trust.");
+        return importServers(mcpFile, configFile, text);
+      },
+    };
   }
 
   static async open(params: Params<"start">, emit: Emit): Promise<Workbench> {
     const feed = new Feed("workspace", emit);
     const workbench = new Workbench(params, emit, feed, await WorkspaceLog.open(params.storage, feed));
-    workbench.#report(await workbench.#openMain());
+    await workbench.#openMain();
+    workbench.#report();
+    workbench.#desk.reopen();
     return workbench;
   }
 
   async close(): Promise<void> {
     this.#followed?.close();
+    await this.#desk.close();
+    await Promise.all(this.#configs.files.map((file) => this.#configs.forget(file)));
     this.#log.close();
+  }
+
+  get #liveGate(): LiveGate {
+    if (!this.#live) throw new Error("No configuration is in force. Fix it first.");
+    return this.#live;
   }
 
   /** One at a time, so that a slow module cannot put an older state in force after a newer one. */
@@ -76,55 +104,80 @@ export class Workbench {
   }
 
   async #reload(): Promise<null> {
-    const main = await this.#openMain();
-    for (const file of this.#configs.files) if (file !== main.opened?.config.file) await this.#configs.open(file);
-    this.#report(main);
-    this.#reportVerdictChanges();
+    await this.#openMain();
+    const others = this.#configs.files.filter((file) => file !== this.#live?.config.file);
+    for (const file of others) await this.#configs.open(file);
+    this.#report();
+    // With a broken file nothing was reloaded, and "no verdict changes" would read as a result of the edit.
+    if (!this.#mainError) this.#reportVerdictChanges();
     return null;
   }
 
-  async #openMain(): Promise<Opening> {
+  /** Its servers start in the background, and are reported as they answer. */
+  async #openMain(): Promise<void> {
     let opening: Opening;
     try {
       opening = await this.#configs.open(this.#folder === null ? DEMO_CONFIG : findConfig(this.#folder));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      opening = { opened: undefined, error };
+      opening = { running: undefined, error };
     }
-    if (!opening.opened || opening.error) return { ...opening, opened: this.#configs.inForce(this.#live?.config.file) };
-    if (this.#live) this.#live.reconfigure(opening.opened.config);
-    else this.#live = this.#openLiveGate(opening.opened.config);
-    return opening;
+    const { running, error } = opening;
+    this.#mainError = error;
+    if (!running || error) return;
+
+    const former = this.#live?.config.file;
+    if (former !== running.base.config.file) {
+      if (this.#live) this.#live.follow(running);
+      else this.#live = this.#openLiveGate(running);
+      running.off("change", this.#reportServers).on("change", this.#reportServers);
+      if (former !== undefined && former !== DEMO_CONFIG) await this.#configs.forget(former);
+    }
+    running.start().catch(reportError);
   }
 
-  #report(main: Opening): void {
+  /** A replay reopens its configuration too, which changes nothing that is worth telling. */
+  readonly #reportServers = (): void => {
+    if (this.#live?.config.servers.length || this.#live?.config.pins.size) this.#report();
+  };
+
+  #report(): void {
     const live = this.#live;
+    const error = this.#mainError;
+    const current = this.#configs.inForce(live?.config.file)?.current;
     const consequence = live
       ? "The last good configuration stays in force."
       : "No configuration is in force until this is fixed.";
-    const problems = problemsIn(main);
+    const problems = [...(error?.problems ?? current?.problems ?? [])];
     this.#emit("config", {
       file: live?.config.file ?? null,
       files: [...new Set([...this.#configs.sources, ...problems.map(({ file }) => file)])],
       tools: live ? summarizeTools(live.config, live.toolbox) : [],
-      provided: live ? providedTools(live.config) : null,
+      servers: summarizeServers(this.#configs.inForce(live?.config.file)),
+      provided: current?.tools.complete ? providedTools(current.config) : null,
       problems,
-      problem: main.error ? `${main.error.message}\n${consequence}` : null,
+      problem: error ? `${error.message}\n${consequence}` : null,
     });
   }
 
   #reportVerdictChanges(): void {
     const mocks = new Mocks();
     const found = this.#log.recent.verdictChanges((file) => {
-      const config = this.#configs.inForce(file)?.config;
+      const config = this.#configs.inForce(file)?.current.config;
       return config && { config, toolbox: toolboxOf(config, mocks) };
     });
     this.#listsChanges = found.changes.length > 0;
     this.#emit("verdictChanges", found);
   }
 
-  #openLiveGate(config: Config): LiveGate {
-    const live = new LiveGate(config, { host: "stand-in", isWatched: () => this.#watched, ...this.#log.journal });
+  #openLiveGate(running: RunningConfig): LiveGate {
+    const live: LiveGate = new LiveGate(running, {
+      host: "stand-in",
+      auditOnly: this.#auditOnly,
+      isWatched: () => this.#watched,
+      onClients: () => this.#emit("clients", { clients: live.clients, userSaid: live.userSaid ?? null }),
+      ...this.#log.journal,
+    });
     for (const record of this.#log.unknownLiveOutcomes) live.gate.restore(record);
     return live;
   }
@@ -164,10 +217,10 @@ export class Workbench {
   }
 
   async #resend({ records, arguments: args }: Params<"resend">): Promise<Result<"resend">> {
-    const live = this.#live;
-    const isLive = records.at(-1)?.conversation.kind === "live";
-    if (isLive && !live) throw new Error("No configuration is in force. Fix it first.");
-    const { id } = await (isLive && live
+    const { conversation, tool } = records.at(-1)!;
+    const live = conversation.kind === "live" ? this.#liveGate : undefined;
+    await live?.readyFor(tool);
+    const { id } = await (live
       ? resend(records, args, { host: live.newHost(), gate: live.gate })
       : this.#replays.resend(records, args));
     this.#feed.flush();

@@ -1,6 +1,7 @@
 // Judges recorded calls again under another configuration, without running anything.
 import type { Config } from "../../config/config.js";
 import { type CheckResult, type Finding, findingOf } from "../../gate/check.js";
+import { checkDefinition } from "../../gate/definition.js";
 import { strictest } from "../../gate/dossier.js";
 import { factsOf, withSchema } from "../../gate/judge.js";
 import { type BelievedOrigins, checkOrigins } from "../../gate/origins.js";
@@ -54,7 +55,7 @@ export function rejudge(
         tool: record.tool,
         was,
         now,
-        why: objectionsOf(findings) || "no lock objects any more",
+        why: objectionsOf(findings) || "every check passes now",
         at: deciding?.at ?? formerObjector(record, config) ?? checks.at(-1)?.at,
       },
     ];
@@ -91,6 +92,13 @@ function checksOf(record: CallRecord, retraced: Tagging | undefined, config: Con
   const tagged = { originTags: believed.tags, originEvidence: believed.evidence };
   return [
     { findings: carriedOver(record, ({ code }) => LASTING.has(code)), at: binding.at },
+    // A replay's tools are redefined by its script, which a record does not hold.
+    record.conversation.kind === "replay"
+      ? {
+          findings: binding.entry.pin ? carriedOver(record, ({ code }) => code === "definition_changed") : [],
+          at: binding.at,
+        }
+      : (checkDefinition(toolbox.get(record.tool), binding) ?? {}),
     { findings: attestationFindings(record, binding, config), at: binding.channelAt },
     checkOrigins(record, believed, binding),
     checkRules(

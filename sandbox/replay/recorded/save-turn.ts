@@ -10,10 +10,11 @@ import { textResult } from "../../gate/tool.js";
 import { jcs } from "../../intent/canonical.js";
 import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
 import { clip } from "../../intent/text.js";
+import { Mocks } from "../../mocks/mocks.js";
 
 /** Stamps that were tampered with, and holds from other calls, are not in a script of plain calls. */
 const NOT_SCRIPTED =
-  /^(?:INTENT_|AUTHORIZATION_|outcome_|malformed_|audit_|call_)|^(?:invalid|expired|rebound|replayed)_attestation|_mismatch$|untrusted_issuer|channel_policy/;
+  /^(?:INTENT_|AUTHORIZATION_|outcome_|definition_|binding_|malformed_|audit_|call_)|^(?:invalid|expired|rebound|replayed)_attestation|_mismatch$|untrusted_issuer|channel_policy/;
 
 /** `records` run from the start of the conversation to the end of the turn, since earlier turns decide later origins. */
 export function scenarioOf(records: readonly CallRecord[], file: string): string {
@@ -49,8 +50,15 @@ function stepOf(record: CallRecord): StepEntry {
       ? (escapeReferences(record.arguments) as JsonObject)
       : undefined;
   const codes = [...new Set(reasons.map(({ code }) => code))];
+  // Nor is what only a server knows: its schemas, descriptions, resources and prompts.
+  const needsServer =
+    (codes.includes("MCP_ARGUMENTS_INVALID") && !new Mocks().tools.has(tool)) ||
+    Object.values(record.originEvidence)
+      .flat()
+      .some(({ seen }) => seen && seen.kind !== "tool" && seen.kind !== "user");
   const isScripted =
     record.enforced &&
+    !needsServer &&
     !reasons.some(
       ({ code, detail = "" }) =>
         NOT_SCRIPTED.test(code) || ["unproven", "unreadable", "not_presented"].includes(detail),

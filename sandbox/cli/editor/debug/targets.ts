@@ -1,7 +1,7 @@
 // The three things that can be debugged: a scenario, recorded calls, and the live gate.
 import type { Config } from "../../../config/config.js";
 import { formatProblem } from "../../../config/problem.js";
-import type { ScenarioStep } from "../../../config/scenario.js";
+import { stepLabel } from "../../../config/scenario.js";
 import type { CallRecord } from "../../../gate/record.js";
 import { messageOf } from "../../../intent/text.js";
 import { recordingOf } from "../../../replay/debug/recording.js";
@@ -43,7 +43,8 @@ export async function scenarioTarget(file: string, { replays, feed }: Debuggable
         await tap.caughtUp;
         const stepAt = scenario.yaml.place(step.path);
         const scripted = (tap.scripted = { stepAt, turnAt: scenario.yaml.place(turn.path), userSaid: turn.user });
-        if (step.call === undefined) await timeline.add([{ scripted, label: labelOf(step), at: stepAt, breaks: true }]);
+        if (step.call === undefined)
+          await timeline.add([{ scripted, label: stepLabel(step), at: stepAt, breaks: true }]);
       },
     });
     await tap.caughtUp;
@@ -64,7 +65,7 @@ export async function scenarioTarget(file: string, { replays, feed }: Debuggable
 }
 
 export function recordedTarget(records: readonly CallRecord[], { configs }: Debuggable): Target {
-  const config = configs.inForce(records.at(-1)?.conversation.config)?.config;
+  const config = configs.inForce(records.at(-1)?.conversation.config)?.current.config;
   const { moments, start } = recordingOf(records, config);
   return {
     config: () => config,
@@ -93,9 +94,4 @@ export function liveTarget({ live: liveGate, feed }: Debuggable): Target {
       if (live.tap === tap) live.tap = undefined;
     },
   };
-}
-
-function labelOf({ wait, reconcile, release, approve }: ScenarioStep): string {
-  if (wait !== undefined) return `wait ${wait} s`;
-  return reconcile ? `reconcile ${reconcile}` : release ? `release ${release}` : `approve ${approve}`;
 }

@@ -1,0 +1,19 @@
+// JSON.parse rounds an integer past 2^53. In a server's answer such an id travels as marked text, and leaves as it came.
+import { randomBytes } from "node:crypto";
+import { isExactNumber } from "../intent/limits.js";
+
+const MARK = `integer-${randomBytes(6).toString("hex")}`;
+const MARKED = new RegExp(`"${MARK} (-?\\d+)"`, "g");
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+export function parseExactly(text: string): unknown {
+  // Parsed as it is first, since the search below is quick only on text whose strings are all closed.
+  const value: unknown = JSON.parse(text);
+  if (!/[:,[]\s*-?\d{16}/.test(text)) return value;
+  const isRounded = (token: string): boolean => /^-?\d{16,}$/.test(token) && !isExactNumber(Number(token));
+  return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isRounded(token) ? `"${MARK} ${token}"` : token)));
+}
+
+export function stringifyExactly(message: object): string {
+  return JSON.stringify(message).replace(MARKED, "$1");
+}

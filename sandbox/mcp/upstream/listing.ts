@@ -1,0 +1,69 @@
+// What a server offers: the handshake, and lists that come in pages.
+import { LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import manifest from "../../../package.json" with { type: "json" };
+import { type Answer, type ToolDefinition, nestsDeeperThan } from "../../gate/tool.js";
+import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
+import { METHOD_NOT_FOUND } from "../jsonrpc.js";
+import { Peer } from "./peer.js";
+
+const MAX_PAGES = 1000;
+const MAX_DEFINITION_DEPTH = 64;
+
+const greetingSchema = z.object({
+  protocolVersion: z.string(),
+  capabilities: z.record(z.string(), z.unknown()).catch({}),
+  instructions: z.string().optional().catch(undefined),
+});
+export type Greeting = z.infer<typeof greetingSchema>;
+
+export type Ask = (method: string, params: JsonObject) => Promise<Answer>;
+
+export async function greet(peer: Peer, timeoutMs: number): Promise<Greeting> {
+  const clientInfo = { name: "gatehouse", version: manifest.version };
+  const params = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo };
+  const greeting = greetingSchema.safeParse(
+    resultOf("initialize", await peer.request("initialize", params, { timeoutMs })),
+  ).data;
+  if (!greeting) throw new Error("The server's answer to initialize names no protocol version.");
+  peer.link.useProtocolVersion?.(greeting.protocolVersion);
+  await peer.link.send({ jsonrpc: "2.0", method: "notifications/initialized" });
+  return greeting;
+}
+
+/** The items under `key` on every page. A server that does not know the method has none. */
+export async function listAll(ask: Ask, method: string, key: string): Promise<JsonObject[]> {
+  const pages: Json[] = [];
+  let params = {};
+  while (pages.length < MAX_PAGES) {
+    const answer = await ask(method, params);
+    if ("error" in answer && answer.error.code === METHOD_NOT_FOUND) return [];
+    const { [key]: items = [], nextCursor: cursor } = resultOf(method, answer);
+    pages.push(items);
+    if (typeof cursor !== "string" || cursor === "") return (pages as unknown[]).flat().filter(isJsonObject);
+    params = { cursor };
+  }
+  throw new Error(`The server's ${method} has more than the limit of ${MAX_PAGES} pages.`);
+}
+
+/** One malformed definition would make a client refuse the whole list, so it is left out. */
+export async function listTools(ask: Ask, warn: (text: string) => void): Promise<ToolDefinition[]> {
+  return (await listAll(ask, "tools/list", "tools")).filter((tool): tool is ToolDefinition => {
+    const { name, inputSchema } = tool;
+    const isUsable =
+      typeof name === "string" &&
+      name !== "" &&
+      isJsonObject(inputSchema) &&
+      !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool);
+    if (!isUsable)
+      warn(
+        `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name and an inputSchema, nested at most ${MAX_DEFINITION_DEPTH} deep.`,
+      );
+    return isUsable;
+  });
+}
+
+function resultOf(method: string, answer: Answer): JsonObject {
+  if ("error" in answer) throw new Error(`The server refused ${method}: ${answer.error.message}`);
+  return answer.result;
+}
