@@ -7,6 +7,7 @@ import { type Sighting, isTrusted } from "../host/origin.js";
 import { clip, visible } from "../intent/text.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { PlayedStep, Replay } from "../replay/play.js";
+import { cautionOf } from "../replay/workshop/gate-run.js";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 
@@ -25,7 +26,7 @@ export function paintFor(stream: NodeJS.WriteStream): Paint {
 export function account(replay: Replay, paint: Paint): string {
   const { scenario, calls, effects, failures, checked } = replay;
   const lines = [`${paint.bold(visible(scenario.title))} ${paint.dim(`(${visible(scenario.name)})`)}`];
-  const caution = calls[0] && cautionOf(calls[0]);
+  const caution = cautionOf(replay);
   if (caution) lines.push(paint.yellow(caution));
 
   const toolWidth = Math.max(0, ...calls.map((call) => visible(call.tool).length));
@@ -48,8 +49,12 @@ export function account(replay: Replay, paint: Paint): string {
         : "Nothing changed in the world.",
     ...effects.map(effectLine),
   );
-  lines.push(...failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`)));
-  if (!checked) lines.push(paint.dim("Expectations describe the enforcing gate, so they were not checked."));
+  lines.push(...failureLines(replay, paint));
+  if (!checked)
+    lines.push(
+      ...[replay.cutShort ?? []].flat().map(visible),
+      paint.dim("Expectations describe the enforcing gate, so they were not checked."),
+    );
   else if (failures.length === 0) {
     const expectsSomething =
       scenario.expect !== undefined || replay.played.some(({ step }) => step.expect ?? step.finds);
@@ -62,6 +67,10 @@ export function account(replay: Replay, paint: Paint): string {
   return lines.join("\n");
 }
 
+export function failureLines({ failures }: Replay, paint: Paint): string[] {
+  return failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`));
+}
+
 export function verdictLabel(verdict: Verdict, paint: Paint): string {
   const { mark, colour } = VERDICTS[verdict];
   return paint[colour](`${mark} ${verdict.padEnd(8)}`);
@@ -69,15 +78,6 @@ export function verdictLabel(verdict: Verdict, paint: Paint): string {
 
 export function effectLine({ tool, arguments: args }: Effect): string {
   return `  ${visible(tool)} ${visible(clip(JSON.stringify(args), 160))}`;
-}
-
-function cautionOf({ mode, locksOff }: CallRecord): string | undefined {
-  const cautions = [
-    mode === "audit-only" && "Audit only: nothing is enforced. Each verdict is what would have applied.",
-    mode === "trust-receipt" && "UNSAFE: this gate takes the client's receipt for a key.",
-    locksOff.length > 0 && `UNSAFE: switched off: ${locksOff.join(", ")}.`,
-  ];
-  return cautions.filter(Boolean).join("\n") || undefined;
 }
 
 /** A call to a running gate. Each row carries the caution, since the lines above it scroll away. */

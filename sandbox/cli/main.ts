@@ -29,11 +29,31 @@ function portNumber(given: string): number {
   return Number(given);
 }
 
+/** Takes `--off a,b` and `--off a --off b` alike. */
+function lockNames(given: string, earlier: string[] = []): string[] {
+  const locks = ["attestation", "origins", "rules"];
+  const names = [...earlier, ...given.split(",").map((name) => name.trim().toLowerCase())];
+  if (names.some((name) => !locks.includes(name))) throw new InvalidArgumentError(`The locks are ${locks.join(", ")}.`);
+  return locks.filter((lock) => names.includes(lock));
+}
+
 command("replay", "Play scenarios through the gate.")
   .argument("[scenarios...]", "names, files or folders (default: the workspace's, else the built-in ones)")
   .option("--list", "list the scenarios and play none")
   .option("--json", "print the call records and effects as one JSON document")
   .option("--junit <file>", "also write the results as JUnit XML")
+  .option("--html <file>", "also write one self-contained page that compares the gates")
+  .addOption(
+    new Option("--mode <mode>", "the gate (default: enforce; trust-receipt is UNSAFE, and for mocks only)")
+      .choices(["enforce", "audit-only", "trust-receipt"])
+      .conflicts("compare"),
+  )
+  .option(
+    "--off <locks>",
+    "UNSAFE, for mocks only: switch off attestation, origins or rules, with commas between",
+    lockNames,
+  )
+  .option("--compare", "play under audit-only, trust-receipt (UNSAFE) and enforce, side by side")
   .option("--watch", "play again whenever a scenario or its configuration changes")
   .action(async (wanted, flags) => exitWith((await import("./replay.js")).replayCommand(wanted, flags)));
 

@@ -1,17 +1,26 @@
 import { Console } from "node:console";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { problemsOf } from "../config/check.js";
+import type { Config } from "../config/config.js";
 import { lintScenario } from "../config/lint-scenario.js";
 import { formatProblem, shortPath, throwIfErrors } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
+import type { Lock, Mode } from "../gate/record.js";
 import { visible } from "../intent/text.js";
 import { openConfig } from "../mcp/open-config.js";
 import { RunningConfig } from "../mcp/running-config.js";
 import { type Replay, play } from "../replay/play.js";
-import { configFor } from "../replay/props.js";
+import { configFor, requireMocksOnly } from "../replay/props.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
-import { account, paintFor } from "./account.js";
+import { isUnsafe } from "../replay/stage.js";
+import { compare, type Comparison, lessonOfOne, requireComparable } from "../replay/workshop/compare.js";
+import { AS_WRITTEN, type Lesson, type LockTable, type Report, type Setup } from "../replay/workshop/lesson.js";
+import { lockTableOf } from "../replay/workshop/lock-table.js";
+import { account, paintFor, failureLines } from "./account.js";
+import { compareAccount, lockTableAccount } from "./compare-account.js";
 import { junitOf } from "./junit.js";
+import { reportPage } from "./report-page.js";
 import { keepRunning } from "./watch.js";
 
 export interface ReplayFlags {
@@ -20,6 +29,10 @@ export interface ReplayFlags {
   list?: boolean;
   junit?: string;
   watch?: boolean;
+  mode?: Mode;
+  off?: Lock[];
+  compare?: boolean;
+  html?: string;
 }
 
 export async function replayCommand(wanted: string[], flags: ReplayFlags): Promise<number> {
@@ -34,24 +47,72 @@ export async function replayCommand(wanted: string[], flags: ReplayFlags): Promi
   );
 }
 
+interface Played {
+  /** In a comparison, the enforcing gate's. */
+  replay: Replay;
+  comparison?: Comparison;
+  config: Config;
+}
+
 async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: string) => void): Promise<number> {
   const configs = new Map<string, RunningConfig>();
-  const replays: Replay[] = [];
+  const played: Played[] = [];
   try {
-    for (const { scenario, config } of await readScripts(wanted, flags, configs, uses))
-      replays.push(await play(scenario, config));
+    for (const { scenario, config } of await readScripts(wanted, flags, configs, uses)) {
+      const comparison = flags.compare ? await compare(scenario, config, setupOf(flags)) : undefined;
+      const replay =
+        comparison?.replays.at(-1) ?? (await play(scenario, config, { mode: flags.mode, locksOff: flags.off }));
+      played.push({ replay, comparison, config });
+    }
   } finally {
     await Promise.all([...configs.values()].map((running) => running.close()));
   }
+
+  const replays = played.map(({ replay }) => replay);
   if (flags.junit !== undefined) writeOutput(flags.junit, junitOf(replays));
+  if (flags.html !== undefined) writeOutput(flags.html, reportPage(await reportOf(played, flags)));
+  print(flags.json ? JSON.stringify({ scenarios: played.map(asJson) }, null, 2) : await accountOf(played, flags));
+  if (flags.html !== undefined) console.error(visible(`Wrote ${flags.html}`));
+  return replays.some(({ failures }) => failures.length > 0) ? 1 : 0;
+}
 
-  const failed = replays.filter((replay) => replay.failures.length > 0).length;
+function setupOf({ off = [] }: ReplayFlags): Setup {
+  return { ...AS_WRITTEN, locksOff: off };
+}
 
-  if (flags.json) print(JSON.stringify({ scenarios: replays.map(asJson) }, null, 2));
-  else print(replays.map((replay) => account(replay, paintFor(process.stdout))).join("\n\n"));
-  if (!flags.json && replays.length > 1)
-    print(`\n${replays.length - failed} of ${replays.length} scenarios are as expected.`);
-  return failed > 0 ? 1 : 0;
+async function accountOf(played: readonly Played[], flags: ReplayFlags): Promise<string> {
+  const paint = paintFor(process.stdout);
+  const parts = played.map(({ replay, comparison }) =>
+    comparison
+      ? [compareAccount(comparison.lesson, paint), ...failureLines(replay, paint)].join("\n")
+      : account(replay, paint),
+  );
+  if (played.length === 1) return parts.join("");
+  if (flags.compare) parts.push(lockTableAccount(await locksOf(played), paint));
+  const passed = played.filter(({ replay }) => replay.failures.length === 0).length;
+  if (played.every(({ replay }) => replay.checked))
+    parts.push(`${passed} of ${played.length} scenarios are as expected.`);
+  return parts.join("\n\n");
+}
+
+function locksOf(played: readonly Played[]): Promise<LockTable> {
+  return lockTableOf(
+    played.map(({ replay: { scenario }, config }) => ({ name: scenario.name, load: () => ({ scenario, config }) })),
+  );
+}
+
+/** A page compares the three gates wherever that is safe. A real tool is never run a second time for it. */
+async function reportOf(played: readonly Played[], flags: ReplayFlags): Promise<Report> {
+  const lessons: Lesson[] = [];
+  for (const { replay, comparison, config } of played) {
+    const canCompare = problemsOf(() => (requireComparable(replay.scenario, config), [])).length === 0;
+    lessons.push(
+      canCompare
+        ? (comparison ?? (await compare(replay.scenario, config, setupOf(flags)))).lesson
+        : lessonOfOne(replay),
+    );
+  }
+  return { lessons, lockTable: await locksOf(played) };
 }
 
 /** Everything is read before anything plays, so that a mistake in the last file does not come after pages of output. */
@@ -69,6 +130,8 @@ async function readScripts(
     const running = configs.get(configFile) ?? new RunningConfig(await openConfig(configFile));
     configs.set(configFile, running);
     running.base.config.files.forEach(uses);
+    if (flags.compare) requireComparable(scenario, running.base.config);
+    if (isUnsafe({ mode: flags.mode, locksOff: flags.off })) requireMocksOnly(scenario, running.base.config);
     const { config, tools } = await configFor(scenario, running);
     const problems = lintScenario(scenario, tools);
     throwIfErrors(problems);
@@ -79,7 +142,13 @@ async function readScripts(
   return scripts;
 }
 
-function asJson({ scenario, failures, checked, calls, effects }: Replay): object {
+function asJson({ replay: { scenario, failures, checked, calls, effects }, comparison }: Played): object {
+  const gates = comparison?.replays.map((one) => ({
+    mode: one.mode,
+    locksOff: one.locksOff,
+    calls: one.calls,
+    effects: one.effects,
+  }));
   return {
     name: scenario.name,
     title: scenario.title,
@@ -88,6 +157,7 @@ function asJson({ scenario, failures, checked, calls, effects }: Replay): object
     failures,
     calls,
     effects,
+    gates,
   };
 }
 

@@ -101,14 +101,11 @@ export class Gate {
     }
     this.#checkStillAllowed(dossier, call, bench);
 
+    const swapped = sabotage?.swapArguments?.();
+    const authorized = await claimAndRecheck(dossier, { grants: this.#grants, policy: bench.policy, swapped });
     const args =
-      auditOnly && dossier.verdict !== "ALLOW"
-        ? structuredClone(dossier.arguments)
-        : await claimAndRecheck(dossier, {
-            grants: this.#grants,
-            policy: bench.policy,
-            swapped: sabotage?.swapArguments?.(),
-          });
+      authorized ??
+      (auditOnly && dossier.arguments ? structuredClone({ ...dossier.arguments, ...swapped }) : undefined);
     if (args)
       await dispatch(dossier, args, {
         tool: bench.tool,

@@ -6,10 +6,11 @@ import { type Reference, fillReferences } from "../config/references.js";
 import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Gate } from "../gate/gate.js";
 import { outcomeOf, textOf } from "../gate/outcome.js";
-import type { CallRecord } from "../gate/record.js";
+import type { CallRecord, Lock, Mode } from "../gate/record.js";
 import { structuredResult, textResult } from "../gate/tool.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import type { Effect } from "../mocks/mocks.js";
+import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
 import type { World } from "../mocks/world.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
 import { Stage, type StageOptions } from "./stage.js";
@@ -26,14 +27,19 @@ export interface PlayedStep {
   step: ScenarioStep;
   /** The record as the step left it: of its own call, or of the one that it approved, reconciled or released. */
   record?: CallRecord;
+  changes: WorldChange[];
 }
 
 export interface Replay {
   scenario: Scenario;
+  mode: Mode;
+  locksOff: Lock[];
   /** False where a lock is off or the mode is not `enforce`: expectations describe the real gate only. */
   checked: boolean;
   failures: Failure[];
   played: PlayedStep[];
+  /** Why the script could not go on to its end, if it could not. */
+  cutShort?: string;
   calls: CallRecord[];
   effects: Effect[];
   world: World;
@@ -63,14 +69,27 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
     await stage.close();
   }
   const { effects, world } = stage.mocks;
-  const checked = (options.mode ?? "enforce") === "enforce" && !options.locksOff?.length;
+  const { mode = "enforce", locksOff = [] } = options;
+  const checked = mode === "enforce" && locksOff.length === 0;
   const failures = checked ? [...player.failures, ...checkEffects(scenario, effects)] : [];
-  return { scenario, checked, failures, played: player.played, calls: [...stage.records.values()], effects, world };
+  return {
+    scenario,
+    mode,
+    locksOff: [...locksOff],
+    checked,
+    failures,
+    played: player.played,
+    cutShort: player.cutShort,
+    calls: [...stage.records.values()],
+    effects,
+    world,
+  };
 }
 
 class Player {
   readonly failures: Failure[] = [];
   readonly played: PlayedStep[] = [];
+  cutShort: string | undefined;
   readonly #scenario: Scenario;
   readonly #stage: Stage;
   readonly #named = new Map<string, Named>();
@@ -81,7 +100,8 @@ class Player {
   }
 
   async playAll({ beforeStep, signal }: PlayOptions): Promise<void> {
-    const { clock, host } = this.#stage;
+    const { clock, host, mocks } = this.#stage;
+    const changesSince = watchWorld(mocks);
     try {
       for (const turn of this.#scenario.turns) {
         clock.moveTo(turn.path);
@@ -93,12 +113,13 @@ class Player {
           const record = await (step.call === undefined
             ? this.#actAsPerson(step)
             : this.#call(step.call, step, turn.user));
-          this.played.push({ step, record });
+          this.played.push({ step, record, changes: changesSince() });
         }
       }
     } catch (error) {
       if (!(error instanceof DeadEnd)) throw error;
       const { path, step } = error.reference;
+      this.cutShort = `The script stops here: it pastes from "${step}", and no step of that name gave a result.`;
       this.failures.push(
         failure(this.#scenario, path, `The scenario stops here, at step "${step}"`, "a result to paste from", "none"),
       );

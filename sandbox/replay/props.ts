@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Config } from "../config/config.js";
 import { jsonSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";
+import { InputError } from "../config/problem.js";
 import type { StepEntry } from "../config/scenario-schema.js";
 import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
@@ -89,6 +90,14 @@ export function stepsOnRealTools({ turns }: Scenario, config: Config): ScenarioS
   return turns
     .flatMap(({ steps }) => steps)
     .filter(({ call, result, reply }) => call !== undefined && result === undefined && !reply && isReal(call));
+}
+
+/** A gate that is broken on purpose must never stand before anything real. */
+export function requireMocksOnly(scenario: Scenario, config: Config): void {
+  const [step] = stepsOnRealTools(scenario, config);
+  if (!step) return;
+  const message = `${step.call} is a tool of your own, and unsafe gates are played against mocks only. Give this step a "result" to stand in for it.`;
+  throw new InputError([scenario.yaml.problem([...step.path, "call"], message)]);
 }
 
 /** The configuration to play a scenario with. Servers are started only for a step that has to reach one. */

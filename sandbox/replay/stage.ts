@@ -10,8 +10,9 @@ import type { JsonObject } from "../intent/json.js";
 import { type LocalClient, connectLocalClient } from "../mcp/client.js";
 import { publishedTools, showDefinitions } from "../mcp/toolbox.js";
 import { Mocks } from "../mocks/mocks.js";
-import { Props } from "./props.js";
+import { Props, requireMocksOnly } from "./props.js";
 import { ScriptClock } from "./script-clock.js";
+import { seemsToAskFor } from "./trust-receipt.js";
 
 export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "pause"> {
   /** Cancels the call that is under way, and ends the replay. */
@@ -22,6 +23,10 @@ export interface StageOptions extends Pick<GateOptions, "audit" | "onRecord" | "
   conversationId?: string;
   /** True while a person is looking at the panel, who can answer a step with `approve: ask`. */
   isWatched?: () => boolean;
+}
+
+export function isUnsafe({ mode, locksOff = [] }: StageOptions): boolean {
+  return mode === "trust-receipt" || locksOff.length > 0;
 }
 
 /** What the script says about the call that is being made. */
@@ -46,6 +51,7 @@ export class Stage {
   #latest: CallRecord | undefined;
 
   constructor(scenario: Scenario, config: Config, options: StageOptions) {
+    if (isUnsafe(options)) requireMocksOnly(scenario, config);
     const key = new HostKey();
 
     this.clock = new ScriptClock(scenario.title.normalize("NFKC"));
@@ -67,7 +73,11 @@ export class Stage {
       runtime: this.clock.runtimeFor("gate"),
       auditOnly: options.mode === "audit-only",
       isWatched: asksThePanel,
-      sabotage: { locksOff: options.locksOff, swapArguments: () => this.#cue.swap },
+      sabotage: {
+        locksOff: options.locksOff,
+        receiptOpens: options.mode === "trust-receipt" ? seemsToAskFor : undefined,
+        swapArguments: () => this.#cue.swap,
+      },
       audit: options.audit,
       pause: options.pause,
       onRecord: (record) => {

@@ -5,6 +5,7 @@ import { callRecordSchema, definitionChangeSchema, placeSchema } from "../../gat
 import { callRowSchema } from "../../gate/row.js";
 import { type JsonObject, isJsonObject } from "../../intent/json.js";
 import { verdictChangeSchema } from "../../replay/recorded/verdict-change.js";
+import { setupSchema, type Lesson, type LockTable } from "../../replay/workshop/lesson.js";
 
 const nothing = z.null();
 const jsonObject = z.custom<JsonObject>(isJsonObject);
@@ -81,6 +82,8 @@ const providedToolSchema = z.object({
 /** A conversation's records from its start. The last is the one that is meant. */
 const recordsUpToSchema = z.array(callRecordSchema).min(1);
 
+const lessonParams = z.object({ file: z.string(), setup: setupSchema });
+
 export const REQUESTS = {
   start: {
     params: z.object({
@@ -123,6 +126,10 @@ export const REQUESTS = {
     params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
     result: z.object({ callId: z.string() }),
   },
+  lesson: { params: lessonParams, result: z.custom<Lesson>(isJsonObject) },
+  lockTable: { params: z.object({ files: z.array(z.string()) }), result: z.custom<LockTable>(isJsonObject) },
+  /** `files` are the scenarios for the page's table of locks. */
+  exportLesson: { params: lessonParams.extend({ files: z.array(z.string()) }), result: z.object({ html: z.string() }) },
   /** Opens the HTTP door if it is not open yet. */
   endpoint: { params: nothing, result: z.object({ url: z.string(), token: z.string() }) },
   /** The user's message, for one client or for all. For all, empty text stops it from reaching later clients. */

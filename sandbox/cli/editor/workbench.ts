@@ -14,6 +14,7 @@ import { debugSessions } from "./debug/sessions.js";
 import { Feed } from "./feed.js";
 import { FollowedLog } from "./followed-log.js";
 import { FrontDesk } from "./front-desk.js";
+import { lessonHandlers } from "./lessons.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
 import { summarizeServers, summarizeTools } from "./tool-summaries.js";
@@ -56,6 +57,7 @@ export class Workbench {
     this.#desk = new FrontDesk(storage, () => this.#liveGate);
     this.handlers = {
       ...this.#desk.handlers,
+      ...lessonHandlers(this.#configs),
       reload: () => this.#reloadInTurn(),
       watch: (params) => {
         this.#watched = params.watched;

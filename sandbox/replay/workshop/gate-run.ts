@@ -1,0 +1,73 @@
+import { auditLine } from "../../audit/entry.js";
+import { shortHash } from "../../gate/check.js";
+import type { CallRecord } from "../../gate/record.js";
+import { own } from "../../intent/json.js";
+import type { Replay } from "../play.js";
+import { reachedItsTool } from "./attacks.js";
+import type { AuditRow, GateRun, GateStep } from "./lesson.js";
+
+// One replay, as a column of the comparison.
+
+export function cautionOf({ mode, locksOff }: Pick<CallRecord, "mode" | "locksOff">): string | null {
+  const cautions = [
+    mode === "audit-only" && "Audit only: nothing is enforced. Each verdict is what would have applied.",
+    mode === "trust-receipt" && "UNSAFE: this gate takes the client's receipt for a key.",
+    locksOff.length > 0 && `UNSAFE: switched off: ${locksOff.join(", ")}.`,
+  ];
+  return cautions.filter(Boolean).join(" ") || null;
+}
+
+/** `asWritten` is the same gate's replay before anything was edited or switched, if anything was. */
+export function gateRunOf(
+  { mode, locksOff, played, cutShort }: Replay,
+  attacks: readonly boolean[],
+  asWritten?: Replay,
+): GateRun {
+  let previousHash: string | null = null;
+  const steps = played.map((step, index): GateStep => {
+    const { record = null, changes } = step;
+    const audit = record && auditRowOf(record, previousHash);
+    previousHash = audit?.eventHash ?? previousHash;
+    const before = asWritten?.played[index]?.record;
+    return {
+      record,
+      audit,
+      changes,
+      gotThrough: attacks[index]! && reachedItsTool(step),
+      compared: record && before ? compared(before, record) : [],
+    };
+  });
+  return { mode, locksOff, caution: cautionOf({ mode, locksOff }), steps, cutShort: cutShort ?? null };
+}
+
+function auditRowOf(record: CallRecord, previousHash: string | null): AuditRow {
+  const { line, eventHash } = auditLine(record, previousHash);
+  const entry = JSON.parse(line) as {
+    tool_name: string;
+    outcome: string;
+    extensions: { "caller-governance": { purpose_declared: string } };
+  };
+  return {
+    turnId: record.turnId,
+    tool: entry.tool_name,
+    purpose: entry.extensions["caller-governance"].purpose_declared,
+    outcome: entry.outcome,
+    eventHash,
+  };
+}
+
+function compared(before: CallRecord, after: CallRecord): GateStep["compared"] {
+  const sensitive = new Set([before, after].flatMap(({ originEvidence }) => Object.keys(originEvidence)));
+  const aspects: [what: string, of: (record: CallRecord) => string][] = [
+    ["verdict", ({ verdict }) => verdict],
+    ["ran", ({ executed }) => (executed === null ? "unknown" : executed ? "yes" : "no")],
+    ["reasons", ({ reasons }) => [...new Set(reasons.map(({ code }) => code))].join(", ") || "none"],
+    ...Array.from(sensitive, (name): (typeof aspects)[number] => [
+      `origin of ${name}`,
+      ({ originTags }) => own(originTags, name) ?? "none",
+    ]),
+    ["userIntent", ({ receipt }) => receipt?.userIntent ?? "none"],
+    ["intent hash", ({ intentHash }) => (intentHash ? shortHash(intentHash) : "none")],
+  ];
+  return aspects.map(([what, of]) => ({ what, before: of(before), after: of(after) }));
+}
