@@ -1,0 +1,9 @@
+# The binding named no sensitive argument, so the origin lock had nothing to check.
+version: 1
+extends: ../starter/gatehouse.yaml
+
+tools:
+  delete_customer:
+    target: "crm:customer:{customerId}"
+    sensitive:
+      customerId: [user]
