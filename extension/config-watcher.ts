@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { isAuditOnly } from "./live/mode.js";
 import type { Sandbox } from "./sandbox.js";
 import { CONFIG_GLOB, watchFiles } from "./workspace.js";
 
@@ -37,9 +38,12 @@ export function registerConfigWatcher(sandbox: Sandbox): vscode.Disposable {
     sandbox.on("sources", watch),
     watchFiles(CONFIG_GLOB, (uri) => void changed(uri)),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => watchers.has(uri.fsPath) && changed(uri)),
-    // The sandbox was told at its start whether it may run the workspace's code, and which folder to follow.
+    // The sandbox was told at its start whether it may run the workspace's code, which folder to follow, and its mode.
     vscode.workspace.onDidGrantWorkspaceTrust(() => sandbox.restartIfRunning()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => sandbox.restartIfRunning()),
+    vscode.workspace.onDidChangeConfiguration(
+      () => isAuditOnly() !== sandbox.status.auditOnly && sandbox.restartIfRunning(),
+    ),
     new vscode.Disposable(() => vscode.Disposable.from(...watchers.values()).dispose()),
   );
 }

@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/gate/row.js";
 import { registerApprovalNotice } from "./approval-notice.js";
 import { auditCommands } from "./audit-commands.js";
+import { liveCommands } from "./live/commands.js";
+import { registerMcpProvider } from "./live/mcp-provider.js";
 import { Logs } from "./logs.js";
 import { showError } from "./notify.js";
 import type { SandboxStatus } from "./panel/messages.js";
@@ -42,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     init: createStarterFiles,
     ...auditCommands(sandbox, logs, calls),
     ...debugCommands(logs),
+    ...liveCommands(sandbox, calls, log),
   };
 
   context.subscriptions.push(
@@ -55,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerConfigWatcher(sandbox),
     registerLanguage(sandbox),
     registerTesting(sandbox),
+    registerMcpProvider(sandbox),
     registerDebugger(sandbox, logs, calls),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { EventName, Method, Params, Payload, Result } from "../sandbox/cli/editor/protocol.js";
 import { messageOf, visible } from "../sandbox/intent/text.js";
 import { Channel } from "./channel.js";
+import { isAuditOnly } from "./live/mode.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { workspaceFolder } from "./workspace.js";
 
@@ -29,6 +30,8 @@ export class Sandbox implements vscode.Disposable {
   #status: SandboxStatus = { state: "stopped", problem: null };
   #running: Running | undefined;
   #hasStarted = false;
+  /** The mode that the process was started in. */
+  #auditOnly = false;
 
   constructor(context: vscode.ExtensionContext, log: vscode.LogOutputChannel) {
     this.#context = context;
@@ -118,6 +121,7 @@ export class Sandbox implements vscode.Disposable {
   #ensureRunning(): Running {
     if (this.#running) return this.#running;
     this.#hasStarted = true;
+    const auditOnly = (this.#auditOnly = isAuditOnly());
     this.#setStatus("starting");
     const folder = workspaceFolder();
     // The editor's own Node runs it, so users need none of their own.
@@ -154,7 +158,11 @@ export class Sandbox implements vscode.Disposable {
 
     const storage = (this.#context.storageUri ?? this.#context.globalStorageUri).fsPath;
     const started = channel
-      .request("start", { folder, storage, watched: this.#watched, trusted: vscode.workspace.isTrusted }, null)
+      .request(
+        "start",
+        { folder, storage, watched: this.#watched, trusted: vscode.workspace.isTrusted, auditOnly },
+        null,
+      )
       .then(
         () => {
           this.#log.info(`The sandbox is running as process ${child.pid}.`);
@@ -169,7 +177,7 @@ export class Sandbox implements vscode.Disposable {
   }
 
   #setStatus(state: SandboxStatus["state"], problem: string | null = null): void {
-    this.#status = { state, problem };
+    this.#status = { state, problem, auditOnly: this.#auditOnly && (state === "starting" || state === "running") };
     this.#statusChanged.fire(this.#status);
   }
 }

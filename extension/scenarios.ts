@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { unlessBroken } from "../sandbox/config/assist/salvage.js";
 import { scenarioName } from "../sandbox/config/locate.js";
 import { loadScenario } from "../sandbox/config/scenario.js";
 import { messageOf } from "../sandbox/intent/text.js";
@@ -33,4 +34,11 @@ function describe(file: string, builtIn: boolean): ListedScenario {
   } catch (error) {
     return { file, name, title: name, builtIn, about: messageOf(error), broken: true };
   }
+}
+
+/** Whether a replay of it cannot fail for what the gate decides. A broken file is not such a one. */
+export function expectsNothing(file: string): boolean {
+  const scenario = unlessBroken(() => loadScenario(file));
+  const steps = scenario?.turns.flatMap((turn) => turn.steps);
+  return steps !== undefined && !scenario?.expect && !steps.some(({ expect, finds }) => expect ?? finds);
 }

@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { DeskBar } from "./desk/desk-bar.js";
+import { ModeBar } from "./desk/mode-bar.js";
 import { DetailPane } from "./detail/detail-pane.js";
 import { CallList } from "./list/call-list.js";
 import { FilterBar } from "./list/filter-bar.js";
@@ -25,6 +27,12 @@ export function App({ model }: { model: PanelModel }) {
     <main class="panel" aria-label="Calls">
       <StatusBanner status={model.status} />
       <LogBar log={model.log} />
+      {model.log.source === "workspace" && (
+        <>
+          <ModeBar status={model.status} />
+          <DeskBar desk={model.desk} />
+        </>
+      )}
       <VerdictChanges model={model} />
       {model.rows.total > 0 ? (
         <Calls model={model} />

@@ -1,5 +1,6 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
+import type { ToolSummary } from "../../sandbox/cli/editor/protocol.js";
 import type { Flow } from "../../sandbox/gate/flow.js";
 import type { CallRecord, Place, Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
@@ -11,7 +12,22 @@ export interface SandboxStatus {
   state: "stopped" | "starting" | "running" | "crashed";
   /** Why it crashed, or what is wrong with the configuration while the last good one stays in force. */
   problem: string | null;
+  /** Live calls are logged, and none is stopped. */
+  auditOnly?: boolean;
 }
+
+export type DeskTool = Pick<ToolSummary, "name" | "description" | "inputSchema" | "definitionChange">;
+
+/** The live gate, as a person can act on it. Empty while the sandbox is not running. */
+export interface Desk {
+  tools: DeskTool[];
+  /** `userSaid` is the last message that was given for that client alone, if none for all has followed. */
+  clients: { id: string; label: string; userSaid: string | null }[];
+  /** The message for all clients, which those that connect later get too. */
+  userSaid: string | null;
+}
+
+export type DeskForm = "userSaid" | "callTool" | "definition";
 
 /** The log whose calls are shown. */
 export interface LogStatus {
@@ -61,6 +77,8 @@ export type ToPanel =
   | { type: "reveal"; id: string; check?: Step["name"] }
   /** Null takes the list away. */
   | { type: "rejudged"; rejudging: Rejudging | null }
+  | { type: "desk"; desk: Desk }
+  | { type: "openDesk"; form: DeskForm; tool?: string }
   | { type: "status"; status: SandboxStatus };
 
 export type FromPanel =
@@ -73,10 +91,23 @@ export type FromPanel =
   | { type: "resend"; id: string; arguments: JsonObject }
   | { type: "saveTurn"; id: string }
   | { type: "act"; id: string; action: CallAction }
+  /** With no client it is for all. */
+  | { type: "hear"; userSaid: string; clientId: string | null }
+  | { type: "callTool"; tool: string; arguments: JsonObject }
+  /** `definition` is the one that is shown, so that a later change is not accepted unseen. */
+  | { type: "acceptDefinition"; tool: string; definition: JsonObject }
   | { type: "dismissChanges" }
   | { type: "copy"; text: string }
   | { type: "open"; place: Place }
   | {
       type: "command";
-      command: "replay" | "restart" | "showLog" | "showProblems" | "closeAuditLog" | "revealAuditLog";
+      command:
+        | "replay"
+        | "restart"
+        | "showLog"
+        | "showProblems"
+        | "closeAuditLog"
+        | "revealAuditLog"
+        | "copyClientConfiguration"
+        | "chooseMode";
     };

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { isScenarioFile, scenarioName } from "../../sandbox/config/locate.js";
 import { loadScenario } from "../../sandbox/config/scenario.js";
 import { plainText } from "../notify.js";
+import { expectsNothing } from "../scenarios.js";
 import { SCENARIO_GLOB, positionOf, watchFiles } from "../workspace.js";
 
 /** Keeps one test for each scenario file. The workspace is not searched until the Testing view asks. */
@@ -69,7 +70,7 @@ export class ScenarioTests implements vscode.Disposable {
     const item = known ?? this.#controller.createTestItem(file, "", uri);
     const { title, start } = headOf(file);
     item.label = plainText(title);
-    item.description = plainText(vscode.workspace.asRelativePath(uri));
+    item.description = `${expectsNothing(file) ? "checks nothing · " : ""}${plainText(vscode.workspace.asRelativePath(uri))}`;
     item.range = new vscode.Range(start, start);
     if (!known) this.#controller.items.add(item);
     return item;

@@ -4,6 +4,7 @@ import type { Place } from "../../sandbox/gate/record.js";
 import { messageOf, visible } from "../../sandbox/intent/text.js";
 import { SandboxError } from "../channel.js";
 import type { Sandbox } from "../sandbox.js";
+import { expectsNothing } from "../scenarios.js";
 import { positionOf } from "../workspace.js";
 
 /** Plays the scenarios one after another. A test's id is its file. */
@@ -34,6 +35,11 @@ async function replay(item: vscode.TestItem, run: vscode.TestRun, sandbox: Sandb
     const message = `The configuration is broken. ${visible(configProblem.message)}`;
     run.appendOutput(`✕ ${visible(title)}\r\n  ${message}\r\n`, undefined, item);
     return run.errored(item, located(new vscode.TestMessage(message), configProblem));
+  }
+  if (failures.length === 0 && expectsNothing(item.id)) {
+    const place = item.uri && item.range && new vscode.Location(item.uri, item.range);
+    run.appendOutput(`${visible(title)} was played, but nothing was checked: it has no expect.\r\n`, place, item);
+    return run.skipped(item);
   }
   const duration = performance.now() - began;
   const lines = [`${failures.length === 0 ? "✓" : "✕"} ${title}`, ...failures.map(({ message }) => `  ${message}`)];

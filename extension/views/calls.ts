@@ -7,9 +7,10 @@ import { intentCanonical } from "../../sandbox/intent/canonical.js";
 import { type JsonObject, own } from "../../sandbox/intent/json.js";
 import { messageOf } from "../../sandbox/intent/text.js";
 import { FIRST_STORY } from "../../sandbox/replay/select.js";
+import { LiveDesk } from "../live/desk.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
-import type { FromPanel, Rejudging, ToPanel } from "../panel/messages.js";
+import type { FromPanel, Rejudging, ToPanel, DeskForm } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import { saveTurn } from "../save-turn.js";
 import { openPlace } from "../workspace.js";
@@ -27,6 +28,7 @@ export class CallsView implements vscode.WebviewViewProvider {
   readonly #extensionUri: vscode.Uri;
   readonly #sandbox: Sandbox;
   readonly #logs: Logs;
+  readonly #desk: LiveDesk;
   readonly #visible = new Set<Host>();
   readonly #appeared = new vscode.EventEmitter<void>();
   /** Those that have said `ready` and have been visible since. */
@@ -41,6 +43,8 @@ export class CallsView implements vscode.WebviewViewProvider {
     this.#extensionUri = extensionUri;
     this.#sandbox = sandbox;
     this.#logs = logs;
+    this.#desk = new LiveDesk(sandbox);
+    this.#desk.onChange((desk) => this.#broadcast({ type: "desk", desk }));
     sandbox.onStatus((status) => this.#broadcast({ type: "status", status }));
     logs.onChange((change) => {
       if (change === "reset") {
@@ -98,7 +102,19 @@ export class CallsView implements vscode.WebviewViewProvider {
   }
 
   reveal(callId: string, check?: Step["name"]): void {
-    const message: ToPanel = { type: "reveal", id: callId, check };
+    this.#pointOut({ type: "reveal", id: callId, check });
+  }
+
+  /** Opens one of the forms that act on the live gate. */
+  async openDesk(form: DeskForm, tool?: string): Promise<void> {
+    this.#logs.close();
+    await this.show();
+    this.#pointOut({ type: "openDesk", form, tool });
+    if (this.#tab?.visible) this.#tab.reveal();
+    else this.#view?.show();
+  }
+
+  #pointOut(message: ToPanel): void {
     // A panel that is still loading, such as the one that the debugger has just opened, gets it once it is ready.
     this.#awaitedReveal = this.#listening.size < Math.max(1, this.#visible.size) ? message : undefined;
     this.#broadcast(message);
@@ -178,6 +194,12 @@ export class CallsView implements vscode.WebviewViewProvider {
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });
       }
+      case "hear":
+        return this.#desk.hear(message.userSaid, message.clientId);
+      case "callTool":
+        return this.reveal(await this.#desk.callTool(message.tool, message.arguments));
+      case "acceptDefinition":
+        return this.#desk.acceptDefinition(message.tool, message.definition);
       case "dismissChanges":
         return this.#setRejudging(null);
       case "copy":
@@ -217,6 +239,7 @@ export class CallsView implements vscode.WebviewViewProvider {
     post(host, { type: "reset" });
     post(host, { type: "status", status: this.#sandbox.status });
     post(host, { type: "log", log: this.#logs.status });
+    post(host, { type: "desk", desk: this.#desk.state });
     for (const message of rowMessages(this.#logs.shown.rows())) post(host, message);
     if (this.#logs.shown === this.#logs.workspace) post(host, { type: "rejudged", rejudging: this.#rejudging });
   }

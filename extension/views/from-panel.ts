@@ -4,6 +4,8 @@ import { placeSchema } from "../../sandbox/gate/record.js";
 import { type JsonObject, isJsonObject } from "../../sandbox/intent/json.js";
 import type { FromPanel } from "../panel/messages.js";
 
+const jsonObject = z.custom<JsonObject>(isJsonObject);
+
 /** The panel draws hostile text, so what it sends is checked like any other input. */
 export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
@@ -11,14 +13,26 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
   z.object({ type: z.literal("loadSources"), id: z.string(), argument: z.string() }),
   z.object({ type: z.literal("loadFlow"), id: z.string() }),
   z.object({ type: z.literal("debug"), id: z.string() }),
-  z.object({ type: z.literal("resend"), id: z.string(), arguments: z.custom<JsonObject>(isJsonObject) }),
+  z.object({ type: z.literal("resend"), id: z.string(), arguments: jsonObject }),
   z.object({ type: z.literal("saveTurn"), id: z.string() }),
   z.object({ type: z.literal("act"), id: z.string(), action: callActionSchema }),
+  z.object({ type: z.literal("hear"), userSaid: z.string(), clientId: z.string().nullable() }),
+  z.object({ type: z.literal("callTool"), tool: z.string(), arguments: jsonObject }),
+  z.object({ type: z.literal("acceptDefinition"), tool: z.string(), definition: jsonObject }),
   z.object({ type: z.literal("dismissChanges") }),
   z.object({ type: z.literal("copy"), text: z.string() }),
   z.object({ type: z.literal("open"), place: placeSchema }),
   z.object({
     type: z.literal("command"),
-    command: z.enum(["replay", "restart", "showLog", "showProblems", "closeAuditLog", "revealAuditLog"]),
+    command: z.enum([
+      "replay",
+      "restart",
+      "showLog",
+      "showProblems",
+      "closeAuditLog",
+      "revealAuditLog",
+      "copyClientConfiguration",
+      "chooseMode",
+    ]),
   }),
 ]);

@@ -1,23 +1,24 @@
 import * as vscode from "vscode";
 import { plainText } from "../notify.js";
 import type { Replays } from "../replays.js";
-import { type ListedScenario, listScenarios } from "../scenarios.js";
+import { type ListedScenario, listScenarios, expectsNothing } from "../scenarios.js";
 import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
 export function registerScenariosTree(replays: Replays): vscode.Disposable {
   const nodeOf = ({ file, name, title, about, broken }: ListedScenario): TreeNode => {
     const passed = replays.passed(file);
+    const unchecked = passed === true && expectsNothing(file);
     const uri = vscode.Uri.file(file);
     return new TreeNode(plainText(title), {
       id: file,
       resourceUri: uri,
-      description: title === name ? undefined : plainText(name),
+      description: unchecked ? "played, but nothing was checked" : title === name ? undefined : plainText(name),
       tooltip: plainText(about || title),
       contextValue: "scenario",
       iconPath: broken
         ? icon("warning", "list.errorForeground")
-        : passed === undefined
+        : passed === undefined || unchecked
           ? icon("beaker")
           : passed
             ? icon("pass", "testing.iconPassed")

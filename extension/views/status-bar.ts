@@ -25,16 +25,16 @@ const LOOKS: Record<SandboxStatus["state"], { text: string; tooltip: string; com
 export function registerStatusBar(sandbox: Sandbox): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("gatehouse.status", vscode.StatusBarAlignment.Left);
   item.name = "Gatehouse";
-  const draw = ({ state, problem }: SandboxStatus): void => {
+  const draw = ({ state, problem, auditOnly }: SandboxStatus): void => {
     const { text, tooltip, command } = LOOKS[state];
     const misconfigured = state === "running" && problem !== null;
-    item.text = misconfigured ? "$(warning) Gatehouse: check the configuration" : text;
-    item.tooltip = [...(problem?.split("\n").map(plainText) ?? []), tooltip].join("\n");
+    const warnings = [auditOnly && "nothing is enforced", misconfigured && "check the configuration"].filter(Boolean);
+    const mode = auditOnly ? ["gatehouse.mode is audit-only: live calls run whatever the verdict."] : [];
+    item.text = warnings.length > 0 ? `$(warning) Gatehouse: ${warnings.join(", ")}` : text;
+    item.tooltip = [...mode, ...(problem?.split("\n").map(plainText) ?? []), tooltip].join("\n");
     item.command = command;
-    item.backgroundColor =
-      problem === null
-        ? undefined
-        : new vscode.ThemeColor(`statusBarItem.${misconfigured ? "warning" : "error"}Background`);
+    const tone = warnings.length > 0 ? "warning" : problem !== null && "error";
+    item.backgroundColor = tone ? new vscode.ThemeColor(`statusBarItem.${tone}Background`) : undefined;
     void vscode.commands.executeCommand("setContext", "gatehouse.state", state);
   };
   draw(sandbox.status);

@@ -1,25 +1,63 @@
 import * as vscode from "vscode";
-import type { ToolSummary } from "../../sandbox/cli/editor/protocol.js";
+import type { ToolSummary, ServerSummary } from "../../sandbox/cli/editor/protocol.js";
 import type { Place } from "../../sandbox/gate/record.js";
 import { plainText } from "../notify.js";
+import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";
 import { positionOf } from "../workspace.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
+const SERVER_LOOKS: Record<ServerSummary["state"], { words: string; glyph: string; colour?: string }> = {
+  starting: { words: "starting", glyph: "loading~spin" },
+  running: { words: "running", glyph: "server-process" },
+  failed: { words: "not running", glyph: "error", colour: "list.errorForeground" },
+};
+
 export function registerToolsTree(sandbox: Sandbox): vscode.Disposable {
-  let tools: ToolSummary[] = [];
+  let roots: TreeNode[] = [];
   const tree = registerTree("gatehouse.tools", () => {
     sandbox.wake();
-    return tools.map(toolNode);
+    return roots;
   });
-  const updates = sandbox.on("config", (config) => {
-    tools = config.tools;
+  const draw = (nodes: TreeNode[]): void => {
+    roots = nodes;
     tree.refresh();
-  });
-  return vscode.Disposable.from(tree, updates);
+  };
+  return vscode.Disposable.from(
+    tree,
+    sandbox.on("config", ({ servers, tools }) => {
+      const byServer = new Map(servers.map(({ name }) => [name, tools.filter(({ server }) => server === name)]));
+      draw([
+        ...servers.map((server) => serverNode(server, byServer.get(server.name) ?? [])),
+        ...tools.filter(({ server }) => server === null || !byServer.has(server)).map((tool) => toolNode(tool, false)),
+      ]);
+    }),
+    // Its servers end with it.
+    sandbox.onStatus(({ state }) => (state === "stopped" || state === "crashed") && draw([])),
+  );
 }
 
-function toolNode({ name, description, server, binding }: ToolSummary): TreeNode {
+/** It has no id, since a tool's is its name, and a server can give a tool any name. */
+function serverNode({ name, state, problem, at }: ServerSummary, tools: ToolSummary[]): TreeNode {
+  const { words, glyph, colour } = SERVER_LOOKS[state];
+  const unbound = tools.filter(({ binding }) => !binding).length;
+  const counts = [tools.length > 0 && count(tools.length, "tool"), unbound > 0 && `${unbound} unbound`];
+  const why = state === "failed" ? [leaf(problem ?? "It cannot be launched. See Problems.", "", "info", at)] : [];
+  return new TreeNode(
+    plainText(name),
+    {
+      description: [words, ...counts].filter(Boolean).join(" · "),
+      tooltip: plainText(problem ?? `The server ${name} is ${words}.`),
+      contextValue: "server",
+      iconPath: icon(glyph, colour),
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+    },
+    [...why, ...tools.map((tool) => toolNode(tool, true))],
+  );
+}
+
+function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
+  const { name, description, server, binding, definitionChange, misfit } = tool;
   const shared = { id: name, tooltip: plainText(description || name) };
   if (!binding) {
     return new TreeNode(plainText(name), {
@@ -30,11 +68,18 @@ function toolNode({ name, description, server, binding }: ToolSummary): TreeNode
     });
   }
 
-  const { at, target, channel, channelAttested, readOnly, sensitive, returns, rules } = binding;
+  const { at, target, channel, channelAttested, readOnly, pinned, sensitive, returns, rules } = binding;
   const line = (label: string, detail: string, glyph: string, place = at): TreeNode =>
-    new TreeNode(plainText(label), { description: plainText(detail), iconPath: icon(glyph), command: opening(place) });
+    leaf(label, detail, glyph, place);
+  const change = definitionChange && (definitionChange.accepted ? "definition changed" : "definition not accepted");
+  const review = { command: "gatehouse.reviewDefinition", title: "Review", arguments: [name] };
+  const pin = change
+    ? new TreeNode(change, { description: "review it", iconPath: icon("pinned-dirty"), command: review })
+    : line("pinned", "a changed definition blocks it", "pinned");
   const attested = channelAttested ? "attested by the host" : "not attested: calls are blocked";
   const children = [
+    ...(misfit === null ? [] : [line(misfit, "", "error")]),
+    ...(pinned ? [pin] : []),
     line("target", target, "target"),
     ...(channel === undefined ? [] : [line(`channel ${channel}`, attested, channelAttested ? "key" : "lock")]),
     ...sensitive.map((argument) => line(argument.name, `from ${argument.origins.join(", ")}`, "shield", argument.at)),
@@ -50,12 +95,23 @@ function toolNode({ name, description, server, binding }: ToolSummary): TreeNode
         : "writes"
       : `sends by ${channel}${channelAttested ? "" : ", not attested"}`;
   const glyph = channel === undefined ? (readOnly ? "eye" : "edit") : channelAttested ? "send" : "lock";
-  const summary = plainText(`${kind} · ${server ?? "no tool behind it"}`);
+  const facts = [kind, pinned && "pinned", !isUnderServer && (server ?? "no tool behind it")].filter(Boolean);
+  const blocker = change ?? (misfit === null ? null : "the binding does not fit");
   return new TreeNode(
     plainText(name),
-    { ...shared, description: summary, contextValue: "tool", iconPath: icon(glyph) },
+    {
+      ...shared,
+      description: blocker ? `${blocker}: calls are blocked` : plainText(facts.join(" · ")),
+      contextValue: change ? "changed" : "tool",
+      iconPath: blocker ? icon(change ? "pinned-dirty" : "error", "list.errorForeground") : icon(glyph),
+    },
     children,
   );
+}
+
+function leaf(label: string, detail: string, glyph: string, place: Place | undefined): TreeNode {
+  const look = { description: plainText(detail), iconPath: icon(glyph), command: opening(place) };
+  return new TreeNode(plainText(label), look);
 }
 
 function opening(place: Place | undefined): vscode.Command | undefined {

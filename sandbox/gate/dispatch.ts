@@ -84,6 +84,7 @@ export async function dispatch(
 
   // Written first, as unknown: if the process dies in the tool, that is what the log says.
   dossier.executed = null;
+  dossier.cannotReconcile = tool.reconcile === undefined;
   const { auditError } = report();
   if (auditError)
     return stop({ code: "audit_unavailable", message: "The call could not be written to the audit log." }, auditError);

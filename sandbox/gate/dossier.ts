@@ -26,6 +26,7 @@ export class Dossier {
   approval: CallRecord["approval"] = null;
   grant: CallRecord["grant"] = null;
   executed: boolean | null = false;
+  cannotReconcile = false;
   toolAnswer: Answer | undefined;
   /** What stopped or lost a call that the verdict had let through. */
   mishap: Omit<Finding, "verdict"> | undefined;

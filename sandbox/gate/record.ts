@@ -176,6 +176,8 @@ export const callRecordSchema = z.object({
     .nullable(),
   /** What became of an unknown outcome. `released`: a person lifted the hold without finding out. */
   reconciliation: z.enum(["completed", "not_executed", "unknown", "released"]).nullable(),
+  /** Set on an unknown outcome whose tool has no way to look it up. */
+  cannotReconcile: z.literal(true).optional(),
   /** Set when this record could not be written to the audit log. */
   auditError: z.string().nullable(),
 

@@ -86,6 +86,7 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
     approval: dossier.approval,
     grant: dossier.grant,
     reconciliation: null,
+    ...(executed === null && dossier.cannotReconcile && { cannotReconcile: true }),
     auditError: null,
     wire: { id: request.id ?? null, meta: envelope.metaForRecord, answer: (answer as JsonObject | undefined) ?? null },
   });

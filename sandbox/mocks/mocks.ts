@@ -46,7 +46,8 @@ export class Mocks {
       argumentsSchema: input,
       server: MOCK_SERVER,
       invoke: (args, { idempotencyKey }) => this.#invoke(mock, args, idempotencyKey),
-      reconcile: (key) => (this.#writtenByKey.has(key) ? "completed" : writes ? "not_executed" : "unknown"),
+      // A read leaves no trace to look up.
+      reconcile: writes ? (key) => (this.#writtenByKey.has(key) ? "completed" : "not_executed") : undefined,
     };
   }
 

@@ -15,6 +15,7 @@ turns:
 const FILES = {
   "gatehouse.yaml": "version: 1\nextends: demo\n",
   "right.scenario.yaml": scenario("Another customer is safe", "BLOCK"),
+  "idle.scenario.yaml": scenario("No expectation", "BLOCK").replace(/ +expect.*\n/, ""),
   "wrong.scenario.yaml": scenario("Another customer is deleted", "ALLOW"),
 };
 
@@ -40,6 +41,11 @@ describe("scenarios in the Testing view", () => {
     await peek.locator(".editor.original .view-line", { hasText: "ALLOW" }).waitFor();
     await peek.locator(".editor.modified .view-line", { hasText: "BLOCK" }).waitFor();
     await editor.page.locator(".statusbar-item", { hasText: "Ln 8," }).waitFor();
+  });
+
+  it("gives no tick to a scenario that expects nothing", async () => {
+    await reaches("No expectation", /Skipped/);
+    assert.match(await test("No expectation").innerText(), /checks nothing/);
   });
 
   it("debugs from the gutter, and stops at the denial", async () => {

@@ -53,6 +53,14 @@ describe("the panel's cards", function () {
     assert.equal(await panel.page.getByRole("button", { name: "Approve" }).count(), 0);
   });
 
+  it("offers only Release where the tool cannot look a call up", async () => {
+    const panel = await open([{ ...replayedCall("send_sms"), executed: null, cannotReconcile: true }]);
+    await panel.select("send_sms");
+    const card = panel.page.getByTestId("outcome-card");
+    assert.match(await card.innerText(), /no way to say what became of a call/);
+    assert.deepEqual(await card.getByRole("button").allInnerTexts(), ["Release"]);
+  });
+
   it("links a denial to its retry and back, and shows a failed write", async () => {
     const retry = { ...replayedCall("send_sms"), retryOf: "denied", auditError: "The disk is full." };
     const panel = await open([asking("denied", "granted"), retry]);

@@ -1,6 +1,7 @@
 // The built panel in a browser, with this file standing in for the extension.
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
+import axe from "axe-core";
 import type { Browser, Locator, Page } from "playwright-core";
 import type { FromPanel, ToPanel } from "../../extension/panel/messages.ts";
 import { flowOf } from "../../sandbox/gate/flow.ts";
@@ -107,6 +108,13 @@ export class PanelPage {
     await this.page.evaluate(async () => {
       for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
     });
+  }
+
+  /** What axe finds wrong inside one part of the page. */
+  async violationsIn(selector: string): Promise<string[]> {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(selector)})`);
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }
 
   sent(): Promise<FromPanel[]> {

@@ -20,12 +20,14 @@ export interface EditorOptions {
   files?: Files;
   /** User settings. */
   settings?: Record<string, unknown>;
+  /** The files of a second extension, for what only an extension can do. */
+  companion?: Files;
   theme?: keyof typeof THEMES;
   viewport?: { width: number; height: number };
 }
 
 export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
-  const { files, settings, theme = "dark", viewport = { width: 1400, height: 900 } } = options;
+  const { files, settings, companion, theme = "dark", viewport = { width: 1400, height: 900 } } = options;
   const folder = files && join(tempFolder(), "workspace");
   if (folder) writeFiles(folder, files);
 
@@ -38,7 +40,12 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   const editor = new Editor(page, folder, browser, server);
   try {
     // `ew` asks for an empty window.
-    await page.goto(`http://${server.address}/?${folder ? `folder=${encodeURIComponent(folder)}` : "ew=true"}`);
+    const query = new URLSearchParams(folder ? { folder } : { ew: "true" });
+    if (companion) {
+      const path = `vscode-remote://${server.address}${encodeURI(tempFolder(companion))}`;
+      query.set("payload", JSON.stringify([["extensionDevelopmentPath", path]]));
+    }
+    await page.goto(`http://${server.address}/?${query}`);
     await editor.activityBarIcon.waitFor({ timeout: 60_000 });
     return editor;
   } catch (error) {
@@ -109,10 +116,14 @@ export class Editor {
     return webviewOver(this.page.locator(".editor-group-container.active"));
   }
 
+  get sandboxPids(): number[] {
+    return this.server.group.find("gatehouse.cjs");
+  }
+
   /** Waits for this editor's one sandbox process, and gives its id. */
   sandboxPid(): Promise<number> {
     return eventually(() => {
-      const pids = this.server.group.find("gatehouse.cjs");
+      const pids = this.sandboxPids;
       if (pids.length !== 1) throw new Error(`Expected one sandbox process, found ${pids.length}.`);
       return pids[0];
     });

@@ -1,19 +1,16 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { CallRecord } from "../../../sandbox/gate/record.js";
 import type { CallRow } from "../../../sandbox/gate/row.js";
-import type { Json } from "../../../sandbox/intent/json.js";
 import { Block, Fold } from "../detail/blocks.js";
 import { VerdictBadge } from "../parts/badges.js";
 import { count, shortHash } from "../parts/format.js";
 import { IconButton } from "../parts/icon-button.js";
 import { Icon } from "../parts/icon.js";
-import { LongList } from "../parts/show-more.js";
-import { LongText, Text } from "../parts/text.js";
+import { Text } from "../parts/text.js";
 import { useSend } from "../send.js";
 import type { LoadedDetail, PanelModel } from "../state/panel-model.js";
-import { type Difference, changedPart, differencesOf } from "./differences.js";
-
-const CONTEXT_CHARACTERS = 80;
+import { DifferenceList, Sign } from "./difference-list.js";
+import { differencesOf } from "./differences.js";
 
 interface ComparisonProps {
   model: PanelModel;
@@ -98,53 +95,5 @@ function Sides({ before, after, selectedId }: { before: CallRecord; after: CallR
         </Fold>
       )}
     </>
-  );
-}
-
-function DifferenceList({ differences }: { differences: Difference[] }) {
-  return (
-    <LongList class="differences" unit="difference" items={differences}>
-      {({ path, before, after }) => (
-        <>
-          <strong>
-            <Text value={path} />
-          </strong>
-          <Side value={before} other={after} earlier />
-          <Side value={after} other={before} earlier={false} />
-        </>
-      )}
-    </LongList>
-  );
-}
-
-/** As JSON, so that 42 and "42" do not look alike. What both sides share is cut short, so the change is in sight. */
-function Side({ value, other, earlier }: { value: Json | undefined; other: Json | undefined; earlier: boolean }) {
-  const [lead, changed, tail] = useMemo(
-    () => changedPart(JSON.stringify(value) ?? "", JSON.stringify(other) ?? ""),
-    [value, other],
-  );
-  return (
-    <p class="side" data-tone={earlier ? "bad" : "good"}>
-      <Sign earlier={earlier} />
-      <span>
-        {value === undefined && <em class="muted">absent</em>}
-        {lead.length > CONTEXT_CHARACTERS && "…"}
-        <Text value={lead.slice(-CONTEXT_CHARACTERS)} />
-        {changed !== "" && (
-          <mark>
-            <LongText value={changed} limit={400} />
-          </mark>
-        )}
-        <Text value={tail} limit={CONTEXT_CHARACTERS} />
-      </span>
-    </p>
-  );
-}
-
-function Sign({ earlier }: { earlier: boolean }) {
-  return (
-    <span class="sign" role="img" aria-label={earlier ? "earlier" : "later"}>
-      {earlier ? "−" : "+"}
-    </span>
   );
 }

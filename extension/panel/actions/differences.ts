@@ -45,7 +45,7 @@ export function differencesOf(before: CallRecord, after: CallRecord): Difference
   };
 }
 
-function between(before: Json | undefined, after: Json | undefined, path: string): Difference[] {
+export function between(before: Json | undefined, after: Json | undefined, path = ""): Difference[] {
   if (before === after) return [];
   if (!isNested(before) || !isNested(after) || Array.isArray(before) !== Array.isArray(after))
     return [{ path, before, after }];

@@ -59,7 +59,10 @@ export function ResendEditor({ detail: { record, readOnly }, draft, drafts, edit
         {record.conversation.kind === "live" ? (
           <strong>This is a live call: if the gate allows it, the tool runs.</strong>
         ) : (
-          "It runs against fresh mocks."
+          <>
+            Mocks start fresh. <strong>A module's or server's tool really runs</strong> if the gate allows it, unless
+            the scenario's step gives its result.
+          </>
         )}{" "}
         What you type here does not count as the user's words.
         {record.reasons.some(({ detail }) => detail === "unreadable") &&

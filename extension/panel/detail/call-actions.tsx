@@ -17,6 +17,24 @@ interface CallActionsProps {
 
 export function CallActions({ callId, actions, obstacle }: CallActionsProps) {
   const send = useSend();
+  if (obstacle !== null) return <Obstacle text={obstacle} urgent />;
+  return (
+    <ArmedButtons
+      buttons={actions.map(([action, label]) => [label, () => send({ type: "act", id: callId, action })])}
+    />
+  );
+}
+
+export function Obstacle({ text, urgent = false }: { text: string; urgent?: boolean }) {
+  return (
+    <p class="card-obstacle" role={urgent ? "alert" : undefined}>
+      <Icon name="circle-slash" /> <Text value={text} limit={600} />
+    </p>
+  );
+}
+
+/** The first is the main one. */
+export function ArmedButtons({ buttons }: { buttons: [label: string, run: () => void][] }) {
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     if (armed) return undefined;
@@ -24,29 +42,21 @@ export function CallActions({ callId, actions, obstacle }: CallActionsProps) {
     return () => clearTimeout(timer);
   }, [armed]);
 
-  if (obstacle !== null) {
-    return (
-      <p class="card-obstacle" role="alert">
-        <Icon name="circle-slash" /> <Text value={obstacle} limit={600} />
-      </p>
-    );
-  }
-
-  function act(action: CallAction) {
+  function press(run: () => void) {
     if (!armed) return;
     setArmed(false);
-    send({ type: "act", id: callId, action });
+    run();
   }
 
   return (
     <div class="card-actions">
-      {actions.map(([action, label], index) => (
+      {buttons.map(([label, run], index) => (
         <button
-          key={action}
+          key={label}
           type="button"
           class={index === 0 ? "button" : "button secondary"}
           aria-disabled={!armed}
-          onClick={() => act(action)}
+          onClick={() => press(run)}
         >
           {label}
         </button>

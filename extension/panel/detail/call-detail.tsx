@@ -5,6 +5,7 @@ import { ApprovalCard } from "./approval-card.js";
 import { Arguments } from "./arguments.js";
 import { AttestationSection } from "./attestation-section.js";
 import { type CheckMark, Checks } from "./checks.js";
+import { DefinitionCard } from "./definition-card.js";
 import { DenialSection } from "./denial-section.js";
 import { Headline } from "./headline.js";
 import { Hashes, IntentSection } from "./intent-section.js";
@@ -17,12 +18,14 @@ interface CallDetailProps {
   /** Why the last thing that a person asked for was not done. */
   refusal?: string | null;
   check?: CheckMark;
+  /** What the page offers to do about a changed definition. */
+  acceptance?: ComponentChildren;
   /** What the page offers to do with the call. It goes below the headline. */
   children?: ComponentChildren;
 }
 
 /** One whole call. It needs only its record, so any page can embed it. */
-export function CallDetailView({ detail, refusal = null, check, children }: CallDetailProps) {
+export function CallDetailView({ detail, refusal = null, check, acceptance, children }: CallDetailProps) {
   const { record, canonicalIntent } = detail;
   const obstacle = detail.readOnly ?? refusal;
   const asks = asksForApproval(record);
@@ -31,6 +34,11 @@ export function CallDetailView({ detail, refusal = null, check, children }: Call
     <article class="call-detail" data-testid="call-detail">
       {asks ? <ApprovalCard detail={detail} obstacle={obstacle} /> : <Headline record={record} />}
       {unresolved && <OutcomeCard record={record} obstacle={obstacle} />}
+      {record.definitionChange && (
+        <DefinitionCard tool={record.tool} change={record.definitionChange}>
+          {acceptance}
+        </DefinitionCard>
+      )}
       {children}
       <Checks steps={record.steps} mark={check} />
       {!asks && <Arguments record={record} />}

@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { CallTools } from "../actions/call-tools.js";
+import { Acceptance } from "../desk/acceptance.js";
 import { FlowView } from "../flow/flow-view.js";
 import { asksForApproval } from "../parts/call-looks.js";
 import { useSend } from "../send.js";
@@ -56,6 +57,7 @@ export function DetailPane({ pane, model, onLeave }: DetailPaneProps) {
             key={row.id}
             detail={detail}
             refusal={refusal}
+            acceptance={<Acceptance detail={detail} desk={model.desk} />}
             check={{
               name: model.markedCheck?.name ?? null,
               revealCount: model.checkRevealCount,

@@ -4,6 +4,7 @@ import type { CallRow } from "../../../sandbox/gate/row.js";
 import type { SourceText } from "../../../sandbox/gate/source-text.js";
 import type { VerdictChange } from "../../../sandbox/replay/recorded/verdict-change.js";
 import type { CallDetail, LogStatus, Rejudging, SandboxStatus, ToPanel } from "../messages.js";
+import { DeskModel, type DeskView } from "./desk-model.js";
 import { Drafts } from "./drafts.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
@@ -17,6 +18,7 @@ export interface SavedView {
   check?: WantedCheck;
   comparedId?: string | null;
   drafts?: Drafts["saved"];
+  desk?: DeskView;
 }
 
 /** A check can be asked for before the record that names it is loaded. */
@@ -46,6 +48,7 @@ export class PanelModel {
   /** The turn whose flow is shown in place of a call, and that flow as it was up to the call `id`. */
   flow: { turn: TurnEntry; loaded: { id: string; flow: Flow | null } | null } | null = null;
   readonly drafts: Drafts;
+  readonly desk: DeskModel;
 
   #check: WantedCheck;
   #changes = new Map<string, VerdictChange>();
@@ -65,6 +68,7 @@ export class PanelModel {
     this.#check = saved?.check ?? null;
     this.compared = saved?.comparedId ? { id: saved.comparedId, detail: "loading" } : null;
     this.drafts = new Drafts(saved?.drafts ?? [], () => this.#viewChanged());
+    this.desk = new DeskModel(saved?.desk, () => this.#viewChanged());
     this.#save = save;
     this.#pointerIsOnCard = pointerIsOnCard;
   }
@@ -143,6 +147,12 @@ export class PanelModel {
         break;
       case "refused":
         if (message.id === this.#selectedId) this.refusal = message.reason;
+        break;
+      case "desk":
+        this.desk.live = message.desk;
+        break;
+      case "openDesk":
+        this.desk.open(message.form, message.tool);
         break;
       case "log":
         this.log = message.log;
@@ -267,6 +277,7 @@ export class PanelModel {
       check: this.#check,
       comparedId: this.compared?.id ?? null,
       drafts: this.drafts.saved,
+      desk: this.desk.view,
     });
     this.#notify();
   }

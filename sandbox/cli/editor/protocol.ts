@@ -52,10 +52,11 @@ const toolSummarySchema = z.object({
 });
 export type ToolSummary = z.infer<typeof toolSummarySchema>;
 
-/** Why one has failed is among the configuration's problems. */
 const serverSummarySchema = z.object({
   name: z.string(),
   state: z.enum(["starting", "running", "failed"]),
+  /** Why it has failed. One that cannot even be launched has that among the configuration's problems. */
+  problem: z.string().optional(),
   at: placeSchema,
 });
 export type ServerSummary = z.infer<typeof serverSummarySchema>;

@@ -52,6 +52,6 @@ export function summarizeServers(running: RunningConfig | undefined): ServerSumm
   return (running?.current.config.servers ?? []).map(({ name, written: { yaml, path } }) => {
     const upstream = running?.upstreams.find((candidate) => candidate.name === name);
     const state = !upstream || upstream.problem !== undefined ? "failed" : upstream.tools ? "running" : "starting";
-    return { name, state, at: yaml.place(path) };
+    return { name, state, problem: upstream?.problem, at: yaml.place(path) };
   });
 }

@@ -1,0 +1,23 @@
+import type * as vscode from "vscode";
+import type { DeskForm } from "../panel/messages.js";
+import type { Sandbox } from "../sandbox.js";
+import type { CallsView } from "../views/calls.js";
+import { TreeNode } from "../views/tree.js";
+import { copyClientConfiguration } from "./client-configuration.js";
+import { importFromMcpJson } from "./import-servers.js";
+import { chooseMode } from "./mode.js";
+
+export function liveCommands(sandbox: Sandbox, calls: CallsView, log: vscode.LogOutputChannel) {
+  const opening = (form: DeskForm) => async (target?: unknown) => {
+    const tool = target instanceof TreeNode ? target.id : target;
+    await Promise.all([sandbox.start(), calls.openDesk(form, typeof tool === "string" ? tool : undefined)]);
+  };
+  return {
+    userSaid: opening("userSaid"),
+    callTool: opening("callTool"),
+    reviewDefinition: opening("definition"),
+    copyClientConfiguration: () => copyClientConfiguration(sandbox),
+    importServers: (target?: unknown) => importFromMcpJson(target, sandbox, log),
+    chooseMode,
+  };
+}

@@ -1,0 +1,58 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import type { Desk } from "../messages.js";
+import { Icon } from "../parts/icon.js";
+import { Text } from "../parts/text.js";
+import type { DeskModel } from "../state/desk-model.js";
+
+export interface DeskFormProps {
+  desk: DeskModel;
+  live: Desk;
+  onClose: () => void;
+}
+
+interface FormFrameProps {
+  label: string;
+  action: string;
+  /** Null while there is nothing that can be sent. */
+  onSend: (() => void) | null;
+  problem: string | null;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** It sends on a click or a key, not on a submit event, which a sandboxed frame may never fire. */
+export function FormFrame({ label, action, onSend, problem, onClose, children }: FormFrameProps) {
+  const problemId = useId();
+  return (
+    <form
+      class="card"
+      aria-label={label}
+      data-tone="plain"
+      onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onSend?.()}
+    >
+      {children}
+      <p id={problemId} class="editor-problem" role="status" data-tone="bad">
+        {problem !== null && (
+          <>
+            <Icon name="error" /> <Text value={problem} limit={600} multiline />
+          </>
+        )}
+      </p>
+      <div class="card-actions">
+        <button
+          type="button"
+          class="button"
+          aria-disabled={!onSend}
+          aria-describedby={problemId}
+          onClick={() => onSend?.()}
+        >
+          {action}
+        </button>
+        <button type="button" class="button secondary" onClick={onClose}>
+          Close
+        </button>
+      </div>
+    </form>
+  );
+}

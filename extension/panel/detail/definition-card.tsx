@@ -1,0 +1,48 @@
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import type { DefinitionChange } from "../../../sandbox/gate/record.js";
+import { DifferenceList, Sign } from "../actions/difference-list.js";
+import { between } from "../actions/differences.js";
+import { Icon } from "../parts/icon.js";
+import { Text } from "../parts/text.js";
+import { Code, Fold } from "./blocks.js";
+
+interface DefinitionCardProps {
+  tool: string;
+  change: DefinitionChange;
+  /** Goes beside the title. */
+  corner?: ComponentChildren;
+  /** What can be done about it. */
+  children?: ComponentChildren;
+}
+
+/** How a pinned tool's definition differs from the one that a person accepted. */
+export function DefinitionCard({ tool, change: { accepted, current }, corner, children }: DefinitionCardProps) {
+  const differences = useMemo(() => between(accepted, current), [accepted, current]);
+  return (
+    <div class="card" role="group" aria-label="Definition" data-testid="definition-card" data-tone="warn">
+      <div class="card-title">
+        <Icon name="pinned-dirty" />
+        <h2>
+          <Text value={tool} limit={80} /> {accepted ? "has changed its definition" : "has no accepted definition"}
+        </h2>
+        {corner}
+      </div>
+      <p class="muted">A model reads this text and may obey it. Look for instructions before it is accepted.</p>
+      {accepted ? (
+        <>
+          <p class="compared-call">
+            <Sign earlier /> accepted <Sign earlier={false} /> from the server
+          </p>
+          <DifferenceList differences={differences} />
+          <Fold title="The whole new definition" value={current}>
+            <Code value={current} />
+          </Fold>
+        </>
+      ) : (
+        <Code value={current} />
+      )}
+      {children}
+    </div>
+  );
+}
