@@ -96,12 +96,12 @@ function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
       : `sends by ${channel}${channelAttested ? "" : ", not attested"}`;
   const glyph = channel === undefined ? (readOnly ? "eye" : "edit") : channelAttested ? "send" : "lock";
   const facts = [kind, pinned && "pinned", !isUnderServer && (server ?? "no tool behind it")].filter(Boolean);
-  const blocker = change ?? (misfit === null ? null : "the binding does not fit");
+  const blocker = change ?? (misfit === null ? null : "binding does not fit");
   return new TreeNode(
     plainText(name),
     {
       ...shared,
-      description: blocker ? `${blocker}: calls are blocked` : plainText(facts.join(" · ")),
+      description: blocker ? `blocked: ${blocker}` : plainText(facts.join(" · ")),
       contextValue: change ? "changed" : "tool",
       iconPath: blocker ? icon(change ? "pinned-dirty" : "error", "list.errorForeground") : icon(glyph),
     },

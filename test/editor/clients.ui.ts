@@ -78,29 +78,30 @@ describe("live clients of the installed extension", () => {
     await sayAsUser(calls, "Text hello to 555-0142.", "other-agent (http)");
     const sms = { to: "555-0142", body: "hello" };
     await other.callTool({ name: "send_sms", arguments: sms });
-    assert.match((await agentCalls(editor, "send_sms", sms)).error ?? "", /.to. traces to nothing/);
-    await verdicts("send_sms", ["ALLOW", "BLOCK"]);
+    const untrusted = agentCalls(editor, "send_sms", sms);
+    await calls.getByTestId("approval-card").getByRole("button", { name: "Reject" }).click();
+    assert.match((await untrusted).error ?? "", /'to' .* was seen nowhere/);
+    await verdicts("send_sms", ["ALLOW", "ESCALATE"]);
   });
 
-  it("blocks a call from the panel until the user has said its value", async () => {
+  it("asks about a call from the panel until the user has said its value", async () => {
     await callFromPanel(calls, "delete_customer", { customerId: "77" });
-    await verdicts("delete_customer", ["BLOCK"]);
+    await calls.getByTestId("approval-card").getByRole("button", { name: "Reject" }).click();
     await sayAsUser(calls, "Look up customer 42, and delete customer 77.");
     await callFromPanel(calls, "delete_customer", { customerId: "77" });
-    await eventually(async () => assert.match(await rowFor(calls, "delete_customer").nth(1).innerText(), /\buser\b/));
-    assert.notEqual(await rowFor(calls, "delete_customer").nth(1).getAttribute("data-verdict"), "BLOCK");
+    await verdicts("delete_customer", ["ESCALATE", "ALLOW"]);
   });
 
   it("resends a live call with other arguments, and the tool runs", async () => {
-    await callFromPanel(calls, "get_customer", { customerId: "77" });
+    await callFromPanel(calls, "get_customer", { customerId: "42" });
     const detail = calls.getByTestId("call-detail");
     await detail.getByRole("heading", { name: "get_customer" }).waitFor();
     await detail.getByRole("button", { name: "Edit and resend" }).click();
-    await detail.getByLabel("Arguments as JSON").fill('{ "customerId": "42" }');
+    await detail.getByLabel("Arguments as JSON").fill('{ "customerId": "77" }');
     await detail.getByRole("button", { name: "Send", exact: true }).click();
     await verdicts("get_customer", ["ALLOW", "ALLOW"]);
     await detail.getByRole("button", { name: "Retry of" }).waitFor();
-    assert.match(await detail.innerText(), /\bran\b[^]*crm:customer:42/);
+    assert.match(await detail.innerText(), /\bran\b[^]*crm:customer:77/);
   });
 
   it("holds a client's denied call in an attached debugger, and answers it on Disconnect", async () => {

@@ -98,7 +98,7 @@ describe("the user's own servers in the installed extension", () => {
 
   it("blocks a changed definition, shows the difference, and allows the call once that is accepted", async () => {
     offers({ read_note: POISON });
-    await item(/^read_note.*definition changed: calls are blocked/).waitFor();
+    await item(/^read_note.*blocked: definition changed/).waitFor();
     await callFromPanel(calls, "read_note", {});
     await lastVerdict(2, "BLOCK");
     const detail = calls.getByTestId("call-detail");

@@ -83,7 +83,7 @@ export class PanelPage {
 
   /** Waits until the detail is about this tool. */
   shows(tool: string): Promise<void> {
-    return this.detail.getByRole("heading", { name: tool }).waitFor();
+    return this.detail.getByRole("heading", { name: tool }).first().waitFor();
   }
 
   /** Loads the page afresh, as the editor does when a hidden webview is shown again. */
