@@ -156,6 +156,7 @@ export class LiveGate {
   }
 
   async #currentTools(): Promise<ToolDefinition[]> {
+    if ([...this.#toolbox.values()].some((tool) => tool.definitionChange)) this.#running.rereadPins();
     const isStale = Date.now() - this.#listedAt > LIST_FRESH_MS;
     if (isStale) this.#listedAt = Date.now();
     await (isStale ? this.#running.relist() : this.#running.settled());

@@ -5,6 +5,15 @@ import type { ArgumentsSchema, SchemaIssue } from "../guard/arguments.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
 
+/** A pattern written for another language may escape more, as in `\_`, than the `u` flag permits. */
+function patternOf(source: string): RegExp {
+  try {
+    return new RegExp(source, "u");
+  } catch {
+    return new RegExp(source);
+  }
+}
+
 // A format is an annotation, and nothing may be coerced or filled in: the tool gets what was sent.
 const OPTIONS = {
   strict: false,
@@ -12,6 +21,7 @@ const OPTIONS = {
   addUsedSchema: false,
   logger: false,
   ownProperties: true,
+  code: { regExp: Object.assign(patternOf, { code: "patternOf" }) },
 } as const;
 const validators: { draft7?: Ajv; draft2020?: Ajv2020 } = {};
 
@@ -44,7 +54,7 @@ export function declaredArguments(root: JsonObject): DeclaredArguments {
   }
   return {
     names: [...properties.keys()],
-    accepts: (name) => isMap || properties.has(name) || patterns.some((pattern) => new RegExp(pattern, "u").test(name)),
+    accepts: (name) => isMap || properties.has(name) || patterns.some((pattern) => patternOf(pattern).test(name)),
     schemaOf: (name) => [properties.get(name)].find(isJsonObject),
   };
 }
@@ -67,13 +77,15 @@ export function jsonSchemaArguments(schema: JsonObject): ArgumentsSchema {
 }
 
 export function compileSchema({ $schema: dialect, ...schema }: JsonObject): ValidateFunction | { problem: string } {
-  const draft7 = (): ValidateFunction => (validators.draft7 ??= new Ajv(OPTIONS)).compile(schema);
+  const draft7 = (): Ajv => (validators.draft7 ??= new Ajv(OPTIONS));
+  const draft2020 = (): Ajv2020 => (validators.draft2020 ??= new Ajv2020(OPTIONS));
   try {
     // An asynchronous validator answers with a promise, which would read as a pass.
     if (schema["$async"]) return { problem: "$async is not JSON Schema" };
-    return typeof dialect === "string" && /draft-0\d/.test(dialect)
-      ? draft7()
-      : (validators.draft2020 ??= new Ajv2020(OPTIONS)).compile(schema);
+    // Older servers write draft 7 without saying so.
+    const isDraft7 = typeof dialect === "string" ? /draft-0\d/.test(dialect) : !draft2020().validateSchema(schema);
+    // Without an id, Ajv cannot follow a reference to the root.
+    return (isDraft7 ? draft7() : draft2020()).compile({ $id: "arguments", ...schema });
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { z } from "zod";
+import { MOCK_SERVER } from "../mocks/mocks.js";
 import { isSecret } from "./launch.js";
 import { InputError, startOf } from "./problem.js";
 import { readText } from "./read-text.js";
@@ -53,7 +54,7 @@ export function readMcpJson(file: string, configFolder: string): { servers: Foun
   const found = given.flatMap(([name, value]): FoundServer[] => {
     const { data: server, error } = givenServerSchema.safeParse(value);
     const obstacle = server
-      ? obstacleTo(server)
+      ? obstacleTo(name, server)
       : `"${error.issues[0]?.path.join(".") || name}" has another form than expected`;
     if (server && obstacle === undefined) return [entryOf(name, server, toWorkspace, notes)];
     notes.push(`Left out "${name}": ${obstacle}.`);
@@ -87,8 +88,9 @@ function parseWithComments(file: string): unknown {
 
 type GivenServer = z.infer<typeof givenServerSchema>;
 
-function obstacleTo({ disabled, command, args = [], url, serverUrl }: GivenServer): string | undefined {
+function obstacleTo(name: string, { disabled, command, args = [], url, serverUrl }: GivenServer): string | undefined {
   if (disabled) return "it is disabled";
+  if (name === MOCK_SERVER) return "that is the name of the built-in systems";
   if ((command ?? url ?? serverUrl) === undefined) return "it has no command and no url";
   const isGatehouse =
     args.includes("serve") && [command ?? "", ...args].some((word) => /gatehouse(?:\.\w+|@\S+)?$/.test(word));
@@ -140,7 +142,7 @@ function entryOf(name: string, server: GivenServer, toWorkspace: string, notes: 
   }
 
   const args = server.args?.map((arg, index, all) => {
-    const [, lead, key, value] = /^(-{0,2}([\w-]+)(?:=|: ))(.*)$/s.exec(arg) ?? [];
+    const [, lead, key, value] = /^(-{0,2}([\w-]+)(?:=|:(?!\/\/) ?))(.*)$/s.exec(arg) ?? [];
     const flag = /^--?([\w-]+)$/.exec(all[index - 1] ?? "")?.[1];
     if (key !== undefined) return lead + convert(key, value ?? "");
     return convert(flag !== undefined && !arg.startsWith("-") ? flag : `arg${index + 1}`, arg);

@@ -1,6 +1,6 @@
 // Keeps servers' secrets out of everything that is logged or shown. What a tool or a client is sent stays as it is.
 import { deepFreeze } from "../intent/json.js";
-import type { CallRecord } from "./record.js";
+import type { CallRecord, Reason } from "./record.js";
 
 /** Shorter values turn up in ordinary text. */
 export const SHORTEST_SECRET = 6;
@@ -9,6 +9,8 @@ export const SHORTEST_SECRET = 6;
 const OUTSIDE_TEXT = [
   "arguments",
   "target",
+  "turnId",
+  "attestation",
   "receipt",
   "userSaid",
   "intent",
@@ -51,8 +53,27 @@ export class Secrets {
   concealRecord(record: CallRecord): CallRecord {
     if (this.#spellings.length === 0) return record;
     const parts = OUTSIDE_TEXT.filter((part) => part in record).map((part) => [part, this.conceal(record[part])]);
-    const steps = record.steps.map((step) => ({ ...step, detail: this.concealText(step.detail) }));
-    return deepFreeze({ ...record, ...Object.fromEntries(parts), steps });
+    const inDetail = <Check extends { detail: string }>(check: Check): Check => ({
+      ...check,
+      detail: this.concealText(check.detail),
+    });
+    const inReasons = (reasons: Reason[]): Reason[] =>
+      reasons.map(({ code, ...words }) => ({ code, ...this.conceal(words) }));
+    const { tool, intent, steps, reasons, denial } = record;
+    return deepFreeze({
+      ...record,
+      ...Object.fromEntries(parts),
+      // A name that no binding has is the caller's own text.
+      tool: intent ? tool : this.concealText(tool),
+      steps: steps.map((step) => ({ ...inDetail(step), ...(step.parts && { parts: step.parts.map(inDetail) }) })),
+      reasons: inReasons(reasons),
+      denial: denial && {
+        ...denial,
+        retryHandle: this.concealText(denial.retryHandle),
+        clientTurnId: this.conceal(denial.clientTurnId),
+        reasons: inReasons(denial.reasons),
+      },
+    });
   }
 
   conceal<Value>(value: Value): Value;

@@ -3,9 +3,18 @@
 import type { Transport, TransportSendOptions } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { type JSONRPCMessage, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
 import type { CallRequest } from "../gate/request.js";
+import { nestsDeeperThan } from "../gate/tool.js";
 import { type JsonObject, isJsonObject } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
-import { INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, type RequestId, errorResponse, isRequestId } from "./jsonrpc.js";
+import {
+  INTERNAL_ERROR,
+  INVALID_REQUEST,
+  PARSE_ERROR,
+  type RequestId,
+  errorResponse,
+  isRequestId,
+  MAX_MESSAGE_DEPTH,
+} from "./jsonrpc.js";
 
 const MAX_BATCH = 100;
 
@@ -98,7 +107,12 @@ export class Door implements Transport {
   #envelopeProblem(message: JsonObject, id: RequestId | null): string | undefined {
     if (id === null) return "A request needs an id that is a string or a whole number.";
     if (message["jsonrpc"] !== "2.0") return 'A request needs "jsonrpc": "2.0".';
-    if (typeof message["method"] !== "string") return "A request needs a method.";
+    const { method, params } = message;
+    if (typeof method !== "string") return "A request needs a method.";
+    // A call's arguments have a limit of their own, which the gate applies.
+    const passedOn = method === "tools/call" && isJsonObject(params) ? params["_meta"] : params;
+    if (nestsDeeperThan(MAX_MESSAGE_DEPTH, passedOn))
+      return `The request is nested deeper than the limit of ${MAX_MESSAGE_DEPTH}.`;
     return this.#open.has(id) ? "Another request with this id is still open." : undefined;
   }
 

@@ -14,6 +14,11 @@ export function parseExactly(text: string): unknown {
   return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isRounded(token) ? `"${MARK} ${token}"` : token)));
 }
 
+/** For a value that is computed with, such as a schema and its bounds. */
+export function withRoundedNumbers<Value extends object>(value: Value): Value {
+  return JSON.parse(stringifyExactly(value)) as Value;
+}
+
 export function stringifyExactly(message: object): string {
   return JSON.stringify(message).replace(MARKED, "$1");
 }

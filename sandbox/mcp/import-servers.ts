@@ -13,6 +13,7 @@ import { InputError } from "../config/problem.js";
 import { type ReadText, readText } from "../config/read-text.js";
 import type { ConfiguredServer } from "../config/servers.js";
 import { FORMAT_VERSION } from "../config/shared-schemas.js";
+import { Secrets } from "../gate/secrets.js";
 import type { ToolDefinition } from "../gate/tool.js";
 import { withoutUndefined } from "../guard/identity.js";
 import type { JsonObject } from "../intent/json.js";
@@ -99,7 +100,13 @@ async function toolsOf(server: ConfiguredServer, lifted: Record<string, string>)
     if (error instanceof InputError && error.problems[0]) return error.problems[0].message;
     throw error;
   }
-  const upstream = new Upstream(server, launch, { changed() {}, notification() {}, log() {}, vacated: async () => {} });
+  const upstream = new Upstream(server, launch.how, {
+    changed() {},
+    notification() {},
+    log() {},
+    secrets: () => new Secrets(launch.secrets),
+    vacated: async () => {},
+  });
   await upstream.refresh().finally(() => upstream.close());
   return upstream.tools ?? `Server "${server.name}" is not running. ${upstream.problem}`;
 }

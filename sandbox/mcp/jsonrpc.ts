@@ -1,6 +1,8 @@
 import type { JsonObject } from "../intent/json.js";
 
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
+/** What is nested much deeper overflows the stack when it is written out again. */
+export const MAX_MESSAGE_DEPTH = 256;
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;

@@ -26,7 +26,9 @@ export class RunningConfig extends EventEmitter<Events> {
   readonly #log: (line: string) => void;
   /** By all that a server is started with, so that only a changed one is restarted. */
   #upstreams = new Map<string, Upstream>();
-  #secrets: Secret[] = [];
+  /** They only grow, since a record may still quote a server that is gone. */
+  readonly #secretsSeen: Secret[] = [];
+  #secrets = new Secrets([]);
   #unlaunchable: Problem[] = [];
   #stopping: Promise<unknown> = Promise.resolve();
   #base: OpenedConfig;
@@ -109,29 +111,30 @@ export class RunningConfig extends EventEmitter<Events> {
       problemsOf(() => {
         const launch = launchOf(server);
         const key = jcs([server.name, server.entry, launch.how]);
-        if (!before.has(key)) this.#secrets.push(...launch.secrets);
+        if (!before.has(key)) this.#secretsSeen.push(...launch.secrets);
         this.#upstreams.set(key, before.get(key) ?? this.#upstreamOf(server, launch));
         return [];
       }),
     );
+    this.#secrets = new Secrets(this.#secretsSeen);
     const dropped = [...before].filter(([key]) => !this.#upstreams.has(key));
     this.#stopping = Promise.all([this.#stopping, ...dropped.map(([, upstream]) => upstream.close())]);
     this.#attach();
   }
 
   #upstreamOf(server: ConfiguredServer, launch: Launch): Upstream {
-    return new Upstream(server, launch, {
+    return new Upstream(server, launch.how, {
       changed: () => this.#attach(),
       notification: (...heard) => void this.emit("notification", ...heard),
       log: this.#log,
+      secrets: () => this.#secrets,
       vacated: () => this.#stopping,
     });
   }
 
   #attach(): void {
     const base = this.#base;
-    const attached =
-      base.config.servers.length === 0 ? base : attachServers(base, this.upstreams, new Secrets(this.#secrets));
+    const attached = base.config.servers.length === 0 ? base : attachServers(base, this.upstreams, this.#secrets);
     this.#current = { ...attached, problems: [...this.#unlaunchable, ...attached.problems] };
     this.emit("change");
   }

@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.js";
 import { mayBeMocked } from "../config/known-tools.js";
+import type { Secrets } from "../gate/secrets.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { jcs } from "../intent/canonical.js";
@@ -10,19 +11,22 @@ export type Toolbox = ReadonlyMap<string, Tool>;
 
 /** A mock stands behind each binding that has its name and no other tool. */
 export function toolboxOf(config: Config, mocks: Mocks): Toolbox {
-  const { bindings, provided, pins } = config;
+  const { bindings, provided, pins, secrets } = config;
   const toolbox = new Map([...mocks.tools].filter(([name]) => bindings.has(name) && mayBeMocked(config, name)));
   for (const [name, tool] of provided) {
     const { server = tool.server, pin } = bindings.get(name)?.entry ?? {};
-    if (server === tool.server) toolbox.set(name, pin ? pinnedTo(pins.get(name) ?? null, tool) : tool);
+    if (server === tool.server) toolbox.set(name, pin ? pinnedTo(pins.get(name) ?? null, tool, secrets) : tool);
   }
   return toolbox;
 }
 
 /** The tool, marked if it is not the one that was accepted. `_meta` is for programs, and may differ at each start. */
-export function pinnedTo(accepted: ToolDefinition | null, tool: Tool): Tool {
-  const { _meta, ...current } = tool.definition;
-  return { ...tool, definitionChange: jcs(accepted) === jcs(current) ? undefined : { accepted, current } };
+export function pinnedTo(accepted: ToolDefinition | null, tool: Tool, secrets?: Secrets): Tool {
+  const { _meta, ...listed } = tool.definition;
+  // What is accepted goes into a file that people commit.
+  const current = { ...(secrets?.conceal(listed) ?? listed), name: listed.name };
+  const isAccepted = [listed, current].some((form) => jcs(form) === jcs(accepted));
+  return { ...tool, definitionChange: isAccepted ? undefined : { accepted, current } };
 }
 
 /** What a client is offered: the tools that a call could reach. A changed definition is held back until it is accepted. */

@@ -54,10 +54,10 @@ export function attachServers(base: OpenedConfig, upstreams: readonly Upstream[]
   return { config, tools, problems };
 }
 
-function unacceptedDefinitions({ bindings, provided, pins }: Config): Problem[] {
+function unacceptedDefinitions({ bindings, provided, pins, secrets }: Config): Problem[] {
   return [...provided].flatMap(([name, tool]) => {
     const { entry, written } = bindings.get(name) ?? {};
-    const change = entry?.pin && pinnedTo(pins.get(name) ?? null, tool).definitionChange;
+    const change = entry?.pin && pinnedTo(pins.get(name) ?? null, tool, secrets).definitionChange;
     if (!change || !written) return [];
     const state = change.accepted ? "has changed its definition" : "has no accepted definition yet";
     const message = `${name} ${state}, so its calls are blocked. Review it in the Tools view, or with: gatehouse pin`;

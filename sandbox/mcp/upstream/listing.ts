@@ -4,6 +4,7 @@ import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { type Answer, type ToolDefinition, nestsDeeperThan } from "../../gate/tool.js";
 import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
+import { withRoundedNumbers } from "../exact-numbers.js";
 import { METHOD_NOT_FOUND } from "../jsonrpc.js";
 import { Peer } from "./peer.js";
 
@@ -48,7 +49,7 @@ export async function listAll(ask: Ask, method: string, key: string): Promise<Js
 
 /** One malformed definition would make a client refuse the whole list, so it is left out. */
 export async function listTools(ask: Ask, warn: (text: string) => void): Promise<ToolDefinition[]> {
-  return (await listAll(ask, "tools/list", "tools")).filter((tool): tool is ToolDefinition => {
+  const usable = (await listAll(ask, "tools/list", "tools")).filter((tool): tool is ToolDefinition => {
     const { name, inputSchema } = tool;
     const isUsable =
       typeof name === "string" &&
@@ -61,6 +62,7 @@ export async function listTools(ask: Ask, warn: (text: string) => void): Promise
       );
     return isUsable;
   });
+  return withRoundedNumbers(usable);
 }
 
 function resultOf(method: string, answer: Answer): JsonObject {

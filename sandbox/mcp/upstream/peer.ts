@@ -1,9 +1,9 @@
 // JSON-RPC with one run of a server. The SDK's client would rewrite progress tokens and error messages on the way.
 import { randomUUID } from "node:crypto";
-import type { Answer } from "../../gate/tool.js";
+import { nestsDeeperThan, type Answer } from "../../gate/tool.js";
 import { NotDispatchedError } from "../../guard/execute.js";
 import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
-import { METHOD_NOT_FOUND } from "../jsonrpc.js";
+import { METHOD_NOT_FOUND, MAX_MESSAGE_DEPTH, isRequestId } from "../jsonrpc.js";
 import type { Link, LinkEvents } from "./link.js";
 
 const PING_TIMEOUT_MS = 5000;
@@ -111,11 +111,13 @@ export class Peer {
   #receive({ id, method, params, result, error }: JsonObject): void {
     const given = isJsonObject(params) ? params : {};
     if (typeof method !== "string") return this.#settle(id, result, error);
-    if (id !== undefined) {
+    if (isRequestId(id)) {
       // Several clients share a server, so it is offered none of their roots, models or forms.
       const refusal = { error: { code: METHOD_NOT_FOUND, message: "Gatehouse passes no request on to its clients." } };
       return this.#sendAndForget({ id, ...(method === "ping" ? { result: {} } : refusal) });
     }
+    if (nestsDeeperThan(MAX_MESSAGE_DEPTH, given))
+      return this.#events.log(`warning: left out a message nested deeper than the limit of ${MAX_MESSAGE_DEPTH}.`);
     if (method === "notifications/progress") return this.#progress.get(given["progressToken"])?.(given);
     return this.#events.notification(method, given);
   }

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch } from "../../config/launch.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../config/server-schema.js";
 import type { ConfiguredServer } from "../../config/servers.js";
-import { Secrets } from "../../gate/secrets.js";
-import { type Answer, type ToolContext, type ToolDefinition, nestsDeeperThan } from "../../gate/tool.js";
+import type { Secrets } from "../../gate/secrets.js";
+import type { Answer, ToolContext, ToolDefinition } from "../../gate/tool.js";
 import { NotDispatchedError } from "../../guard/execute.js";
 import { jcs } from "../../intent/canonical.js";
 import type { JsonObject } from "../../intent/json.js";
@@ -24,6 +24,8 @@ export interface UpstreamEvents {
   changed(): void;
   notification(method: string, params: JsonObject): void;
   log(line: string): void;
+  /** Those of every server, since one may print another's. */
+  secrets(): Secrets;
   /** Resolves once the servers that a reload replaced have ended. */
   vacated(): Promise<unknown>;
 }
@@ -37,7 +39,6 @@ export class Upstream {
   /** Why it could not be started or listed, the last time that was tried. */
   problem: string | undefined;
   readonly #how: Launch["how"];
-  readonly #secrets: Secrets;
   readonly #timeoutMs: number;
   readonly #events: UpstreamEvents;
   readonly #ending = new Set<Promise<void>>();
@@ -46,11 +47,10 @@ export class Upstream {
   #queued: Promise<void> | undefined;
   #isClosed = false;
 
-  constructor({ name, entry }: ConfiguredServer, { how, secrets }: Launch, events: UpstreamEvents) {
+  constructor({ name, entry }: ConfiguredServer, how: Launch["how"], events: UpstreamEvents) {
     this.name = name;
     this.prefix = entry.prefix ?? "";
     this.#how = how;
-    this.#secrets = new Secrets(secrets);
     this.#timeoutMs = (entry.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
     this.#events = events;
   }
@@ -119,7 +119,7 @@ export class Upstream {
       this.#takeTools(await listTools(ask, (text) => this.#log(text)));
       this.problem = undefined;
     } catch (error) {
-      this.problem = clip(this.#secrets.concealText(messageOf(error)), 500);
+      this.problem = clip(this.#events.secrets().concealText(messageOf(error)), 500);
       void this.#peer?.end("was stopped, since its tools could not be listed");
     }
     if (!this.#isClosed && (this.tools !== toolsBefore || this.problem !== problemBefore)) this.#events.changed();
@@ -160,13 +160,12 @@ export class Upstream {
 
   #hear(method: string, params: JsonObject): void {
     if (method === "notifications/tools/list_changed") return void this.refresh();
-    if (nestsDeeperThan(64, params)) return undefined;
     if (method !== "notifications/message") return this.#events.notification(method, params);
     const { data } = params;
     return this.#log(typeof data === "string" ? data : JSON.stringify(data ?? null));
   }
 
   #log(line: string): void {
-    this.#events.log(visible(`[${this.name}] ${clip(this.#secrets.concealText(line), MAX_LOG_LINE)}`));
+    this.#events.log(visible(`[${this.name}] ${clip(this.#events.secrets().concealText(line), MAX_LOG_LINE)}`));
   }
 }
