@@ -1,0 +1,135 @@
+// Raw clients for the built `gatehouse serve`. They send whatever they are given, and keep all that comes back.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { request as httpRequest } from "node:http";
+import { createInterface } from "node:readline";
+import { text as textOfStream } from "node:stream/consumers";
+import { GATEHOUSE } from "../support/command.js";
+import { eventually } from "../support/eventually.js";
+
+export const TOKEN = "a-token-for-tests";
+
+const cleanUps = [];
+export const afterThisTest = (cleanUp) => void cleanUps.push(cleanUp);
+afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
+
+export const soon = (check) => eventually(check, 10_000);
+export const textOf = (response) => (response.result ?? assert.fail(response.error.message)).content[0].text;
+export const codesOf = (response) => response.error?.data.authorizationDenial.reasons.map(({ code }) => code);
+
+export function greeting(capabilities = {}) {
+  return { protocolVersion: "2025-11-25", capabilities, clientInfo: { name: "test", version: "1" } };
+}
+
+function startGate({ cwd }, args, env) {
+  const child = spawn(process.execPath, [GATEHOUSE, "serve", ...args], { cwd, env: { ...process.env, ...env } });
+  const gate = { child, stderr: "", exited: once(child, "close") };
+  child.stderr.on("data", (chunk) => (gate.stderr += chunk));
+  afterThisTest(() => child.kill() && gate.exited);
+  return gate;
+}
+
+class Client {
+  received = [];
+  lines = [];
+  #waiting = new Map();
+  #lastId = 0;
+
+  constructor(sendText) {
+    this.send = (message) =>
+      sendText(typeof message === "string" ? message : JSON.stringify({ jsonrpc: "2.0", ...message }));
+  }
+
+  take(line) {
+    this.lines.push(line);
+    for (const message of [JSON.parse(line)].flat()) {
+      this.received.push(message);
+      if (!message.method) this.#waiting.get(message.id)?.(message);
+    }
+  }
+
+  answerTo(id) {
+    return new Promise((resolve) => this.#waiting.set(id, resolve));
+  }
+
+  request(method, params) {
+    const id = `request-${++this.#lastId}`;
+    const answer = this.answerTo(id);
+    this.send({ id, method, params });
+    return answer;
+  }
+
+  async greet(capabilities) {
+    this.greeted = (await this.request("initialize", greeting(capabilities))).result;
+    await this.send({ method: "notifications/initialized" });
+    return this;
+  }
+
+  call(name, args = {}, _meta) {
+    return this.request("tools/call", { name, arguments: args, _meta });
+  }
+
+  async toolNames() {
+    return (await this.request("tools/list")).result.tools.map(({ name }) => name);
+  }
+
+  told(method) {
+    return this.received.filter((message) => message.method === method);
+  }
+}
+
+/** A greeted client with a gate of its own, as `client.gate`. */
+export function overStdio(folder, args = [], { env, capabilities } = {}) {
+  const gate = startGate(folder, args, env);
+  const client = new Client((text) => void gate.child.stdin.write(`${text}\n`));
+  createInterface({ input: gate.child.stdout }).on("line", (line) => client.take(line));
+  Object.assign(client, { gate, leave: () => gate.child.stdin.end() && gate.exited });
+  return Promise.race([client.greet(capabilities), gate.exited.then(() => assert.fail(gate.stderr))]);
+}
+
+export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN }) {
+  const gate = startGate(folder, ["--http", "0", ...args], env);
+  const url = await soon(() => /Listening on (\S+)\n.*\n/.exec(gate.stderr)?.[1] ?? assert.fail(gate.stderr));
+
+  /** A header that is undefined is left out. */
+  async function open(body, { method = "POST", headers, signal } = {}) {
+    const usual = { "content-type": "application/json", accept: "*/*", authorization: `Bearer ${TOKEN}` };
+    const sent = Object.entries({ ...usual, ...headers }).filter(([, value]) => value !== undefined);
+    const request = httpRequest(url, { method, headers: Object.fromEntries(sent), signal });
+    return (await once(request.end(body), "response"))[0];
+  }
+
+  async function post(message, options) {
+    const body = typeof message === "string" ? message : JSON.stringify({ jsonrpc: "2.0", ...message });
+    const response = await open(body, options);
+    return { status: response.statusCode, headers: response.headers, body: await textOfStream(response) };
+  }
+
+  /** A greeted client in a session of its own. Its `send` resolves with the HTTP status once the response has ended. */
+  function connect(capabilities) {
+    const headers = {};
+    async function readInto(response) {
+      for await (const line of createInterface({ input: response }))
+        if (/^(?:data: )?[[{]/.test(line)) client.take(line.replace(/^data: /, ""));
+      return response.statusCode;
+    }
+    const client = new Client((text) =>
+      open(text, { headers })
+        .then((response) => {
+          headers["mcp-session-id"] ??= response.headers["mcp-session-id"];
+          return readInto(response);
+        })
+        .catch((error) => error.code),
+    );
+    const listen = async () => void readInto(await open(undefined, { method: "GET", headers })).catch(() => {});
+    return Object.assign(client, { gate, headers, listen }).greet(capabilities);
+  }
+  return Object.assign(gate, { url, post, connect });
+}
+
+/** For tests that hold at either door. */
+export const DOORS = {
+  stdio: overStdio,
+  HTTP: async (folder, args, { capabilities } = {}) => (await httpGate(folder, args)).connect(capabilities),
+};
