@@ -1,4 +1,4 @@
-// Bundles the command, the library, the extension and the panel into dist/. With --watch it keeps doing so.
+// Bundles the command, the library, the extension and its two pages into dist/. With --watch it keeps doing so.
 import { spawnSync } from "node:child_process";
 import { context } from "esbuild";
 
@@ -52,8 +52,8 @@ const bundles = [
   },
   {
     ...shared,
-    entryPoints: ["extension/panel/main.tsx"],
-    outfile: "dist/panel.js",
+    entryPoints: { panel: "extension/panel/main.tsx", workshop: "extension/panel/workshop/main.tsx" },
+    outdir: "dist",
     format: "iife",
     target: "chrome120",
     // The icon font is inlined so that the page needs no other file.

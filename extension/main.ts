@@ -19,6 +19,7 @@ import { registerLanguage } from "./language/register.js";
 import { createStarterFiles } from "./starter.js";
 import { registerTesting } from "./testing/register.js";
 import { debugCommands, registerDebugger } from "./debug/register.js";
+import { workshopCommands } from "./workshop/commands.js";
 
 /** What other extensions, and the tests, can read. */
 export interface GatehouseApi {
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     showLog: () => log.show(),
     init: createStarterFiles,
     ...auditCommands(sandbox, logs, calls),
+    ...workshopCommands(context.extensionUri, sandbox),
     ...debugCommands(logs),
     ...liveCommands(sandbox, calls, log),
   };

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 
-/** Loads the panel's bundle into a webview that can run and load nothing else. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, title: string): void {
+/** Loads a page's bundle into a webview that can run and load nothing else. */
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, title: string, bundle = "panel"): void {
   const dist = vscode.Uri.joinPath(extensionUri, "dist");
   const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
   const nonce = randomBytes(16).toString("hex");
@@ -14,11 +14,11 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, titl
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; font-src data:; script-src 'nonce-${nonce}'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<link rel="stylesheet" href="${address("panel.css")}">
+<link rel="stylesheet" href="${address(`${bundle}.css`)}">
 </head>
 <body>
 <div id="root"></div>
-<script nonce="${nonce}" src="${address("panel.js")}"></script>
+<script nonce="${nonce}" src="${address(`${bundle}.js`)}"></script>
 </body>
 </html>`;
 }

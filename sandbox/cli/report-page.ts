@@ -7,12 +7,15 @@ import type { Lesson, Report } from "../replay/workshop/lesson.js";
 
 // The workshop's page as one file: its script, its styles and its data, and leave to load nothing else.
 
+/** The start of a path in a message, up to its file's name. A folder's name may hold spaces. */
+const FOLDERS = /(?<=^|[\s"'(])(?:file:|[A-Za-z]:|\.\.)?[\\/](?:[^\n"':]*[\\/])?/g;
+
 export function reportPage(report: Report): string {
-  const [script, styles] = [bundled("workshop.js"), bundled("workshop.css")];
+  const [script, styles] = [inlineScript(bundled("workshop.js")), inlineStyles(bundled("workshop.css"))];
   const allowed = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; style-src ${allowed(styles)}; script-src ${allowed(script)}`;
   // With no "<" in it, nothing in the data can end its element.
-  const data = JSON.stringify({ ...report, lessons: report.lessons.map(withoutFolders) }).replaceAll("<", "\\u003c");
+  const data = JSON.stringify(forHandingOn(report)).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -35,8 +38,22 @@ function bundled(name: string): string {
   return readFileSync(packageFile(`dist/${name}`), "utf8");
 }
 
-/** A page is handed on, and the author's folders are nobody else's business. */
-function withoutFolders(lesson: Lesson): Lesson {
+/** After "<!--", a "<script" would hide the element's own end tag. */
+export function inlineScript(source: string): string {
+  return source.replace(/<(?=\/script|!--)/gi, "\\x3c");
+}
+
+export function inlineStyles(source: string): string {
+  return source.replace(/<(?=\/style)/gi, "\\3c ");
+}
+
+/** A page is handed on. The author's folders, and whole answers that it never draws, are nobody else's business. */
+function forHandingOn({ lessons, lockTable }: Report): Report {
+  const leftOut = lockTable.leftOut.map(({ name, why }) => ({ name, why: why.replace(FOLDERS, "") }));
+  return { lessons: lessons.map(pared), lockTable: { ...lockTable, leftOut } };
+}
+
+function pared(lesson: Lesson): Lesson {
   const shorten = <Placed extends { at?: Place }>(placed: Placed): Placed => ({
     ...placed,
     at: placed.at && { ...placed.at, file: basename(placed.at.file) },
@@ -44,6 +61,7 @@ function withoutFolders(lesson: Lesson): Lesson {
   const shortened = (record: CallRecord): CallRecord => ({
     ...record,
     conversation: { ...record.conversation, config: undefined, scenario: undefined },
+    wire: { id: null, meta: null, answer: null },
     steps: record.steps.map((step) => ({ ...shorten(step), parts: step.parts?.map(shorten) })),
   });
   const gates = lesson.gates.map((gate) => ({

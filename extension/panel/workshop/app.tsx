@@ -1,0 +1,85 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Icon } from "../parts/icon.js";
+import { LongText } from "../parts/text.js";
+import { Challenge } from "./challenge.js";
+import { Compare } from "./compare.js";
+import { type Position, useHome } from "./home.js";
+import { LockTableView } from "./lock-table.js";
+import type { Stage } from "./messages.js";
+import { Presenter } from "./presenter.js";
+import { Toolbar } from "./toolbar.js";
+
+const START: Position = { view: "compare", shown: null, drafts: null };
+
+export function App() {
+  const home = useHome();
+  const [stage, setStage] = useState<Stage | null>(null);
+  const [position, setPosition] = useState(home.saved ?? START);
+  const move = (to: Partial<Position>): void => setPosition((from) => ({ ...from, ...to }));
+
+  useLayoutEffect(() => home.save(position), [position]);
+  useLayoutEffect(() => {
+    home.listen((message) => {
+      if (message.type === "stage") setStage(message.stage);
+      else move({ view: "compare", shown: message.presenting ? 0 : null });
+    });
+    home.send({ type: "ready" });
+  }, []);
+
+  if (!stage) return null;
+  const { lesson, setup, opened, problem } = stage;
+  const { view, shown, drafts } = position;
+
+  function reset(): void {
+    setPosition((from) => ({ ...from, shown: from.shown === null ? null : 0, drafts: null }));
+    home.send({ type: "reset" });
+  }
+
+  function choose(id: string): void {
+    move({ view: view === "locks" ? "compare" : view });
+    home.send({ type: "choose", id });
+  }
+
+  const banner = problem !== null && (
+    <div class="problem" role="alert" data-tone="bad">
+      <Icon name="error" />
+      <p>
+        <LongText value={problem} /> {lesson && <span class="muted">The last replay that worked is still shown.</span>}
+      </p>
+    </div>
+  );
+
+  if (lesson && shown !== null)
+    return (
+      <main class="workshop presenting" aria-busy={stage.playing}>
+        {banner}
+        <Presenter
+          lesson={lesson}
+          setup={setup}
+          shown={Math.min(shown, lesson.steps.length)}
+          onMove={(next) => setPosition((from) => ({ ...from, shown: from.shown === null ? null : next(from.shown) }))}
+          onReset={reset}
+        />
+      </main>
+    );
+
+  return (
+    <main class="workshop" aria-busy={stage.playing}>
+      <Toolbar stage={stage} view={view} onView={(to) => move({ view: to })} onChoose={choose} onReset={reset} />
+      {banner}
+      <div key={view} class="workshop-view" role="region" aria-label="The open view" tabIndex={0}>
+        {view === "locks" && <LockTableView locks={stage.locks} opened={opened} onChoose={choose} />}
+        {view !== "locks" && !lesson && stage.playing && <p class="hint">Playing the scenario under each gate…</p>}
+        {view === "compare" && lesson && <Compare key={opened} lesson={lesson} setup={setup} />}
+        {view === "challenge" && lesson && (
+          <Challenge
+            lesson={lesson}
+            setup={setup}
+            drafts={drafts?.scenario === opened ? drafts.texts : {}}
+            onDrafts={(texts) => move({ drafts: { scenario: opened, texts } })}
+          />
+        )}
+      </div>
+    </main>
+  );
+}

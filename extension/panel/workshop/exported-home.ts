@@ -1,0 +1,37 @@
+import type { Report } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Home } from "./home.js";
+import type { Stage, ToWorkshop } from "./messages.js";
+
+/** Answers the page from the report that it came with. */
+export function exportedHome(report: Report): Home {
+  let tell: (message: ToWorkshop) => void = () => {};
+  return {
+    canReplay: false,
+    saved: undefined,
+    save: () => {},
+    listen: (listener) => (tell = listener),
+    send(message) {
+      if (message.type === "ready") tell({ type: "stage", stage: stageOf(report, 0) });
+      if (message.type === "choose") tell({ type: "stage", stage: stageOf(report, Number(message.id)) });
+      if (message.type === "present") tell({ type: "show", presenting: true });
+      if (message.type === "copy") void navigator.clipboard.writeText(message.text);
+    },
+  };
+}
+
+function stageOf({ lessons, lockTable }: Report, opened: number): Stage {
+  const lesson = lessons[opened]!;
+  const rows = lockTable.rows.map((row) => {
+    const index = lessons.findIndex(({ name, title }) => name === row.name && title === row.title);
+    return { ...row, id: index < 0 ? null : String(index) };
+  });
+  return {
+    scenarios: lessons.map(({ title }, index) => ({ id: String(index), title, group: null })),
+    opened: String(opened),
+    setup: lesson.setup,
+    lesson,
+    problem: null,
+    playing: false,
+    locks: { rows, leftOut: lockTable.leftOut },
+  };
+}

@@ -1,0 +1,29 @@
+import type { GateRun, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import { Icon } from "../parts/icon.js";
+import { GATES, isUnsafe } from "./looks.js";
+import { LockSwitches } from "./switches.js";
+
+export function GateHead({ gate, setup }: { gate: GateRun; setup: Setup }) {
+  return (
+    <div class="gate-head">
+      <GateName gate={gate} />
+      {gate.mode === "enforce" ? <LockSwitches setup={setup} /> : <p class="muted">{GATES[gate.mode].does}</p>}
+    </div>
+  );
+}
+
+export function GateName({ gate }: { gate: GateRun }) {
+  const { mode, locksOff, caution } = gate;
+  return (
+    <h2 class="gate-name" title={caution ?? GATES[mode].does}>
+      <Icon name={locksOff.length > 0 ? "unlock" : GATES[mode].icon} />
+      {mode}{" "}
+      {isUnsafe(gate) && (
+        <span class="unsafe" data-tone="warn">
+          <Icon name="warning" />
+          UNSAFE{locksOff.length > 0 && `: ${locksOff.length === 1 ? locksOff[0] : `${locksOff.length} locks`} off`}
+        </span>
+      )}
+    </h2>
+  );
+}

@@ -1,0 +1,60 @@
+import type { Lock } from "../../../sandbox/gate/record.js";
+import type { Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import { useHome } from "./home.js";
+import type { SwitchName } from "./messages.js";
+
+export const LOCKS: [lock: Lock, asks: string][] = [
+  ["attestation", "Did the host sign for this channel?"],
+  ["origins", "Where did each value come from?"],
+  ["rules", "Is this request allowed?"],
+];
+
+export function LockSwitches({ setup }: { setup: Setup }) {
+  return (
+    <div class="switches" role="group" aria-label="Locks">
+      {LOCKS.map(([lock, asks]) => {
+        const on = !setup.locksOff.includes(lock);
+        return <Switch key={lock} name={lock} label={lock} hint={asks} on={on} unsafe={!on} />;
+      })}
+    </div>
+  );
+}
+
+export function HostSwitch({ setup: { attestsAll } }: { setup: Setup }) {
+  return (
+    <Switch
+      name="attestsAll"
+      label="The host attests every channel"
+      hint="Makes the host a rubber stamp, under each gate."
+      on={attestsAll}
+      unsafe={attestsAll}
+    />
+  );
+}
+
+interface SwitchProps {
+  name: SwitchName;
+  label: string;
+  hint: string;
+  on: boolean;
+  unsafe: boolean;
+}
+
+function Switch({ name, label, hint, on, unsafe }: SwitchProps) {
+  const { canReplay, send } = useHome();
+  return (
+    <button
+      type="button"
+      class="switch"
+      role="switch"
+      aria-checked={on}
+      data-tone={unsafe ? "bad" : on ? "good" : "plain"}
+      title={hint}
+      disabled={!canReplay}
+      onClick={() => send({ type: "flip", name })}
+    >
+      <span class="switch-track" aria-hidden="true" />
+      <span>{label}</span>
+    </button>
+  );
+}
