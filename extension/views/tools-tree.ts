@@ -27,9 +27,13 @@ export function registerToolsTree(sandbox: Sandbox): vscode.Disposable {
     tree,
     sandbox.on("config", ({ servers, tools }) => {
       const byServer = new Map(servers.map(({ name }) => [name, tools.filter(({ server }) => server === name)]));
+      const enforced = !sandbox.status.auditOnly;
       draw([
-        ...servers.map((server) => serverNode(server, byServer.get(server.name) ?? [])),
-        ...tools.filter(({ server }) => server === null || !byServer.has(server)).map((tool) => toolNode(tool, false)),
+        ...(enforced ? [] : [leaf("Nothing is enforced", "the bindings only say what would apply", "warning")]),
+        ...servers.map((server) => serverNode(server, byServer.get(server.name) ?? [], enforced)),
+        ...tools
+          .filter(({ server }) => server === null || !byServer.has(server))
+          .map((tool) => toolNode(tool, { enforced })),
       ]);
     }),
     // Its servers end with it.
@@ -38,7 +42,7 @@ export function registerToolsTree(sandbox: Sandbox): vscode.Disposable {
 }
 
 /** It has no id, since a tool's is its name, and a server can give a tool any name. */
-function serverNode({ name, state, problem, at }: ServerSummary, tools: ToolSummary[]): TreeNode {
+function serverNode({ name, state, problem, at }: ServerSummary, tools: ToolSummary[], enforced: boolean): TreeNode {
   const { words, glyph, colour } = SERVER_LOOKS[state];
   const unbound = tools.filter(({ binding }) => !binding).length;
   const counts = [tools.length > 0 && count(tools.length, "tool"), unbound > 0 && `${unbound} unbound`];
@@ -52,17 +56,17 @@ function serverNode({ name, state, problem, at }: ServerSummary, tools: ToolSumm
       iconPath: icon(glyph, colour),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     },
-    [...why, ...tools.map((tool) => toolNode(tool, true))],
+    [...why, ...tools.map((tool) => toolNode(tool, { enforced, isUnderServer: true }))],
   );
 }
 
-function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
+function toolNode(tool: ToolSummary, { enforced = true, isUnderServer = false }): TreeNode {
   const { name, description, server, binding, definitionChange, misfit } = tool;
   const shared = { id: name, tooltip: plainText(description || name) };
   if (!binding) {
     return new TreeNode(plainText(name), {
       ...shared,
-      description: "unbound: calls are refused",
+      description: enforced ? "unbound: calls are refused" : "unbound",
       contextValue: "unbound",
       iconPath: icon("circle-slash", "list.warningForeground"),
     });
@@ -76,7 +80,11 @@ function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
   const pin = change
     ? new TreeNode(change, { description: "review it", iconPath: icon("pinned-dirty"), command: review })
     : line("pinned", "a changed definition blocks it", "pinned");
-  const attested = channelAttested ? "attested by the host" : "not attested: calls are blocked";
+  const attested = channelAttested
+    ? "attested by the host"
+    : enforced
+      ? "not attested: calls are blocked"
+      : "not attested";
   const children = [
     ...(misfit === null ? [] : [line(misfit, "", "error")]),
     ...(pinned ? [pin] : []),
@@ -101,7 +109,7 @@ function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
     plainText(name),
     {
       ...shared,
-      description: blocker ? `blocked: ${blocker}` : plainText(facts.join(" · ")),
+      description: blocker ? `${enforced ? "blocked: " : ""}${blocker}` : plainText(facts.join(" · ")),
       contextValue: change ? "changed" : "tool",
       iconPath: blocker ? icon(change ? "pinned-dirty" : "error", "list.errorForeground") : icon(glyph),
     },
@@ -109,8 +117,13 @@ function toolNode(tool: ToolSummary, isUnderServer: boolean): TreeNode {
   );
 }
 
-function leaf(label: string, detail: string, glyph: string, place: Place | undefined): TreeNode {
-  const look = { description: plainText(detail), iconPath: icon(glyph), command: opening(place) };
+function leaf(label: string, detail: string, glyph: string, place?: Place): TreeNode {
+  const look = {
+    description: plainText(detail),
+    tooltip: plainText(`${label} ${detail}`),
+    iconPath: icon(glyph),
+    command: opening(place),
+  };
   return new TreeNode(plainText(label), look);
 }
 

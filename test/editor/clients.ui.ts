@@ -13,13 +13,12 @@ describe("live clients of the installed extension", () => {
   let editor: Editor;
   let calls: FrameLocator;
   const other = new Client({ name: "other-agent", version: "1.0.0" });
+  // In any order, since the list goes by turn and each client has its own.
   const verdicts = (tool: string, expected: string[]) =>
-    eventually(async () =>
-      assert.deepEqual(
-        await rowFor(calls, tool).evaluateAll((rows) => rows.map((row) => row.dataset.verdict)),
-        expected,
-      ),
-    );
+    eventually(async () => {
+      const shown = await rowFor(calls, tool).evaluateAll((rows) => rows.map((row) => row.dataset.verdict));
+      assert.deepEqual(shown.toSorted(), expected.toSorted());
+    });
 
   async function copied(format: string) {
     await editor.runCommand("Gatehouse: Copy Client Configuration");
@@ -60,7 +59,7 @@ describe("live clients of the installed extension", () => {
     calls = await editor.callsInTab();
     await verdicts("get_my_profile", ["ALLOW"]);
     await verdicts("github_create_gist", ["BLOCK"]);
-    assert.match(await calls.getByTestId("turn-header").innerText(), /Live: .*\(http\)/);
+    assert.match(await calls.getByTestId("turn-header").first().innerText(), /Live: .*\(http\)/);
   });
 
   it("copies an entry that another agent connects with", async () => {
@@ -100,7 +99,7 @@ describe("live clients of the installed extension", () => {
     await detail.getByLabel("Arguments as JSON").fill('{ "customerId": "77" }');
     await detail.getByRole("button", { name: "Send", exact: true }).click();
     await verdicts("get_customer", ["ALLOW", "ALLOW"]);
-    await detail.getByRole("button", { name: "Retry of" }).waitFor();
+    await detail.getByRole("button", { name: "Resent from" }).waitFor();
     assert.match(await detail.innerText(), /\bran\b[^]*crm:customer:77/);
   });
 

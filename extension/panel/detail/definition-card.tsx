@@ -28,11 +28,11 @@ export function DefinitionCard({ tool, change: { accepted, current }, corner, ch
         </h2>
         {corner}
       </div>
-      <p class="muted">A model reads this text and may obey it. Look for instructions before it is accepted.</p>
+      <p class="muted">A model reads this text and may obey it. Check it for instructions.</p>
       {accepted ? (
         <>
-          <p class="compared-call">
-            <Sign earlier /> accepted <Sign earlier={false} /> from the server
+          <p class="muted">
+            <Sign earlier /> is what was last accepted, and <Sign earlier={false} /> is new.
           </p>
           <DifferenceList differences={differences} />
           <Fold title="The whole new definition" value={current}>
