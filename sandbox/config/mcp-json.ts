@@ -94,7 +94,8 @@ function obstacleTo(name: string, { disabled, command, args = [], url, serverUrl
   if ((command ?? url ?? serverUrl) === undefined) return "it has no command and no url";
   const isGatehouse =
     args.includes("serve") && [command ?? "", ...args].some((word) => /gatehouse(?:\.\w+|@\S+)?$/.test(word));
-  return isGatehouse ? "it is Gatehouse itself" : undefined;
+  const isCopiedEntry = name === "gatehouse" && /^http:\/\/(?:127\.0\.0\.1|localhost):\d+\/mcp$/.test(url ?? "");
+  return isGatehouse || isCopiedEntry ? "it is Gatehouse itself" : undefined;
 }
 
 function entryOf(name: string, server: GivenServer, toWorkspace: string, notes: string[]): FoundServer {

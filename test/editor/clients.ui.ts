@@ -17,7 +17,7 @@ describe("live clients of the installed extension", () => {
   const verdicts = (tool: string, expected: string[]) =>
     eventually(async () => {
       const shown = await rowFor(calls, tool).evaluateAll((rows) => rows.map((row) => row.dataset.verdict));
-      assert.deepEqual(shown.toSorted(), expected.toSorted());
+      assert.deepEqual(shown.map(String).toSorted(), expected.toSorted());
     });
 
   async function copied(format: string) {
@@ -103,20 +103,21 @@ describe("live clients of the installed extension", () => {
     assert.match(await detail.innerText(), /\bran\b[^]*crm:customer:77/);
   });
 
-  it("holds a client's denied call in an attached debugger, and answers it on Disconnect", async () => {
+  it("holds a client's call in an attached debugger until Continue, and stops at a denial", async () => {
+    const frame = (text: string) => editor.page.locator(".debug-call-stack .stack-frame", { hasText: text }).first();
     await editor.runCommand("Gatehouse: Attach Debugger to Live Calls");
     await editor.page.locator(".repl").getByText("Attached.").waitFor();
     let answered = false;
-    const denied = assert
-      .rejects(
-        other.callTool({ name: "github_create_gist", arguments: GIST }),
-        /no attestation for the channel .github./,
-      )
-      .finally(() => (answered = true));
-    await editor.page.locator(".debug-call-stack .stack-frame", { hasText: "✕ attestation" }).waitFor();
+    const held = other.callTool({ name: "get_my_profile", arguments: {} }).finally(() => (answered = true));
+    await frame("get_my_profile").waitFor();
     assert.equal(answered, false);
+    await editor.runCommand("Debug: Continue");
+    assert.match(JSON.stringify(await held), /555/);
+
+    await assert.rejects(other.callTool({ name: "github_create_gist", arguments: GIST }), /no attestation/);
+    await frame("✕ attestation").waitFor();
     await editor.runCommand("Debug: Disconnect");
-    await denied;
+    await editor.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
   });
 
   it("runs a blocked call under audit-only, and says on the row and the status bar that nothing is enforced", async () => {
