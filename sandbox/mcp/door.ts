@@ -93,10 +93,12 @@ export class Door implements Transport {
       if (method === "tools/call") await this.#callTool({ params, id: id ?? undefined, malformed: problem });
       return isNotification ? undefined : errorResponse(id, INVALID_REQUEST, problem ?? "");
     }
+    const open: OpenRequest = { sendRelated, cancel() {} };
+    this.#open.set(id, open);
     try {
       return await (method === "tools/call"
-        ? this.#throughGate(id, params, sendRelated)
-        : this.#throughServer(id, message, sendRelated));
+        ? this.#throughGate(id, params, open)
+        : this.#throughServer(id, message, open));
     } catch (error) {
       return errorResponse(id, INTERNAL_ERROR, `Gatehouse failed on this request: ${messageOf(error)}`);
     } finally {
@@ -116,21 +118,22 @@ export class Door implements Transport {
     return this.#open.has(id) ? "Another request with this id is still open." : undefined;
   }
 
-  async #throughGate(id: RequestId, params: unknown, sendRelated: Send): Promise<JsonObject | undefined> {
+  async #throughGate(id: RequestId, params: unknown, open: OpenRequest): Promise<JsonObject | undefined> {
     const cancellation = new AbortController();
-    this.#open.set(id, { sendRelated, cancel: () => cancellation.abort() });
+    open.cancel = () => cancellation.abort();
     const onProgress = (progress: JsonObject): void =>
-      sendRelated({ jsonrpc: "2.0", method: "notifications/progress", params: progress });
+      open.sendRelated({ jsonrpc: "2.0", method: "notifications/progress", params: progress });
     const answer = await this.#callTool({ params, id, signal: cancellation.signal, onProgress });
     return cancellation.signal.aborted ? undefined : { jsonrpc: "2.0", id, ...answer };
   }
 
-  #throughServer(id: RequestId, message: JsonObject, sendRelated: Send): Promise<JsonObject | undefined> | JsonObject {
+  #throughServer(id: RequestId, message: JsonObject, open: OpenRequest): Promise<JsonObject | undefined> | JsonObject {
     const request = { jsonrpc: "2.0", id, method: message["method"], params: message["params"] ?? undefined };
     if (!isJSONRPCRequest(request))
       return errorResponse(id, INVALID_REQUEST, "The request's params, or their _meta, are malformed.");
     return new Promise((resolve) => {
-      this.#open.set(id, { sendRelated, answer: resolve, cancel: () => resolve(undefined) });
+      open.answer = resolve;
+      open.cancel = () => resolve(undefined);
       this.onmessage?.(request);
     });
   }

@@ -1,14 +1,23 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { eventually } from "../support/eventually.js";
 import { DOORS } from "./clients.js";
 import { SAID, idsOwed, wildMessage } from "./wild-messages.js";
 import { ALLOW_ALL, GUARDED, tool, workspace } from "./workspace.js";
 
 const SEED = Number(process.env.GATEHOUSE_FUZZ_SEED ?? 1);
 const RUNS = Number(process.env.GATEHOUSE_FUZZ_RUNS ?? 500);
+const HANG_MS = 10_000;
 
 const sorted = (values) => values.map((value) => JSON.stringify(value)).toSorted();
+
+/** What longer runs have found. */
+const EXAMPLES = [
+  [
+    { jsonrpc: "2.0", id: 3, method: "ping", params: { _meta: 5 } },
+    { jsonrpc: "2.0", id: 3, method: "ping" },
+  ],
+].map((message) => JSON.stringify(message));
 
 /** Sends each message and checks its answers. Gives the calls that reached the server, and the gate's records. */
 async function fuzz(connect, args, numRuns) {
@@ -21,26 +30,24 @@ async function fuzz(connect, args, numRuns) {
   );
   const client = await connect(folder, ["--audit", "calls.jsonl", "--user-said", `Write to ${SAID}`, ...args]);
   const answers = () => client.received.filter((message) => !message.method);
-  let owedSoFar = answers().length;
+  client.received = [];
 
-  for (const text of fc.sample(wildMessage, { seed: SEED, numRuns })) {
+  for (const text of fc.sample(wildMessage, { seed: SEED, numRuns, examples: EXAMPLES })) {
     const owed = idsOwed(text);
-    const isAnswered = owed.length > 0 && client.answerTo(owed[0]);
-    await client.send(text);
-    await Promise.race([
-      isAnswered,
-      eventually(() => assert.ok(answers().length >= owedSoFar + owed.length, text), 5000),
-    ]);
-    const fresh = answers().slice(owedSoFar);
-    assert.deepEqual(sorted(fresh.map(({ id }) => id)), sorted(owed), text);
-    for (const answer of fresh) {
+    const answered = owed.length > 0 && client.answerTo(owed[0]);
+    const sent = client.send(text);
+    const hung = sleep(HANG_MS, undefined, { ref: false });
+    await Promise.race([Promise.all([sent, answered]), hung, client.gate.exited]);
+
+    assert.deepEqual(sorted(answers().map(({ id }) => id)), sorted(owed), text);
+    for (const answer of answers()) {
       assert.notEqual("result" in answer, "error" in answer, text);
       assert.doesNotMatch(answer.error?.message ?? "", /Gatehouse failed/, text);
     }
-    owedSoFar += owed.length;
+    client.received = [];
   }
   assert.deepEqual((await client.request("ping")).result, {});
-  assert.equal(answers().length, owedSoFar + 1);
+  assert.equal(answers().length, 1);
   return { effects: folder.heard("own").map(({ params }) => params), records: folder.records("calls.jsonl") };
 }
 
