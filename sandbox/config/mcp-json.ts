@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { z } from "zod";
+import { isJsonObject } from "../intent/json.js";
 import { MOCK_SERVER } from "../mocks/mocks.js";
 import { isSecret } from "./launch.js";
 import { InputError, startOf } from "./problem.js";
@@ -52,7 +53,7 @@ export function readMcpJson(file: string, configFolder: string): { servers: Foun
   const toWorkspace = relative(configFolder, workspace).replaceAll(sep, "/");
   const notes: string[] = [];
   const found = given.flatMap(([name, value]): FoundServer[] => {
-    const { data: server, error } = givenServerSchema.safeParse(value);
+    const { data: server, error } = givenServerSchema.safeParse(withoutNulls(value));
     const obstacle = server
       ? obstacleTo(name, server)
       : `"${error.issues[0]?.path.join(".") || name}" has another form than expected`;
@@ -61,6 +62,13 @@ export function readMcpJson(file: string, configFolder: string): { servers: Foun
     return [];
   });
   return { servers: found, notes: [...new Set(notes)] };
+}
+
+/** Programs that write these files put null for what is not set. */
+function withoutNulls(server: unknown): unknown {
+  return isJsonObject(server)
+    ? Object.fromEntries(Object.entries(server).filter(([, value]) => value !== null))
+    : server;
 }
 
 function parseWithComments(file: string): unknown {

@@ -44,7 +44,7 @@ describe("gatehouse import", () => {
         // Mine.\r
         "inputs": [{ "id": "api-key", "type": "promptString" }],\r
         "servers": { "own": {\r
-          "type": "stdio", /* local */ "command": ${JSON.stringify(process.execPath)},\r
+          "type": "stdio", "cwd": null, /* local */ "command": ${JSON.stringify(process.execPath)},\r
           "args": [${JSON.stringify(FIXTURE_SERVER)}, "\${workspaceFolder}/own",],\r
           "env": { "KEY": "\${input:api-key}", "PORT": 8080, "UNSET": null },\r
         }, },\r
