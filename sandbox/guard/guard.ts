@@ -18,6 +18,9 @@ import { templateProblem } from "./target.js";
 
 const MAX_INTENT_TTL_SECONDS = 300;
 const VERDICTS: readonly unknown[] = ["ALLOW", "BLOCK", "ESCALATE"] satisfies AuthorityVerdict[];
+const NAME_KEYS = ["tool", "action", "system", "operation", "target"] as const;
+/** A module's binding may have these. Here they would look like protection, and give none. */
+const GATE_ONLY_KEYS = ["sensitive", "channel", "returns", "pin"];
 
 export interface GuardedTool<Arguments = unknown> {
   binding: McpToolBinding<Arguments>;
@@ -78,7 +81,7 @@ export class McpGuard<const Tools extends readonly unknown[] = readonly unknown[
     }
     for (const tool of this.#options.tools) {
       const name = tool.binding.tool;
-      const problem = this.#tools.has(name) ? "It is bound twice." : templateProblem(tool.binding.target);
+      const problem = this.#tools.has(name) ? "It is bound twice." : toolProblem(tool);
       if (problem) throw new TypeError(`The binding of ${name} cannot be used. ${problem}`);
       this.#tools.set(name, tool);
     }
@@ -166,6 +169,21 @@ export class McpGuard<const Tools extends readonly unknown[] = readonly unknown[
       ? { executed: true, ...decided, result: outcome.result }
       : { ...refuse(outcome.refusal), executed: outcome.executed };
   }
+}
+
+/** JavaScript callers have no compiler to tell them this. */
+function toolProblem(tool: GuardedTool): string | null {
+  const { binding } = tool;
+  const lock = GATE_ONLY_KEYS.find((key) => key in binding);
+  if (lock) return `McpGuard does not enforce "${lock}". Use an Interceptor and a Gate for that, or leave it out.`;
+  const unnamed = NAME_KEYS.find((key) => typeof binding[key] !== "string");
+  if (unnamed) return `It needs "${unnamed}", as a string.`;
+  if (!Array.isArray(binding.consequential))
+    return 'It needs "consequential": a list of the arguments to show first, which may be empty.';
+  if (typeof binding.argumentsSchema?.safeParse !== "function") return 'It needs a zod schema as "argumentsSchema".';
+  return typeof tool.invoke === "function"
+    ? templateProblem(binding.target)
+    : 'It needs an "invoke" function beside it.';
 }
 
 function notExecuted({ code, message }: Refusal): NotExecuted {

@@ -42,6 +42,27 @@ describe("McpGuard", () => {
     assert.equal(asked[0].context.claimed_principal, "robin");
   });
 
+  it("names what a tool lacks, and a lock that it would not enforce", () => {
+    for (const [tool, message] of [
+      [{ binding: { ...binding, consequential: undefined } }, /delete_customer.*needs "consequential"/],
+      [{ binding: { ...binding, target: undefined } }, /needs "target"/],
+      [{ binding: { ...binding, argumentsSchema: { type: "object" } } }, /needs a zod schema/],
+      [{ invoke: undefined }, /needs an "invoke"/],
+      [{ binding: { ...binding, sensitive: { customerId: ["user"] } } }, /does not enforce "sensitive"/],
+      [{ binding: { ...binding, channel: "sms" } }, /does not enforce "channel"/],
+    ] as const)
+      assert.throws(() => setUp({ tool }), { name: "TypeError", message });
+  });
+
+  it("runs an escalated call once when its authority has since been told of an approval", async () => {
+    const approved = new Set();
+    const keyOf = ({ action, context }) => `${action.type} ${context.mcp_arguments_digest}`;
+    const { guard, ran } = setUp({ decide: (intent) => (approved.delete(keyOf(intent)) ? "ALLOW" : "ESCALATE") });
+    approved.add(keyOf((await guard.authorize(deletion("42"))).intent));
+    for (const customerId of ["9000", "42", "42"]) await guard.guard(deletion(customerId));
+    assert.deepEqual(ran, [{ customerId: "42" }]);
+  });
+
   it("spends no decision on a call that cannot be bound", async () => {
     const { guard, asked } = setUp();
     const cases = [
