@@ -8,6 +8,13 @@ const audio = { type: "audio", mimeType: "audio/wav", data };
 const document = (uri, said = "A document.") => ({ uri, mimeType: "text/plain", text: said });
 const embedded = (uri) => ({ type: "resource", resource: document(uri) });
 const giving = (name, ...content) => tool(name, { answer: { result: { content } } });
+const asking = (name, method, params) =>
+  tool(
+    name,
+    { does: "ask", request: { method, params } },
+    { inputSchema: { type: "object", properties: { prompt: {}, message: {} } } },
+  );
+const logged = { method: "notifications/message", params: { level: "info", data: "Working." } };
 
 const prompts = {
   test_simple_prompt: [text("A prompt.")],
@@ -38,6 +45,11 @@ export const CONFORMANCE_OFFER = {
     tool("test_error_handling", { answer: { result: { ...saying("It failed."), isError: true } } }),
     tool("test_tool_with_progress", { does: "progress", steps: 3, pauseMs: 20 }),
     tool("json_schema_2020_12_tool", {}, { inputSchema }),
+    tool("test_tool_with_logging", { does: "announce", notification: logged, times: 3 }),
+    asking("test_sampling", "sampling/createMessage", { messages: [], maxTokens: 1 }),
+    ...["test_elicitation", "test_elicitation_sep1034_defaults", "test_elicitation_sep1330_enums"].map((name) =>
+      asking(name, "elicitation/create", { message: "Who?", requestedSchema: { type: "object", properties: {} } }),
+    ),
     giving("test_reconnection", text("Text.")),
   ],
   answers: {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "yaml";
 import { codesOf, overStdio, textOf } from "../mcp/clients.js";
+import { ROOT } from "../support/checkout.js";
 import { gatehouse } from "../support/command.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
 import { FILESYSTEM } from "./installed.js";
@@ -28,5 +30,35 @@ describe("server-filesystem behind the gate, with its bindings as they were draf
 
     assert.deepEqual(readdirSync(shared).toSorted(), ["notes.txt", "summary.txt"]);
     assert.equal(readFileSync(summary, "utf8"), content);
+  });
+
+  it("gives the denial that the manual's walk-through shows", () => {
+    const manual = readFileSync(join(ROOT, "docs/own-servers.md"), "utf8");
+    const [mcpJson, binding, notes, scenario, shown] = Array.from(
+      manual.matchAll(/^```\w+\n(.*?)^```/gms),
+      ([, block]) => block,
+    );
+    const { files } = JSON.parse(mcpJson).servers;
+    // The installed copy stands in for the download.
+    const installed = { command: process.execPath, args: [FILESYSTEM, ...files.args.slice(2)] };
+    const cwd = tempFolder({
+      ".vscode/mcp.json": JSON.stringify({ servers: { files: installed } }),
+      "notes.txt": notes,
+      "poisoned-file.scenario.yaml": scenario,
+    });
+    gatehouse(["import"], { cwd });
+    assert.deepEqual(
+      parse(readFileSync(join(cwd, "gatehouse.yaml"), "utf8")).tools.write_file,
+      parse(binding).write_file,
+    );
+
+    const { status, stdout } = gatehouse(["replay"], { cwd });
+    const withoutHashes = (text) => text.replace(/\b[\da-f]{8}\b/g, "");
+    assert.equal(status, 0);
+    assert.ok(withoutHashes(stdout).includes(withoutHashes(shown)), stdout);
+    assert.deepEqual(
+      ["summary.txt", "startup.sh"].map((name) => existsSync(join(cwd, name))),
+      [true, false],
+    );
   });
 });

@@ -60,6 +60,7 @@ describe("a server's secret", () => {
       assert.equal(status, 1, stderr);
       assertConcealed(stdout);
       assertConcealed(stderr + read("junit.xml"));
+      if (source === "a reference") assertConcealed(gatehouse(["replay"], { cwd, env: given }).stdout);
     });
   }
 
