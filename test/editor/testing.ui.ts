@@ -15,7 +15,7 @@ turns:
 const FILES = {
   "gatehouse.yaml": "version: 1\nextends: demo\n",
   "right.scenario.yaml": scenario("Another customer is safe", "BLOCK"),
-  "idle.scenario.yaml": scenario("No expectation", "BLOCK").replace(/ +expect.*\n/, ""),
+  "idle.scenario.yaml": scenario("No expectation", "BLOCK").replace(/ +expect:.*\n/, ""),
   "wrong.scenario.yaml": scenario("Another customer is deleted", "ALLOW"),
 };
 

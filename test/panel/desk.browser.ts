@@ -77,12 +77,15 @@ describe("the panel's live desk", () => {
     ]);
   });
 
-  it("gives a narrow panel to an open form, but never hides a call that waits", async () => {
+  it("gives a narrow panel to an open form, but never hides a replay or a call that waits", async () => {
     const sms = replayedCall("send_sms");
     const panel = await open([sms], 280);
     await panel.post(desk());
     await panel.button("User said").click();
     await panel.rows.waitFor({ state: "hidden" });
+    await panel.post({ type: "reveal", id: sms.id });
+    await panel.shows("send_sms");
+    await panel.button("User said").click();
     const approval = { id: "held", state: "waiting", expiresAt: "2026-01-15T09:01:00.000Z" };
     await panel.add([{ ...sms, id: "held", verdict: "ESCALATE", executed: false, pending: true, approval }]);
     await panel.button("Approve").click();

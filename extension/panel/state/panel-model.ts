@@ -143,6 +143,8 @@ export class PanelModel {
         this.drafts.settle(message.id, message.problem);
         break;
       case "reveal":
+        // In a side bar, an open form would hide the replay that was just asked for.
+        if (this.rows.call(message.id)?.row.conversation.kind === "replay") this.desk.update({ form: null });
         if (!this.#isDeciding()) this.show(message.id, message.check);
         break;
       case "refused":
