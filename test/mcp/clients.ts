@@ -26,7 +26,11 @@ function startGate({ cwd }, args, env) {
   const child = spawn(process.execPath, [GATEHOUSE, "serve", ...args], { cwd, env: { ...process.env, ...env } });
   const gate = { child, stderr: "", exited: once(child, "close") };
   child.stderr.on("data", (chunk) => (gate.stderr += chunk));
-  afterThisTest(() => child.kill() && gate.exited);
+  afterThisTest(async () => {
+    const stuck = setTimeout(() => child.kill("SIGKILL"), 10_000);
+    child.kill();
+    await gate.exited.finally(() => clearTimeout(stuck));
+  });
   return gate;
 }
 
