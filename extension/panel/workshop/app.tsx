@@ -36,7 +36,7 @@ export function App() {
   }
 
   function choose(id: string): void {
-    move({ view: view === "locks" ? "compare" : view });
+    move({ view: view === "locks" ? "compare" : view, shown: null });
     home.send({ type: "choose", id });
   }
 

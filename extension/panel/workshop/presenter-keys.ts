@@ -11,7 +11,7 @@ export function usePresenterKeys(actions: KeyActions): void {
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       // On the way up too, which is when a space presses a button.
       event.preventDefault();
-      if (event.type === "keydown") action();
+      if (event.type === "keydown" && !event.repeat) action();
     }
     const listening = new AbortController();
     for (const type of ["keydown", "keyup"] as const) window.addEventListener(type, onKey, listening);

@@ -15,8 +15,13 @@ export function Phone({ prop, number, world }: { prop: Prop; number: string; wor
       prop={prop}
       shape="phone"
       icon={owner ? "account" : "question"}
-      title={owner === world.profile ? "The user" : (owner?.name ?? number)}
+      title={owner === world.profile ? "The user" : (owner?.name ?? "A stranger")}
     >
+      {!owner && (
+        <p class="phone-number">
+          <Text value={number} limit={24} />
+        </p>
+      )}
       <Items prop={prop} items={[...inbox, ...ofKind(prop.changes, "text")]} empty="No texts">
         {({ body }) => <Text value={body} limit={140} />}
       </Items>
