@@ -23,7 +23,7 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
   return (
     <div class="challenge">
       <EditForm lesson={lesson} drafts={drafts} onDrafts={onDrafts} />
-      <div>
+      <div class="challenge-results">
         <div class="gates">
           {lesson.gates.map((gate) => (
             <section key={gate.mode} class="gate" data-gate={gate.mode}>
@@ -35,7 +35,7 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
                   return (
                     <div key={index} data-tone={result?.tone}>
                       <h3>
-                        <Text value={step.label} limit={60} /> {result && <Marked mark={result} />}
+                        {index + 1}: <Text value={step.label} limit={60} /> {result && <Marked mark={result} />}
                       </h3>
                       <Differences compared={gate.steps[index]?.compared ?? []} />
                     </div>

@@ -16,6 +16,9 @@ import { World } from "./world/world.js";
 /** The gates side by side: first what became of the world, then call by call. */
 export function Compare({ lesson, setup }: { lesson: Lesson; setup: Setup }) {
   const { gates, steps } = lesson;
+  // All the steps are in sight at once, so each moral is said at the first that bears it out.
+  const said = new Set<string>();
+  const newMorals = steps.map(({ morals }) => morals.filter(({ id }) => !said.has(id) && said.add(id)));
   const [detail, setDetail] = useState<{ gate: number; step: number } | null>(null);
   return (
     <>
@@ -60,11 +63,11 @@ export function Compare({ lesson, setup }: { lesson: Lesson; setup: Setup }) {
                 </tr>
               )}
               <CallRow gates={gates} step={step} index={index} onOpen={(gate) => setDetail({ gate, step: index })} />
-              {step.morals.length > 0 && (
+              {newMorals[index]!.length > 0 && (
                 <tr class="moral-row">
                   <td />
                   <td colSpan={gates.length}>
-                    <Morals morals={step.morals} />
+                    <Morals morals={newMorals[index]!} />
                   </td>
                 </tr>
               )}
