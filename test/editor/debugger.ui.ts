@@ -65,8 +65,12 @@ describe("the debugger in the installed extension, with no launch.json", () => {
       assert.match(await variables.innerText(), /args\.amount > 50 =\s*true[^]*args\.amount =\s*80/),
     );
     await variables.getByText("Check", { exact: true }).click();
-    await variables.getByText("Arguments", { exact: true }).click();
-    await eventually(async () => assert.match(await variables.innerText(), /amount =\s*user · 80/));
+    // Rows move while the scope above folds, and a click can miss.
+    const scope = variables.getByRole("treeitem", { name: "Scope Arguments" });
+    await eventually(async () => {
+      if ((await scope.getAttribute("aria-expanded")) !== "true") await scope.click();
+      assert.match(await variables.innerText(), /amount =\s*user · 80/);
+    });
   });
 
   it("shows the verdict flip once the rule is fixed and saved", async () => {
