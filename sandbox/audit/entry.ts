@@ -17,21 +17,19 @@ export const HASHED_FIELDS = [
   "extensions",
 ] as const;
 
+const SEVERITIES = { ALLOW: "info", REFUSED: "low", ESCALATE: "medium", BLOCK: "high" };
+const LINE_END = Buffer.from("}\n");
+
 export function protectedBody(entry: Readonly<Record<string, unknown>>): string {
   return jcs(Object.fromEntries(HASHED_FIELDS.map((field) => [field, entry[field]])));
 }
 
-export function auditLine(record: CallRecord, previousHash: string | null): { line: string; eventHash: string } {
-  const evidence = jcs(record);
+/** The eight hashed fields. Their keys are written in RFC 8785's order, so that JSON.stringify gives that form. */
+function auditEntry(record: CallRecord, evidenceHash: string, previousHash: string | null) {
   const stopped = record.executed === false && record.verdict !== "ALLOW";
-  const body = jcs({
+  return {
     event_id: randomUUID(),
-    occurred_at: new Date().toISOString(),
-    principal_id: hashable(record.intent?.actor.id),
     event_type: "tool_call",
-    tool_name: hashable(record.tool),
-    outcome: outcomeOf(record),
-    previous_hash: previousHash,
     extensions: {
       "caller-governance": {
         purpose_declared: hashable(record.receipt?.userIntent),
@@ -39,18 +37,31 @@ export function auditLine(record: CallRecord, previousHash: string | null): { li
       },
       "runtime-security": {
         drift_status: "none",
-        severity: { ALLOW: "info", REFUSED: "low", ESCALATE: "medium", BLOCK: "high" }[record.verdict],
-        quarantine_decision: stopped ? (record.verdict === "ESCALATE" ? "hold" : "quarantine") : "release",
+        evidence_hash: evidenceHash,
         policy_id: `${POLICY_SCOPE}${record.mode}@${AUDIT_VERSION}`,
-        evidence_hash: sha256Tag(evidence),
+        quarantine_decision: stopped ? (record.verdict === "ESCALATE" ? "hold" : "quarantine") : "release",
+        severity: SEVERITIES[record.verdict],
       },
     },
-  });
-  const eventHash = sha256Hex(body);
-  return {
-    line: `${body.slice(0, -1)},"event_hash":"${eventHash}","version":${AUDIT_VERSION},"record":${evidence}}\n`,
-    eventHash,
+    occurred_at: new Date().toISOString(),
+    outcome: outcomeOf(record),
+    previous_hash: previousHash,
+    principal_id: hashable(record.intent?.actor.id),
+    tool_name: hashable(record.tool),
   };
+}
+
+/** The line comes in pieces, so that the record is turned into bytes once, for both its hash and the disk. */
+export function auditLine(
+  record: CallRecord,
+  previousHash: string | null,
+): { pieces: Buffer[]; entry: ReturnType<typeof auditEntry>; eventHash: string } {
+  const evidence = Buffer.from(JSON.stringify(record));
+  const entry = auditEntry(record, sha256Tag(evidence), previousHash);
+  const body = JSON.stringify(entry);
+  const eventHash = sha256Hex(body);
+  const start = Buffer.from(`${body.slice(0, -1)},"event_hash":"${eventHash}","version":${AUDIT_VERSION},"record":`);
+  return { pieces: [start, evidence, LINE_END], entry, eventHash };
 }
 
 function outcomeOf({ verdict, executed, pending, approval, reconciliation }: CallRecord): string {
@@ -60,10 +71,7 @@ function outcomeOf({ verdict, executed, pending, approval, reconciliation }: Cal
 }
 
 /** A hashed string has to be NFC, trimmed, free of control characters and short. The record keeps the original. */
-function hashable(text: string | undefined): string {
-  return (
-    visible(clip(text ?? "", 500))
-      .normalize("NFC")
-      .trim() || "unknown"
-  );
+function hashable(text = ""): string {
+  if (/^[!-~](?:[ -~]{0,498}[!-~])?$/.test(text)) return text;
+  return visible(clip(text, 500)).normalize("NFC").trim() || "unknown";
 }

@@ -8,6 +8,7 @@ import {
   realpathSync,
   truncateSync,
   writeSync,
+  writevSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import type { CallRecord } from "../gate/record.js";
@@ -81,9 +82,9 @@ export class AuditLog {
   append(record: CallRecord): Extent {
     // By now the descriptor's number may belong to another file.
     if (this.#closed) throw new Error("The audit log is closed.");
-    const { line, eventHash } = auditLine(record, this.#head);
-    const extent = { offset: this.#size, length: Buffer.byteLength(line) };
-    if (writeSync(this.#descriptor, line) < extent.length) {
+    const { pieces, eventHash } = auditLine(record, this.#head);
+    const extent = { offset: this.#size, length: pieces.reduce((sum, { length }) => sum + length, 0) };
+    if (writevSync(this.#descriptor, pieces) < extent.length) {
       // Half a line would break the chain for every line after it.
       truncateSync(this.file, this.#size);
       throw new Error("The disk took only part of the line.");

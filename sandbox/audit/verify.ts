@@ -48,7 +48,8 @@ export function entryProblem(line: Readonly<Record<string, unknown>>, previousHa
   if (entry["record"] === undefined && !security?.policy_id.startsWith(POLICY_SCOPE)) return undefined;
   if (typeof entry["version"] === "number" && entry["version"] > AUDIT_VERSION)
     return "It was written by a later Gatehouse, in a format that this one cannot check.";
-  return sha256Tag(jcs(entry["record"])) === security?.["evidence_hash"]
+  // Ours is over the record as it stands on the line. Another writer's may be over its RFC 8785 form.
+  return [JSON.stringify, jcs].some((form) => sha256Tag(form(entry["record"] ?? null)) === security?.["evidence_hash"])
     ? undefined
     : "Its call record was edited: it does not match evidence_hash.";
 }

@@ -1,6 +1,6 @@
 // The definitions that a person has accepted for pinned tools. They are kept whole, so that a change can be shown.
 import { existsSync, renameSync, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import type { ToolDefinition } from "../gate/tool.js";
 import { messageOf } from "../intent/text.js";
 import { InputError, startOf } from "./problem.js";

@@ -1,5 +1,5 @@
 // An entry under `servers:`. The descriptions are what an editor shows on hover.
-import { z } from "zod";
+import * as z from "zod";
 import { keyword, name, section } from "./shared-schemas.js";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;

@@ -1,4 +1,4 @@
-import type { Json } from "../intent/json.js";
+import type { Json, JsonObject } from "../intent/json.js";
 import { isExactNumber } from "../intent/limits.js";
 import { clip } from "../intent/text.js";
 
@@ -15,26 +15,34 @@ export function excerpt(input: unknown): Json {
 
   function copy(value: unknown, depth: number, key?: string): Json {
     if (typeof value === "string")
-      return key === "mac"
-        ? clip(value, MAC_CHARACTERS)
-        : clip(value, MAX_TEXT).replace(MAC_IN_TEXT, (mac) => clip(mac, MAC_CHARACTERS));
+      return key === "mac" ? clip(value, MAC_CHARACTERS) : withoutMacs(clip(value, MAX_TEXT));
     if (typeof value === "number") return isExactNumber(value) ? value : "(a number too large to read exactly)";
     if (typeof value === "boolean") return value;
     if (typeof value !== "object" || value === null) return null;
     if (depth === MAX_DEPTH) return "…";
 
-    const keys = Array.isArray(value)
-      ? value.slice(0, MAX_ENTRIES + 1).map((_, index) => String(index))
-      : Object.keys(value);
-    const members: [string, Json][] = [];
-    for (const name of keys) {
-      if (entriesLeft-- <= 0) {
-        members.push(["…", "…"]);
-        break;
+    if (Array.isArray(value)) {
+      const items: Json[] = [];
+      for (const item of value) {
+        if (entriesLeft-- <= 0) return [...items, "…"];
+        items.push(copy(item, depth + 1));
       }
-      members.push([clip(name, 200), copy((value as Record<string, unknown>)[name], depth + 1, name)]);
+      return items;
     }
-    return Array.isArray(value) ? members.map(([, item]) => item) : Object.fromEntries(members);
+    let members: JsonObject = {};
+    for (const name of Object.keys(value)) {
+      if (entriesLeft-- <= 0) return { ...members, "…": "…" };
+      const member = copy((value as Record<string, unknown>)[name], depth + 1, name);
+      // Assigning this one name would set the prototype.
+      if (name === "__proto__") members = { ...members, [name]: member };
+      else members[clip(name, 200)] = member;
+    }
+    return members;
   }
+
   return copy(input, 0);
+}
+
+function withoutMacs(text: string): string {
+  return text.includes('"mac"') ? text.replace(MAC_IN_TEXT, (mac) => clip(mac, MAC_CHARACTERS)) : text;
 }

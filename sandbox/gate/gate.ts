@@ -3,7 +3,7 @@ import { ExpiringMap } from "../guard/expiring-map.js";
 import { Grants } from "../guard/grants.js";
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
-import { type JsonObject, deepFreeze } from "../intent/json.js";
+import type { JsonObject } from "../intent/json.js";
 import { Approvals, subjectOf } from "./approvals.js";
 import { claimAndRecheck, dispatch } from "./dispatch.js";
 import type { Dossier } from "./dossier.js";
@@ -182,7 +182,7 @@ export class Gate {
   }
 
   #revise(record: CallRecord, change: Partial<CallRecord>): true {
-    const revised = deepFreeze({ ...record, pending: false, auditError: null, ...change });
+    const revised = Object.freeze({ ...record, pending: false, auditError: null, ...change });
     this.#unresolved.update(revised);
     this.#journal.file(revised);
     return true;

@@ -1,4 +1,3 @@
-import { deepFreeze } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
 import type { CallRecord } from "./record.js";
 import { Secrets } from "./secrets.js";
@@ -31,8 +30,8 @@ export class Journal {
     try {
       this.#options.audit?.(shown);
     } catch (error) {
-      filed = deepFreeze({ ...record, auditError: messageOf(error) });
-      shown = deepFreeze({ ...shown, auditError: filed.auditError });
+      filed = Object.freeze({ ...record, auditError: messageOf(error) });
+      shown = Object.freeze({ ...shown, auditError: filed.auditError });
     }
     this.#remember(filed);
     this.#options.onRecord?.(shown);

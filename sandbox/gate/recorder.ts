@@ -1,6 +1,6 @@
 // Joins a dossier and its receipt into a call record, after the decision.
 import { readStamp } from "../host/stamps.js";
-import { type JsonObject, deepFreeze, isJsonObject } from "../intent/json.js";
+import { type JsonObject, isJsonObject } from "../intent/json.js";
 import { clip } from "../intent/text.js";
 import { type Cause, deny, reasonOf, remediesOf, unknownOutcome } from "./denial.js";
 import type { Dossier } from "./dossier.js";
@@ -50,7 +50,7 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
   }
 
   const attestation = envelope.metaForRecord && readStamp(envelope.metaForRecord, "attestation");
-  return deepFreeze<CallRecord>({
+  return Object.freeze<CallRecord>({
     version: RECORD_VERSION,
     id,
     conversation: heading.conversation,

@@ -1,5 +1,4 @@
 // Keeps servers' secrets out of everything that is logged or shown. What a tool or a client is sent stays as it is.
-import { deepFreeze } from "../intent/json.js";
 import type { CallRecord, Reason } from "./record.js";
 
 /** Shorter values turn up in ordinary text. */
@@ -60,7 +59,7 @@ export class Secrets {
     const inReasons = (reasons: Reason[]): Reason[] =>
       reasons.map(({ code, ...words }) => ({ code, ...this.conceal(words) }));
     const { tool, intent, steps, reasons, denial } = record;
-    return deepFreeze({
+    return Object.freeze({
       ...record,
       ...Object.fromEntries(parts),
       // A name that no binding has is the caller's own text.

@@ -5,7 +5,7 @@ const MAX_PLACEHOLDERS = 16;
 const MAX_TARGET_LENGTH = 500;
 
 export function placeholdersOf(template: string): string[] {
-  return Array.from(template.matchAll(PLACEHOLDER), (match) => match[1] ?? "");
+  return template.match(PLACEHOLDER)?.map((placeholder) => placeholder.slice(1, -1)) ?? [];
 }
 
 /** What is wrong with the template itself, whatever the arguments are. */

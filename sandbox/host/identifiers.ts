@@ -9,7 +9,8 @@ const DOMAINS = new Set([...topLevelDomains, ...RESERVED_DOMAINS]);
 
 /** The spelling that an identifier is compared by, or null if the word is none. */
 export function identifierKey(word: string): string | null {
-  if (!/[^A-Za-z_-]/.test(word)) return null;
+  // Each kind needs a dot, a colon, seven digits or a character that may stand for one.
+  if (/^[A-Za-z_-]*\d{0,5}$/.test(word)) return null;
   // Disguises are removed to recognise an identifier, and never to match one.
   const plain = /[^ -~]/.test(word) ? word.normalize("NFKC").replace(/\p{Cf}/gu, "") : word;
   if (isAddress(plain)) return lowerAscii(word);

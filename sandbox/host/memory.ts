@@ -64,9 +64,13 @@ export class Memory {
     return this.#order;
   }
 
+  /** Only the first sighting is ever reported, so a text that is known adds nothing. */
+  knows(origin: SeenOrigin, text: string): boolean {
+    return this.#known[origin].has(text);
+  }
+
   see(origin: SeenOrigin, seen: SeenText): void {
-    // Only the first sighting is ever reported, so a text that is known adds nothing.
-    if (this.#known[origin].has(seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
+    if (this.knows(origin, seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
     if (seen.echoes === undefined && !seen.wholeOnly) this.#known[origin].add(seen.text);
     this.#seen[origin].add({ ...seen, order: ++this.#order });
     if (origin === "user") this.#saidInAnyCase.add(seen);

@@ -41,9 +41,10 @@ export function untrustedFields(value: Json): ResultField[] {
 }
 
 function collectText(text: string, returns: readonly FieldTrust[], fields: ResultField[], structured?: Json): void {
+  if (structured !== undefined && text === jsonOf(structured)) return;
   const json = parseJson(text);
   if (json !== undefined) {
-    if (structured === undefined || !sameJson(json, structured)) collect(json, returns, fields);
+    if (structured === undefined || (jsonOf(json) ?? "") !== jsonOf(structured)) collect(json, returns, fields);
     return;
   }
   const yaml = parseYaml(text);
@@ -108,11 +109,12 @@ function withoutBinary(value: Json, depth = 0): Json {
   return Object.fromEntries(members.map(([key, member]) => [key, withoutBinary(member, depth + 1)]));
 }
 
-function sameJson(a: Json, b: Json): boolean {
+/** Undefined for a value that is nested too deeply. */
+function jsonOf(value: Json): string | undefined {
   try {
-    return JSON.stringify(a) === JSON.stringify(b);
+    return JSON.stringify(value);
   } catch {
-    return false;
+    return undefined;
   }
 }
 

@@ -1,5 +1,5 @@
 // The wire form of what the host puts in `params._meta`, and the MAC over it.
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { type KeyObject, createHmac, createSecretKey, randomBytes, timingSafeEqual } from "node:crypto";
 import * as z from "zod";
 import { jcs } from "../intent/canonical.js";
 import { type Json, type JsonObject, own } from "../intent/json.js";
@@ -69,12 +69,12 @@ export const originTagsSchema = z.record(z.string(), originTagSchema);
 
 /** The secret that host and gate share. It is in no property, so it cannot reach a log by accident. */
 export class HostKey {
-  readonly #secret: Buffer;
+  readonly #secret: KeyObject;
 
   /** With no secret given, a random one that lasts as long as this object. */
   constructor(secret?: string) {
     if (secret === "") throw new RangeError("The host's secret cannot be empty.");
-    this.#secret = secret === undefined ? randomBytes(32) : Buffer.from(secret);
+    this.#secret = createSecretKey(secret === undefined ? randomBytes(32) : Buffer.from(secret));
   }
 
   /** Hex HMAC-SHA256 over the RFC 8785 form of the fields. */

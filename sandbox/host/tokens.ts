@@ -42,9 +42,13 @@ const SCANNER = new RegExp(`(${GROUPED_NUMBER})|(${LABEL}|${WORD}|[${UNSPACED}])
 
 /** Only white space is dropped, so two texts with the same tokens differ in nothing else that matters. */
 export function scanTokens(text: string, emit: (token: Token) => void): void {
-  for (const match of text.matchAll(SCANNER)) {
+  // Not matchAll, which copies this long pattern for each text.
+  for (let end = 0; end < text.length;) {
+    SCANNER.lastIndex = end;
+    const match = SCANNER.exec(text);
+    if (!match) return;
     const start = match.index;
-    const end = start + match[0].length;
+    end = start + match[0].length;
     if (match[1] !== undefined) emit({ key: groupedNumberKey(match[1]), kind: "identifier", start, end });
     else if (match[2] !== undefined) emitWord(text, start, end, emit);
     else emit({ key: match[0], kind: "mark", start, end });

@@ -61,13 +61,15 @@ export class OriginTracker {
 
     const picked = howPicked(call);
     // Conditions are judged before anything is taken in, so that a result cannot vouch for itself.
-    const fields = resultFields(result, call.binding?.returns ?? [])
-      .filter((field) => !sentTexts.has(field.text))
-      .map((field) => ({ ...field, ...this.#trustIn(field, picked) }));
-    for (const { path, text, origin, note, declared } of fields) {
+    const fields = resultFields(result, call.binding?.returns ?? []).filter((field) => !sentTexts.has(field.text));
+    const trusts = fields.map((field) => this.#trustIn(field, picked));
+
+    for (const [index, { path, text, declared }] of fields.entries()) {
+      const { origin, note } = trusts[index]!;
+      if (declared?.trust.match !== "whole" && this.#memory.knows(origin, text)) continue;
       const seen = { source, field: path, text, note, echoes: mayEcho(text) ? echoes : undefined };
       const wholeOnly = origin !== "untrusted_tool" && declared?.trust.match === "whole" && tokenize(text).length > 1;
-      this.#memory.see(origin, { ...seen, wholeOnly });
+      this.#memory.see(origin, wholeOnly ? { ...seen, wholeOnly } : seen);
       if (wholeOnly) this.#memory.see("untrusted_tool", seen);
     }
   }

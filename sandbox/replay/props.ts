@@ -1,5 +1,5 @@
 // The tools of one replay: mocks, the user's own, and what the script puts in their place.
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../config/config.js";
 import { jsonSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";

@@ -40,7 +40,10 @@ describe("the audit log", () => {
         "event_id event_type extensions occurred_at outcome previous_hash principal_id tool_name",
       );
       assert.deepEqual([event_hash, hashed.previous_hash], [hashOf(hashed), previous]);
-      assert.equal(hashed.extensions["runtime-security"].evidence_hash, `sha256:${hashOf(record)}`);
+      assert.equal(
+        hashed.extensions["runtime-security"].evidence_hash,
+        `sha256:${createHash("sha256").update(JSON.stringify(record)).digest("hex")}`,
+      );
       previous = event_hash;
     }
     assert.deepEqual(

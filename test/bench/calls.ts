@@ -10,7 +10,9 @@ function guardedCalls() {
   const names = { tool: "send_sms", action: "send_sms", system: "sms", operation: "send" };
   const argumentsSchema = z.object({ to: z.string(), body: z.string() });
   const guard = new McpGuard({
-    tools: [{ binding: { ...names, target: "sms:{to}", consequential: ["to"], argumentsSchema }, invoke: () => "sent" }],
+    tools: [
+      { binding: { ...names, target: "sms:{to}", consequential: ["to"], argumentsSchema }, invoke: () => "sent" },
+    ],
     ...createLocalAuthority({ decide: () => "ALLOW" }),
     tenantId: "bench",
     actor: { id: "bench", type: "AI_AGENT" },
@@ -31,7 +33,9 @@ function guardedCalls() {
 /** Each tool has a rule, and every hundredth rule covers the tool that is called too. */
 function largeConfig() {
   const names = Array.from({ length: 1000 }, (_, number) => `tool_${number}`);
-  const tools = Object.fromEntries(names.map((name) => [name, { target: `${name}:{id}`, sensitive: { id: ["user"] } }]));
+  const tools = Object.fromEntries(
+    names.map((name) => [name, { target: `${name}:{id}`, sensitive: { id: ["user"] } }]),
+  );
   const rules = names.map((name, number) => ({
     id: `rule-${number}`,
     tools: number % 100 === 0 ? [name, "send_*"] : [name],
@@ -47,7 +51,10 @@ const servers = await Promise.all(
 );
 const callers = [...servers.map(({ calls }) => calls), guardedCalls()];
 for (const calls of callers) await calls(WARM_UP);
-const [bare, proxy, gate, large, guard] = await inTurns(ROUNDS, callers.map((calls) => () => calls(CALLS)));
+const [bare, proxy, gate, large, guard] = await inTurns(
+  ROUNDS,
+  callers.map((calls) => () => calls(CALLS)),
+);
 await Promise.all(servers.map(({ client }) => client.close()));
 
 reportRatio("An allowed send_sms over stdio, against a bare server's", gate, bare, [3, 1.5]);

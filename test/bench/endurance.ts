@@ -15,7 +15,11 @@ async function young() {
 }
 const warm = await connect(gated());
 await warm.calls(5000);
-const [atHundredThousand, atThousand, warmedUp] = await inTurns(7, [() => old.calls(300), young, () => warm.calls(300)]);
+const [atHundredThousand, atThousand, warmedUp] = await inTurns(7, [
+  () => old.calls(300),
+  young,
+  () => warm.calls(300),
+]);
 await Promise.all([old, warm].map(({ client }) => client.close()));
 
 reportRatio("A call at 100,000 calls, against one at 1,000", atHundredThousand, atThousand, [1.2, 1]);

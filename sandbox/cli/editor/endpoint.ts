@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Connection } from "../../mcp/connection.js";
 import type { Send } from "../../mcp/door.js";
 import { newToken } from "../../mcp/http/admission.js";

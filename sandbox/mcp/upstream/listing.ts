@@ -1,6 +1,6 @@
 // What a server offers: the handshake, and lists that come in pages.
 import { LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { type Answer, type ToolDefinition, nestsDeeperThan } from "../../gate/tool.js";
 import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";

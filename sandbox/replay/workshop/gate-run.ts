@@ -41,12 +41,7 @@ export function gateRunOf(
 }
 
 function auditRowOf(record: CallRecord, previousHash: string | null): AuditRow {
-  const { line, eventHash } = auditLine(record, previousHash);
-  const entry = JSON.parse(line) as {
-    tool_name: string;
-    outcome: string;
-    extensions: { "caller-governance": { purpose_declared: string } };
-  };
+  const { entry, eventHash } = auditLine(record, previousHash);
   return {
     turnId: record.turnId,
     tool: entry.tool_name,

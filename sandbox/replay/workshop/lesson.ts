@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lockSchema, type CallRecord, type Lock, type Mode, type Step } from "../../gate/record.js";
 import type { Customer, WorldChange } from "../../mocks/world-changes.js";
 import type { World } from "../../mocks/world.js";
