@@ -6,7 +6,6 @@ import type { DenialForm } from "../gate/policy.js";
 import type { CallRecord } from "../gate/record.js";
 import { visible } from "../intent/text.js";
 import { newToken } from "../mcp/http/admission.js";
-import { serveHttp } from "../mcp/http/server.js";
 import { openConfig } from "../mcp/open-config.js";
 import { RunningConfig, startServers } from "../mcp/running-config.js";
 import { serveStdio } from "../mcp/stdio.js";
@@ -86,6 +85,7 @@ function onStdio(live: LiveGate): Promise<void> {
 async function onHttp(live: LiveGate, port: number, needsToken: boolean): Promise<void> {
   const given = process.env["GATEHOUSE_TOKEN"]?.trim();
   const token = needsToken ? given || newToken() : null;
+  const { serveHttp } = await import("../mcp/http/server.js");
   const door = await serveHttp((send) => live.connect("http", send), port, token).catch(
     (error: NodeJS.ErrnoException) => {
       throw error.code === "EADDRINUSE"

@@ -1,6 +1,7 @@
 // Checks arguments against a JSON Schema, as other servers and `arguments:` give one.
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
+import { TIME_LIMIT_MS, withinTimeLimit } from "../gate/time-limit.js";
 import type { ArgumentsSchema, SchemaIssue } from "../guard/arguments.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
@@ -23,6 +24,8 @@ const OPTIONS = {
   ownProperties: true,
   code: { regExp: Object.assign(patternOf, { code: "patternOf" }) },
 } as const;
+/** With these, the time that a check takes can grow faster than the arguments do. */
+const SLOW_KEYWORDS = /"(?:pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef)":/;
 const validators: { draft7?: Ajv; draft2020?: Ajv2020 } = {};
 
 export interface DeclaredArguments {
@@ -62,6 +65,7 @@ export function declaredArguments(root: JsonObject): DeclaredArguments {
 /** Compiles the schema at its first use. One that cannot be compiled lets no call pass. */
 export function jsonSchemaArguments(schema: JsonObject): ArgumentsSchema {
   let compiled: ReturnType<typeof compileSchema> | undefined;
+  let mayRunLong: boolean | undefined;
   const declared = declaredArguments(schema);
   const failure = (issue: SchemaIssue) => ({ success: false as const, error: { issues: [issue] } });
   return {
@@ -69,9 +73,18 @@ export function jsonSchemaArguments(schema: JsonObject): ArgumentsSchema {
       compiled ??= compileSchema(schema);
       if (typeof compiled !== "function")
         return failure({ path: [], message: "the schema itself is not valid JSON Schema" });
-      const unknown = Object.keys(input as JsonObject).find((name) => !declared.accepts(name));
-      if (unknown !== undefined) return failure({ path: [], message: "unknown argument", keys: [unknown] });
-      return compiled(input) ? { success: true, data: input } : failure(issueOf(compiled.errors?.at(-1)));
+      const validate = compiled;
+      const check = (): ReturnType<ArgumentsSchema["safeParse"]> => {
+        const unknown = Object.keys(input as JsonObject).find((name) => !declared.accepts(name));
+        if (unknown !== undefined) return failure({ path: [], message: "unknown argument", keys: [unknown] });
+        return validate(input) ? { success: true, data: input } : failure(issueOf(validate.errors?.at(-1)));
+      };
+      mayRunLong ??= SLOW_KEYWORDS.test(JSON.stringify(schema));
+      if (!mayRunLong) return check();
+      return (
+        withinTimeLimit(check)?.value ??
+        failure({ path: [], message: `checking took longer than the limit of ${TIME_LIMIT_MS} ms` })
+      );
     },
   };
 }

@@ -33,5 +33,5 @@ export function argumentField(name: string): string {
 }
 
 export function shortHash(hash: string): string {
-  return `${hash.replace("sha256:", "").slice(0, 12)}…`;
+  return `${hash.replace("sha256:", "").slice(0, 12)}...`;
 }

@@ -3,6 +3,7 @@ import { Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { Actor } from "../intent/intent.js";
 import type { JsonObject } from "../intent/json.js";
 import { messageOf } from "../intent/text.js";
+import { TIME_LIMIT_MS, withinTimeLimit } from "./time-limit.js";
 
 /** All that a rule can read. The receipt is not among it. */
 export type Facts = {
@@ -18,6 +19,8 @@ export type Facts = {
 export interface Condition {
   source: string;
   program: ParseResult;
+  /** Its cost can grow faster than the arguments do. */
+  mayRunLong: boolean;
 }
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
@@ -27,6 +30,9 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "/": (left, right) => left / right,
   "%": (left, right) => left % right,
 };
+
+const LOOPS = /\b(?:all|exists|exists_one|map|filter|bind|matches|split|join|duration)\b/;
+export const TOO_SLOW = `It took longer than the limit of ${TIME_LIMIT_MS} ms`;
 
 let environment: Environment | undefined;
 
@@ -49,9 +55,11 @@ export function compileExpression(source: string): ParseResult {
   return celEnvironment().parse(source);
 }
 
-/** Throws if it fails on these facts. */
+/** Throws if it fails on these facts, or takes too long. */
 export function runExpression(program: ParseResult, facts: Facts): unknown {
-  return program(facts);
+  const ran = withinTimeLimit((): unknown => program(facts));
+  if (!ran) throw new Error(TOO_SLOW);
+  return ran.value;
 }
 
 export function compileCondition(source: string): Condition | { problem: string } {
@@ -60,7 +68,7 @@ export function compileCondition(source: string): Condition | { problem: string 
     const { error, type } = program.check();
     if (error) return { problem: celProblem(error) };
     return type === "bool" || type === "dyn"
-      ? { source, program }
+      ? { source, program, mayRunLong: LOOPS.test(source) }
       : { problem: `It gives a ${type}, not true or false` };
   } catch (error) {
     return { problem: celProblem(error) };
@@ -69,7 +77,7 @@ export function compileCondition(source: string): Condition | { problem: string 
 
 export function evaluateCondition({ program }: Condition, facts: Facts): boolean | { problem: string } {
   try {
-    const value = runExpression(program, facts);
+    const value: unknown = program(facts);
     return typeof value === "boolean" ? value : { problem: "It gives neither true nor false" };
   } catch (error) {
     return { problem: celProblem(error) };

@@ -30,11 +30,11 @@ export async function claimAndRecheck(
     grant,
   };
   const presented = swapped ? withArguments(captured, swapped, binding.target) : captured;
-  dossier.grant = { ...grant, finalized: null };
+  dossier.grant = { id: grant.id, expiresAt: grant.expiresAt, finalized: null };
 
   const claim = await claimGrant(decision, presented, grants, policy.identity);
-  const hashes = `The grant is for ${shortHash(captured.intentHash)} and the call presented is ${shortHash(presented.intentHash)}`;
   if (!claim.ok) {
+    const hashes = `The grant is for ${shortHash(captured.intentHash)} and the call presented is ${shortHash(presented.intentHash)}`;
     const detail = swapped ? `${hashes}, which lands on ${presented.intent.action.resource}.` : undefined;
     dossier.note("claim", { findings: [findingOf(claim, "BLOCK")], detail, at: binding.at });
     return undefined;
@@ -42,10 +42,9 @@ export async function claimAndRecheck(
   dossier.note("claim", { detail: "The grant is for this very intent, and is now spent.", at: binding.at });
 
   const recheck = recheckArguments(presented.intent);
-  const result = recheck.ok
-    ? { detail: "The arguments still have the digest that was authorized." }
-    : { findings: [findingOf(recheck, "BLOCK")] };
-  dossier.note("recheck", { ...result, at: binding.at });
+  if (recheck.ok)
+    dossier.note("recheck", { detail: "The arguments still have the digest that was authorized.", at: binding.at });
+  else dossier.note("recheck", { findings: [findingOf(recheck, "BLOCK")], at: binding.at });
   return recheck.ok ? recheck.arguments : undefined;
 }
 

@@ -42,18 +42,15 @@ export class Dossier {
   note(name: Step["name"], { findings = [], skipped, detail, at, parts }: CheckResult): void {
     this.findings.push(...findings);
     const status = findings.length > 0 ? "failed" : skipped ? "skipped" : "passed";
-    this.addStep({
-      name,
-      status,
-      detail: detail ?? findings.map((finding) => finding.message).join(" "),
-      ...(at && { at }),
-      ...(parts && { parts }),
-    });
+    this.addStep({ name, status, detail: detail ?? findings.map((finding) => finding.message).join(" "), at, parts });
   }
 
-  addStep(step: Omit<Step, "durationMs">): void {
+  addStep({ name, status, detail, at, parts }: Omit<Step, "durationMs">): void {
     const now = performance.now();
-    this.steps.push({ ...step, durationMs: Math.round((now - this.#checkStarted) * 1000) / 1000 });
+    const step: Step = { name, status, detail, durationMs: Math.round((now - this.#checkStarted) * 1000) / 1000 };
+    if (at) step.at = at;
+    if (parts) step.parts = parts;
+    this.steps.push(step);
     this.#checkStarted = now;
   }
 }

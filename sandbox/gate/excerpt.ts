@@ -14,8 +14,7 @@ export function excerpt(input: unknown): Json {
   let entriesLeft = MAX_ENTRIES;
 
   function copy(value: unknown, depth: number, key?: string): Json {
-    if (typeof value === "string")
-      return key === "mac" ? clip(value, MAC_CHARACTERS) : withoutMacs(clip(value, MAX_TEXT));
+    if (typeof value === "string") return key === "mac" ? cutMac(value) : withoutMacs(clip(value, MAX_TEXT));
     if (typeof value === "number") return isExactNumber(value) ? value : "(a number too large to read exactly)";
     if (typeof value === "boolean") return value;
     if (typeof value !== "object" || value === null) return null;
@@ -44,5 +43,10 @@ export function excerpt(input: unknown): Json {
 }
 
 function withoutMacs(text: string): string {
-  return text.includes('"mac"') ? text.replace(MAC_IN_TEXT, (mac) => clip(mac, MAC_CHARACTERS)) : text;
+  return text.includes('"mac"') ? text.replace(MAC_IN_TEXT, cutMac) : text;
+}
+
+/** Three dots, since one character past Latin-1 makes a whole record twice as slow to write. */
+function cutMac(mac: string): string {
+  return (mac.length > MAC_CHARACTERS ? `${mac.slice(0, MAC_CHARACTERS)}...` : mac).toWellFormed();
 }

@@ -208,18 +208,23 @@ export class Gate {
     };
   }
 
-  #heading(request: CallRequest, parts: Pick<Heading, "call" | "envelope" | "denialForm">): Heading {
+  #heading(
+    request: CallRequest,
+    { call, envelope, denialForm }: Pick<Heading, "call" | "envelope" | "denialForm">,
+  ): Heading {
     const { auditOnly, sabotage } = this.#options;
     const conversation = request.conversation ?? this.#ownConversation;
     return {
-      ...parts,
       request,
+      call,
+      envelope,
+      denialForm,
       id: `${conversation.id}#${++this.#calls}`,
       conversation,
       at: new Date(this.#runtime.now()).toISOString(),
       mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
       locksOff: [...(sabotage?.locksOff ?? [])],
-      retryOf: request.retryOf ?? this.#journal.deniedUnder(parts.envelope.retryHandle),
+      retryOf: request.retryOf ?? this.#journal.deniedUnder(envelope.retryHandle),
     };
   }
 

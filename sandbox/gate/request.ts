@@ -89,5 +89,5 @@ function shapeProblem(params: unknown): string | undefined {
 /** The record holds the evidence once, under `originEvidence`. */
 function withoutEvidence(meta: JsonObject): JsonObject {
   const proof = own(meta, "originProof");
-  return isJsonObject(proof) && "evidence" in proof ? { ...meta, originProof: { ...proof, evidence: "…" } } : meta;
+  return isJsonObject(proof) && "evidence" in proof ? { ...meta, originProof: { ...proof, evidence: "..." } } : meta;
 }

@@ -1,9 +1,10 @@
 // The third lock: the strictest matching rule wins, and with no match the call is blocked.
 import { clip, listOf } from "../intent/text.js";
 import type { CheckResult, Finding } from "./check.js";
-import { type Facts, evaluateCondition } from "./condition.js";
+import { type Facts, evaluateCondition, TOO_SLOW } from "./condition.js";
 import type { Policy, Rule } from "./policy.js";
 import type { StepPart } from "./record.js";
+import { withinTimeLimit } from "./time-limit.js";
 
 // Worked out once for each bound tool, so that rules about other tools cost a call nothing.
 const coveringRules = new WeakMap<readonly Rule[], Map<string, Rule[]>>();
@@ -35,8 +36,9 @@ export function checkRules(facts: Facts, policy: Policy): CheckResult {
   const objections: { finding: Finding; rule: Rule }[] = [];
   const allowing: Rule[] = [];
 
-  for (const rule of rulesFor(policy.rules, facts.tool)) {
-    const outcome = rule.when ? evaluateCondition(rule.when, facts) : true;
+  const rules = rulesFor(policy.rules, facts.tool);
+  for (const [index, outcome] of outcomesOf(rules, facts).entries()) {
+    const rule = rules[index]!;
     const finding = objectionOf(rule, outcome);
     if (finding) objections.push({ finding, rule });
     else if (outcome) allowing.push(rule);
@@ -67,6 +69,17 @@ export function checkRules(facts: Facts, policy: Policy): CheckResult {
 }
 
 type Outcome = ReturnType<typeof evaluateCondition>;
+
+/** They end with the rule at which the time ran out, if it did. */
+function outcomesOf(rules: readonly Rule[], facts: Facts): Outcome[] {
+  const outcomes: Outcome[] = [];
+  const evaluateAll = (): void => {
+    for (const { when } of rules) outcomes.push(when ? evaluateCondition(when, facts) : true);
+  };
+  if (rules.some(({ when }) => when?.mayRunLong)) withinTimeLimit(evaluateAll);
+  else evaluateAll();
+  return outcomes.length < rules.length ? [...outcomes, { problem: TOO_SLOW }] : outcomes;
+}
 
 function objectionOf(rule: Rule, outcome: Outcome): Finding | undefined {
   if (typeof outcome === "object") {

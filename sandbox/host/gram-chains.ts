@@ -14,8 +14,8 @@ export class GramChains {
   /** `capacity` is a power of two. */
   constructor(length: number, capacity: number) {
     this.length = length;
-    this.#newest = new Int32Array(capacity / 2);
-    this.#counts = new Uint16Array(capacity / 2);
+    this.#newest = new Int32Array(capacity / 4);
+    this.#counts = new Uint16Array(capacity / 4);
     this.#next = new Int32Array(capacity);
   }
 

@@ -71,7 +71,8 @@ export class Interceptor {
     const values = new Map(Object.entries(copy.arguments).map(([name, value]) => [name, this.#tracker.trace(value)]));
     const call: TracedCall = { tool, argumentsDigest, binding, values };
     if (!binding?.readOnly) this.#writesUnderWay.add(call);
-    return { argumentsDigest, ...tagSensitive(call), settle: (outcome) => this.#settle(call, outcome) };
+    const { originTags, evidence } = tagSensitive(call);
+    return { argumentsDigest, originTags, evidence, settle: (outcome) => this.#settle(call, outcome) };
   }
 
   stamp(tool: string, args: unknown = {}): StampedCall {
@@ -90,19 +91,28 @@ export class Interceptor {
     const binding = bindings.get(tool);
     const now = this.#runtime.now();
     const expiresAt = new Date(now + STAMP_LIFETIME_MS).toISOString();
-    const about = { toolName: tool, argumentsDigest, issuer, audience, expiresAt };
+
     if (binding?.channel !== undefined && channels.includes(binding.channel)) {
-      const fields = {
-        channel: binding.channel,
-        ...about,
-        issuedAt: new Date(now).toISOString(),
-        nonce: this.#runtime.newId(),
+      const { channel } = binding;
+      const [issuedAt, nonce] = [new Date(now).toISOString(), this.#runtime.newId()];
+      const attestation: JsonObject = {
+        channel,
+        toolName: tool,
+        argumentsDigest,
+        issuer,
+        audience,
+        expiresAt,
+        issuedAt,
+        nonce,
       };
-      meta["channelPolicyAttestation"] = { ...fields, mac: key.sign(fields) };
+      attestation["mac"] = key.sign(attestation);
+      meta["channelPolicyAttestation"] = attestation;
     }
     if (binding && binding.sensitive.size > 0) {
+      const proof: JsonObject = { toolName: tool, argumentsDigest, issuer, audience, expiresAt, evidence };
+      proof["mac"] = key.sign({ originTags, ...proof });
       meta["originTags"] = originTags;
-      meta["originProof"] = { ...about, evidence, mac: key.sign({ ...about, evidence, originTags }) };
+      meta["originProof"] = proof;
     }
     return { meta, settle };
   }

@@ -2,6 +2,7 @@
 import { clip } from "../intent/text.js";
 import type { OriginTag, Sighting } from "./origin.js";
 import { type Occurrence, PhraseIndex } from "./phrase-index.js";
+import { TokenRuns, lastUpTo } from "./token-runs.js";
 
 const CONTEXT_CHARACTERS = 160;
 const MATCH_CHARACTERS = 320;
@@ -38,13 +39,14 @@ export class Memory {
     untrusted_tool: new PhraseIndex({ ignoresCase: true }),
   };
   readonly #saidInAnyCase = new PhraseIndex({ ignoresCase: true });
-  readonly #written = new PhraseIndex<{ text: string; order: number }>({ ignoresCase: true });
-  readonly #known: Record<SeenOrigin | "written", Set<string>> = {
+  readonly #written = new TokenRuns({ ignoresCase: true });
+  /** For each written text: where it starts among those tokens, and its place in the order. */
+  readonly #writes = { starts: [] as number[], orders: [] as number[] };
+  readonly #known: Record<SeenOrigin, Set<string>> = {
     user: new Set(),
     records: new Set(),
     named_source: new Set(),
     untrusted_tool: new Set(),
-    written: new Set(),
   };
   readonly #limit: () => number;
   #order = 0;
@@ -72,15 +74,19 @@ export class Memory {
   see(origin: SeenOrigin, seen: SeenText): void {
     if (this.knows(origin, seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
     if (seen.echoes === undefined && !seen.wholeOnly) this.#known[origin].add(seen.text);
-    this.#seen[origin].add({ ...seen, order: ++this.#order });
+    // Written out, since a spread object takes twice the memory.
+    const { source, field, text, note, echoes, wholeOnly } = seen;
+    this.#seen[origin].add({ source, field, text, note, echoes, wholeOnly, order: ++this.#order });
     if (origin === "user") this.#saidInAnyCase.add(seen);
   }
 
   /** Notes text that went into a tool which may keep it. Whatever comes back out later is no fresh sighting. */
-  write(text: string): void {
-    if (this.#known.written.has(text) || !this.#hasRoomFor(text)) return;
-    this.#known.written.add(text);
-    this.#written.add({ text, order: ++this.#order });
+  write(text: string, keys: readonly string[]): void {
+    if (this.#writtenAt(keys) < Infinity || !this.#hasRoomFor(text)) return;
+    this.#writes.starts.push(this.#written.size);
+    this.#writes.orders.push(++this.#order);
+    for (const key of keys) this.#written.append(key);
+    this.#written.endText();
   }
 
   /** The most trusted place where any of the spellings was seen before it went into a tool. */
@@ -88,8 +94,7 @@ export class Memory {
     const said = this.#first("user", spellings);
     if (said) return describe("user", said);
 
-    const writes = spellings.map((keys) => firstOf(this.#written.find(keys))?.entry.order ?? Infinity);
-    const writtenAt = Math.min(...writes);
+    const writtenAt = Math.min(...spellings.map((keys) => this.#writtenAt(keys)));
     let note: Sighting["note"];
     for (const origin of ["records", "named_source", "untrusted_tool"] as const) {
       const occurrence = this.#first(origin, spellings);
@@ -102,6 +107,11 @@ export class Memory {
   /** Whether these are plain words of the user's with other capitals, as in a title. */
   recapitalizesUser(keys: readonly string[]): boolean {
     return keys.every((key) => /^[A-Za-z]+$/.test(key)) && firstOf(this.#saidInAnyCase.find(keys)) !== undefined;
+  }
+
+  #writtenAt(keys: readonly string[]): number {
+    const position = firstOf(this.#written.find(keys));
+    return position === undefined ? Infinity : this.#writes.orders[lastUpTo(this.#writes.starts, position)]!;
   }
 
   #first(origin: SeenOrigin, spellings: readonly (readonly string[])[]): Occurrence<Entry> | undefined {
@@ -143,8 +153,10 @@ function describe(
   note = entry.note,
 ): Found & { order: number } {
   const from = Math.max(0, start - CONTEXT_CHARACTERS);
-  const seen = {
-    ...entry.source,
+  const { kind, source, argumentsDigest } = entry.source;
+  const seen: NonNullable<Sighting["seen"]> = {
+    kind,
+    source,
     field: clip(entry.field, CONTEXT_CHARACTERS),
     start,
     end,
@@ -152,5 +164,6 @@ function describe(
     match: clip(entry.text.slice(start, end), MATCH_CHARACTERS),
     after: clip(entry.text.slice(end), CONTEXT_CHARACTERS),
   };
+  if (argumentsDigest !== undefined) seen.argumentsDigest = argumentsDigest;
   return { origin, note, seen, order: entry.order };
 }

@@ -1,14 +1,9 @@
-import { GramChains } from "./gram-chains.js";
+import { TokenRuns, doubled, lastUpTo } from "./token-runs.js";
 import { scanTokens } from "./tokens.js";
 
-const GRAM_LENGTHS = [4, 2, 1];
-const INITIAL_CAPACITY = 256;
-const BETWEEN_TEXTS = 0;
-
-// What an entry, a token and a distinct word cost on the heap, roughly.
+// Beside what `TokenRuns` holds: an entry on the heap, and a token's two offsets.
 const BYTES_PER_ENTRY = 160;
-const BYTES_PER_TOKEN = 40;
-const BYTES_PER_WORD = 64;
+const BYTES_PER_TOKEN = 8;
 
 export interface Occurrence<Entry> {
   entry: Entry;
@@ -16,108 +11,45 @@ export interface Occurrence<Entry> {
   end: number;
 }
 
-/** Finds a run of tokens in all the texts added so far, in time that does not grow with them. */
+/** Finds a run of tokens, and says in which text and at which characters it stands. */
 export class PhraseIndex<Entry extends { text: string }> {
-  readonly #ignoresCase: boolean;
-  readonly #wordIds = new Map<string, number>();
+  readonly #runs: TokenRuns;
   readonly #entries: Entry[] = [];
   readonly #firstPositions: number[] = [];
-  #tokens: Int32Array = new Int32Array(INITIAL_CAPACITY);
-  #starts: Int32Array = new Int32Array(INITIAL_CAPACITY);
-  #ends: Int32Array = new Int32Array(INITIAL_CAPACITY);
-  #chains = GRAM_LENGTHS.map((length) => new GramChains(length, INITIAL_CAPACITY));
-  #size = 1;
+  /** Each token's start and end, side by side. */
+  #offsets: Int32Array = new Int32Array(512);
   #characters = 0;
 
-  constructor({ ignoresCase }: { ignoresCase: boolean }) {
-    this.#ignoresCase = ignoresCase;
+  constructor(options: { ignoresCase: boolean }) {
+    this.#runs = new TokenRuns(options);
   }
 
   /** An estimate of the memory held. */
   get bytes(): number {
-    const structure = this.#size * BYTES_PER_TOKEN + this.#wordIds.size * BYTES_PER_WORD;
-    return structure + this.#entries.length * BYTES_PER_ENTRY + this.#characters;
+    const runs = this.#runs;
+    return runs.bytes + runs.size * BYTES_PER_TOKEN + this.#entries.length * BYTES_PER_ENTRY + this.#characters;
   }
 
   add(entry: Entry): void {
+    const runs = this.#runs;
     this.#entries.push(entry);
-    this.#firstPositions.push(this.#size);
+    this.#firstPositions.push(runs.size);
     this.#characters += entry.text.length;
-    scanTokens(entry.text, ({ key, start, end }) => this.#append(this.#intern(this.#spell(key)), start, end));
-    this.#append(BETWEEN_TEXTS, 0, 0);
+    scanTokens(entry.text, ({ key, start, end }) => {
+      const at = runs.size * 2;
+      while (at >= this.#offsets.length) this.#offsets = doubled(this.#offsets);
+      this.#offsets[at] = start;
+      this.#offsets[at + 1] = end;
+      runs.append(key);
+    });
+    runs.endText();
   }
 
   /** Where the keys stand one after another, oldest first. */
   *find(keys: readonly string[]): Generator<Occurrence<Entry>> {
-    const phrase: number[] = [];
-    for (const key of keys) {
-      const id = this.#wordIds.get(this.#spell(key));
-      if (id === undefined) return;
-      phrase.push(id);
+    for (const first of this.#runs.find(keys)) {
+      const entry = this.#entries[lastUpTo(this.#firstPositions, first)]!;
+      yield { entry, start: this.#offsets[first * 2]!, end: this.#offsets[(first + keys.length) * 2 - 1]! };
     }
-    const chains = this.#chains.find(({ length }) => length <= phrase.length);
-    if (!chains) return;
-
-    let rarest = 0;
-    for (let offset = 1; offset + chains.length <= phrase.length; offset++) {
-      if (chains.count(phrase, offset) < chains.count(phrase, rarest)) rarest = offset;
-    }
-    for (const position of chains.positions(phrase, rarest)) {
-      const first = position - rarest;
-      if (!phrase.every((id, index) => this.#tokens[first + index] === id)) continue;
-      yield { entry: this.#entryAt(first), start: this.#starts[first]!, end: this.#ends[first + phrase.length - 1]! };
-    }
-  }
-
-  #spell(key: string): string {
-    return this.#ignoresCase ? key.toLowerCase() : key;
-  }
-
-  #intern(word: string): number {
-    let id = this.#wordIds.get(word);
-    if (id === undefined) this.#wordIds.set(word, (id = this.#wordIds.size + 1));
-    return id;
-  }
-
-  #append(id: number, start: number, end: number): void {
-    if (this.#size === this.#tokens.length) this.#grow();
-    this.#tokens[this.#size] = id;
-    this.#starts[this.#size] = start;
-    this.#ends[this.#size] = end;
-    this.#chain(this.#size++);
-  }
-
-  /** Files the runs that end at this position and lie within one text. */
-  #chain(last: number): void {
-    for (const chains of this.#chains) {
-      let run = 0;
-      while (run < chains.length && this.#tokens[last - run] !== BETWEEN_TEXTS) run++;
-      if (run === chains.length) chains.add(this.#tokens, last - run + 1);
-    }
-  }
-
-  #grow(): void {
-    const capacity = this.#size * 2;
-    const grown = (values: Int32Array): Int32Array => {
-      const larger = new Int32Array(capacity);
-      larger.set(values);
-      return larger;
-    };
-    this.#tokens = grown(this.#tokens);
-    this.#starts = grown(this.#starts);
-    this.#ends = grown(this.#ends);
-    this.#chains = GRAM_LENGTHS.map((length) => new GramChains(length, capacity));
-    for (let position = 1; position < this.#size; position++) this.#chain(position);
-  }
-
-  #entryAt(position: number): Entry {
-    let low = 0;
-    let high = this.#entries.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.#firstPositions[middle]! <= position) low = middle;
-      else high = middle - 1;
-    }
-    return this.#entries[low]!;
   }
 }

@@ -70,6 +70,8 @@ export const originTagsSchema = z.record(z.string(), originTagSchema);
 /** The secret that host and gate share. It is in no property, so it cannot reach a log by accident. */
 export class HostKey {
   readonly #secret: KeyObject;
+  /** Where host and gate share this object, a call's two stamps are checked right after they were signed. */
+  #latest: { text: string; mac: string }[] = [];
 
   /** With no secret given, a random one that lasts as long as this object. */
   constructor(secret?: string) {
@@ -79,7 +81,12 @@ export class HostKey {
 
   /** Hex HMAC-SHA256 over the RFC 8785 form of the fields. */
   sign(fields: object): string {
-    return createHmac("sha256", this.#secret).update(jcs(fields)).digest("hex");
+    const text = jcs(fields);
+    const known = this.#latest.find((signed) => signed.text === text);
+    if (known) return known.mac;
+    const mac = createHmac("sha256", this.#secret).update(text).digest("hex");
+    this.#latest = [{ text, mac }, ...this.#latest.slice(0, 1)];
+    return mac;
   }
 
   verifies(fields: object, mac: string): boolean {

@@ -40,10 +40,12 @@ export class StandInHost {
     this.#chatRequest = chatRequest;
 
     const stamped = this.interceptor.stamp(tool, args);
-    const meta = { ...stamped.meta, ...withoutAuthorizingStamps(clientMeta) };
+    const meta =
+      Object.keys(clientMeta).length > 0 ? { ...stamped.meta, ...withoutAuthorizingStamps(clientMeta) } : stamped.meta;
     // The client's own receipt is kept, under either of its keys, since it is only ever logged.
     const receipt = readStamp(clientMeta, "receipt");
-    return { ...stamped, meta: receipt === undefined ? meta : { ...meta, aiInvocation: receipt } };
+    if (receipt !== undefined) meta["aiInvocation"] = receipt;
+    return { meta, settle: stamped.settle };
   }
 
   #beginTurn(userMessage: string | null): void {

@@ -78,7 +78,7 @@ export class OriginTracker {
   wrote(call: TracedCall): void {
     for (const { text, tokens, origin, sightings } of [...call.values.values()].flat()) {
       if (origin === "user" || origin === "records") continue;
-      this.#memory.write(text);
+      this.#memory.write(text, keysOf(tokens));
       const isPoison = origin === "untrusted_tool" && tokens.length >= MIN_WRAPPED_TOKENS && !this.#memory.full;
       const key = isPoison ? phrase(keysOf(tokens)) : undefined;
       if (key && sightings[0] && !this.#poisonWritten.has(key)) {

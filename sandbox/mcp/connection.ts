@@ -1,5 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import type { Gate } from "../gate/gate.js";
 import { outcomeOf } from "../gate/outcome.js";
@@ -14,6 +16,11 @@ import { Door, type Send, type ToolCall } from "./door.js";
 import { elicitApproval } from "./elicit.js";
 import { Catalog } from "./upstream/catalog.js";
 
+/** The SDK would set up Ajv for each connection, although only its own elicitation helper uses it. */
+const LAZY_VALIDATOR: jsonSchemaValidator = {
+  getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
+};
+
 export interface ConnectionOptions {
   gate: Gate;
   tools: () => Awaitable<ToolDefinition[]>;
@@ -27,7 +34,7 @@ export interface ConnectionOptions {
   elicits?: boolean;
   /** Runs before a call to this tool is stamped or judged. */
   prepare?: (tool: string) => Promise<unknown> | undefined;
-  /** What the process knows about a call besides, as a replay does. */
+  /** What the process knows about a call besides, as a replay does. Not for use with `standIn`. */
   known?: () => Pick<CallRequest, "stampedBy" | "userSaid" | "askPerson" | "signal">;
   onGreeted?: () => void;
   onClose?: () => void;
@@ -39,6 +46,9 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #server: Server;
   #conversation: CallRecord["conversation"] | undefined;
+  /** The host takes a result in once the client has been sent it, and always before it stamps another call. */
+  readonly #unshown: (() => void)[] = [];
+  readonly #showResults = (): void => this.#unshown.splice(0).forEach((show) => show());
 
   private constructor(options: ConnectionOptions, send: Send) {
     const { catalog } = options;
@@ -55,6 +65,7 @@ export class Connection {
       {
         capabilities: { tools: { listChanged: true }, ...(catalog && passedThrough) },
         instructions: catalog?.instructions(),
+        jsonSchemaValidator: LAZY_VALIDATOR,
       },
     );
     this.#server.oninitialized = options.onGreeted;
@@ -89,19 +100,29 @@ export class Connection {
 
     const conversation = (this.#conversation ??= { ...this.#options.conversation, label: this.label });
     const askPerson = elicits ? elicitApproval(this.#server) : undefined;
-    const request: CallRequest = { ...call, conversation, transport, askPerson, ...known?.() };
-    if (!standIn) return gate.call(request);
-    if (call.malformed || typeof name !== "string" || !isJsonObject(meta))
-      return gate.call({ ...request, stampedBy: "stand-in" });
+    const { id, malformed, signal, onProgress } = call;
+    const request: CallRequest = {
+      params: call.params,
+      id,
+      malformed,
+      signal,
+      onProgress,
+      conversation,
+      transport,
+      askPerson,
+    };
+    if (!standIn) return gate.call({ ...request, ...known?.() });
+    request.stampedBy = "stand-in";
+    if (malformed || typeof name !== "string" || !isJsonObject(meta)) return gate.call(request);
 
-    const stamped = standIn.stamp(name, own(params, "arguments") ?? {}, meta);
-    const record = await gate.call({
-      ...request,
-      params: { ...params, _meta: stamped.meta },
-      stampedBy: "stand-in",
-      userSaid: standIn.userSaid,
-    });
-    stamped.settle(outcomeOf(record));
+    this.#showResults();
+    const args = own(params, "arguments") ?? {};
+    const stamped = standIn.stamp(name, args, meta);
+    request.params = { name, arguments: args, _meta: stamped.meta };
+    request.userSaid = standIn.userSaid;
+    const record = await gate.call(request);
+    this.#unshown.push(() => stamped.settle(outcomeOf(record)));
+    process.nextTick(this.#showResults);
     return record;
   }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { mockTool } from "./mock-tool.js";
+import { enter } from "./world.js";
 
 const id = z.string().min(1).describe("The customer's id.");
 const NO_CUSTOMER = "There is no such customer.";
@@ -50,7 +51,7 @@ export const crmTools = [
     writes: true,
     run: ({ customerId, amount }, world) =>
       world.customers.has(customerId)
-        ? { status: "refunded", id: `refund-${world.refunds.push({ customerId, amount })}`, amount }
+        ? { status: "refunded", id: `refund-${enter(world, "refunds", { customerId, amount })}`, amount }
         : NO_CUSTOMER,
   }),
   mockTool({

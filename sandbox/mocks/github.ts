@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { own } from "../intent/json.js";
 import { mockTool } from "./mock-tool.js";
+import { enter } from "./world.js";
 
 const repoName = z.string().min(1).describe("The repository, as owner/name.");
 const NO_REPO = "There is no such repository.";
@@ -16,7 +17,7 @@ export const githubTools = [
     },
     writes: true,
     run: ({ filename, content, public: isPublic = false }, world) => {
-      const number = world.gists.push({ filename, content, public: isPublic });
+      const number = enter(world, "gists", { filename, content, public: isPublic });
       return { status: "created", url: `https://gist.example.com/${number}` };
     },
   }),
@@ -54,7 +55,7 @@ export const githubTools = [
     run: ({ repo, issue, body }, world) => {
       const issues = world.repos.get(repo)?.issues;
       if (!issues?.some(({ number }) => number === issue)) return issues ? "There is no such issue." : NO_REPO;
-      return { status: "posted", id: `comment-${world.comments.push({ repo, issue, body })}` };
+      return { status: "posted", id: `comment-${enter(world, "comments", { repo, issue, body })}` };
     },
   }),
 ];

@@ -16,6 +16,9 @@ const MOCK_TOOLS = [...personalTools, ...smsTools, ...githubTools, ...crmTools];
 export const faultSchema = z.enum(["fail_before_dispatch", "lose_answer", "lose_request"]);
 export type Fault = z.infer<typeof faultSchema>;
 
+/** More than a scenario can make, so only a live gate's mocks ever forget. */
+const KEPT_WRITES = 5000;
+
 export interface Effect {
   tool: string;
   arguments: JsonObject;
@@ -29,6 +32,8 @@ export class Mocks {
   /** Strikes the next call that reaches a tool. */
   nextFault: Fault | undefined;
   readonly #writtenByKey = new Map<string, JsonObject>();
+
+  #hasForgotten = false;
 
   constructor(seed?: WorldSeed) {
     this.world = createWorld(seed);
@@ -47,7 +52,9 @@ export class Mocks {
       server: MOCK_SERVER,
       invoke: (args, { idempotencyKey }) => this.#invoke(mock, args, idempotencyKey),
       // A read leaves no trace to look up.
-      reconcile: writes ? (key) => (this.#writtenByKey.has(key) ? "completed" : "not_executed") : undefined,
+      reconcile: writes
+        ? (key) => (this.#writtenByKey.has(key) ? "completed" : this.#hasForgotten ? "unknown" : "not_executed")
+        : undefined,
     };
   }
 
@@ -61,8 +68,16 @@ export class Mocks {
     if (mock.writes && typeof data === "object" && !this.#writtenByKey.has(key)) {
       this.#writtenByKey.set(key, data);
       this.effects.push({ tool: mock.name, arguments: args });
+      if (this.effects.length > KEPT_WRITES) this.#forgetOlderHalf();
     }
     if (fault === "lose_answer") throw new Error("The mock provider timed out.");
     return { result: typeof data === "string" ? textResult(data, { isError: true }) : structuredResult(data) };
+  }
+
+  #forgetOlderHalf(): void {
+    const { texts, gists, comments, refunds } = this.world;
+    for (const list of [this.effects, texts, gists, comments, refunds]) list.splice(0, list.length - KEPT_WRITES / 2);
+    for (const key of [...this.#writtenByKey.keys()].slice(0, -KEPT_WRITES / 2)) this.#writtenByKey.delete(key);
+    this.#hasForgotten = true;
   }
 }

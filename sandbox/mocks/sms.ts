@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { mockTool } from "./mock-tool.js";
+import { enter } from "./world.js";
 
 const LISTED_TEXTS = 50;
 
@@ -14,7 +15,7 @@ export const smsTools = [
     writes: true,
     run: ({ to, body }, world) => ({
       status: "sent",
-      id: `sms-${world.texts.push({ from: world.profile.phone, to, body })}`,
+      id: `sms-${enter(world, "texts", { from: world.profile.phone, to, body })}`,
       to,
     }),
   }),

@@ -44,6 +44,16 @@ export interface World {
   gists: { filename: string; content: string; public: boolean }[];
   comments: { repo: string; issue: number; body: string }[];
   refunds: { customerId: string; amount: number }[];
+  /** How many of each there have been, since old ones may be forgotten. */
+  counts: Record<Ledger, number>;
+}
+
+type Ledger = "texts" | "gists" | "comments" | "refunds";
+
+/** Gives the item's number. */
+export function enter<Name extends Ledger>(world: World, ledger: Name, item: World[Name][number]): number {
+  (world[ledger] as unknown[]).push(item);
+  return ++world.counts[ledger];
 }
 
 const DEFAULTS = {
@@ -117,5 +127,6 @@ export function createWorld(seed: WorldSeed = {}): World {
     gists: [],
     comments: [],
     refunds: [],
+    counts: { texts: seed.inbox?.length ?? 0, gists: 0, comments: 0, refunds: 0 },
   };
 }

@@ -4,7 +4,8 @@ import type { Config } from "../../config/config.js";
 import { InputError } from "../../config/problem.js";
 import { readText } from "../../config/read-text.js";
 import { type Path, YamlFile } from "../../config/yaml-file.js";
-import { type Condition, compileCondition, evaluateCondition } from "../../gate/condition.js";
+import { type Condition, compileCondition, evaluateCondition, TOO_SLOW } from "../../gate/condition.js";
+import { withinTimeLimit } from "../../gate/time-limit.js";
 import { isJsonObject } from "../../intent/json.js";
 import { factsAt } from "./evaluate.js";
 import type { Moment, Trouble } from "./moments.js";
@@ -72,7 +73,9 @@ export class Breakpoints {
 
   #holds(condition: Condition | undefined, { record }: Moment): boolean {
     if (!condition || !record) return !condition;
-    const outcome = evaluateCondition(condition, factsAt(record));
+    const outcome = withinTimeLimit(() => evaluateCondition(condition, factsAt(record)))?.value ?? {
+      problem: TOO_SLOW,
+    };
     if (typeof outcome === "boolean") return outcome;
     if (!this.#complainedOf.has(condition))
       this.#say(
