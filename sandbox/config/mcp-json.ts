@@ -1,7 +1,7 @@
 // Reads the servers of an mcp.json, in VS Code's form or the common `mcpServers` one, as entries for gatehouse.yaml.
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { z } from "zod";
+import * as z from "zod";
 import { isJsonObject } from "../intent/json.js";
 import { MOCK_SERVER } from "../mocks/mocks.js";
 import { isSecret } from "./launch.js";
