@@ -37,7 +37,7 @@ export async function connect(args) {
     client,
     pid: transport.pid,
     /** The median of this many calls, one after another, in milliseconds. */
-    async calls(count) {
+    calls: async (count) => {
       const times = [];
       while (times.length < count) {
         const params = { name: "send_sms", arguments: smsNumber(++sent) };

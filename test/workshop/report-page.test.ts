@@ -21,7 +21,7 @@ describe("what the workshop's exported page holds", () => {
       return value;
     });
     assert.ok(macs.length > 0);
-    for (const mac of macs) assert.match(mac, /^.{0,8}…?$/);
+    for (const mac of macs) assert.match(mac, /^.{0,8}(?:\.{3})?$/);
     assert.deepEqual(
       keyLike.filter((text) => /[\w+/-]{43}/.test(text)),
       [],

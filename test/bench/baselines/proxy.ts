@@ -13,4 +13,4 @@ server.setRequestHandler(CallToolRequestSchema, ({ params }) => upstream.callToo
 void upstream
   .connect(new StdioClientTransport({ command: process.execPath, args: [process.argv[2]] }))
   .then(() => server.connect(new StdioServerTransport()));
-process.stdin.on("end", () => upstream.close());
+process.stdin.on("end", () => void upstream.close());
