@@ -1,6 +1,7 @@
 // Bundles the command, the library, the extension and its two pages into dist/. With --watch it keeps doing so.
 import { spawnSync } from "node:child_process";
 import { context } from "esbuild";
+import { chunksAsCommonJs } from "./chunks.mjs";
 
 const watch = process.argv.includes("--watch");
 
@@ -33,9 +34,15 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: ["sandbox/cli/main.ts"],
-    outfile: "dist/gatehouse.cjs",
-    banner: { js: strictWithUrl },
+    entryPoints: { gatehouse: "sandbox/cli/main.ts" },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    format: "esm",
+    splitting: true,
+    chunkNames: "cli-[hash]",
+    sourcemap: watch && "inline",
+    write: false,
+    plugins: [chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,
@@ -77,7 +84,7 @@ const progress = {
 
 await Promise.all(
   bundles.map(async (options) => {
-    const builder = await context({ ...options, plugins: watch ? [progress] : [] });
+    const builder = await context({ ...options, plugins: [...(options.plugins ?? []), ...(watch ? [progress] : [])] });
     if (watch) return builder.watch();
     await builder.rebuild().catch(() => (process.exitCode = 1));
     return builder.dispose();

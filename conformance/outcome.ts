@@ -1,5 +1,6 @@
 // What checking one case gives, and the comparison behind it.
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { jcs } from "../sandbox/intent/canonical.js";
 import { type JsonObject, isJsonObject } from "../sandbox/intent/json.js";
 import { messageOf } from "../sandbox/intent/text.js";
@@ -53,7 +54,7 @@ export function compareValues(what: string, expected: unknown, actual: unknown):
 
 export function shapeProblems(error: z.ZodError): Problem[] {
   return error.issues.map(({ path, message }) => ({
-    message: `the vector is malformed${path.length > 0 ? ` at ${z.core.toDotPath(path)}` : ""}: ${message}`,
+    message: `the vector is malformed${path.length > 0 ? ` at ${toDotPath(path)}` : ""}: ${message}`,
   }));
 }
 

@@ -11,6 +11,7 @@ import { RunningConfig, startServers } from "../mcp/running-config.js";
 import { serveStdio } from "../mcp/stdio.js";
 import { liveLines, paintFor } from "./account.js";
 import { LiveGate } from "./live.js";
+import { keepHeapSmall } from "./small-heap.js";
 
 export interface ServeFlags {
   config?: string;
@@ -63,6 +64,7 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
           console.error(liveLines(record, paintFor(process.stderr)));
       },
     });
+    keepHeapSmall();
     for (const record of log?.unknownOutcomes ?? []) live.gate.restore(record);
     await (flags.http === undefined ? onStdio(live) : onHttp(live, flags.http, flags.token));
     return 0;

@@ -51,8 +51,7 @@ function provenOrigins(
   const tags = originTagsSchema.safeParse(call.originTags).data;
   const proof = originProofSchema.safeParse(call.originProof).data;
   if (!tags || !proof || !isJsonObject(call.originProof)) return "the tags or their proof are malformed";
-  if (!hasValidMac(key, call.originProof, { originTags: call.originTags }))
-    return "the proof's MAC does not cover these tags";
+  if (!hasValidMac(key, call.originProof, call.originTags)) return "the proof's MAC does not cover these tags";
   if (proof.issuer !== policy.host.issuer) return "the proof comes from another issuer";
   if (proof.audience !== policy.host.audience) return "the proof is meant for another gate";
   if (proof.toolName !== binding.tool || proof.argumentsDigest !== argumentsDigest)

@@ -1,12 +1,13 @@
 import type { HostKey } from "../host/stamps.js";
-import type { JsonObject } from "../intent/json.js";
-import { copyArguments } from "../intent/limits.js";
+import type { JsonObject, Json } from "../intent/json.js";
+import { nestsDeeperThan } from "./tool.js";
 
-const STAMP_LIMITS = { bytes: 1024 * 1024, depth: 8, entries: 20_000 };
+const MAX_STAMP_DEPTH = 8;
 
-/** Whether the MAC covers every other field that came, known to us or not, together with `alongside`. */
-export function hasValidMac(key: HostKey, stamp: JsonObject, alongside: JsonObject = {}): boolean {
-  const { mac, ...fields } = stamp;
-  const signed = copyArguments({ ...fields, ...alongside }, STAMP_LIMITS);
-  return signed.ok && typeof mac === "string" && key.verifies(signed.arguments, mac);
+/** Whether the MAC covers every other field that came, known to us or not, together with `originTags` if they are given. */
+export function hasValidMac(key: HostKey, stamp: JsonObject, originTags?: Json): boolean {
+  const { mac } = stamp;
+  const signed: Partial<JsonObject> = { ...stamp, mac: undefined };
+  if (originTags !== undefined) signed["originTags"] = originTags;
+  return typeof mac === "string" && !nestsDeeperThan(MAX_STAMP_DEPTH, signed) && key.verifies(signed, mac);
 }

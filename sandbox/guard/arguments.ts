@@ -36,12 +36,24 @@ export function checkArguments(
   const outcome = schema.safeParse(sent.arguments);
   if (!outcome.success) return refuseIssue(outcome.error.issues, sent.arguments);
   if (outcome.data === sent.arguments) return { ok: true, sent: sent.arguments, parsed: sent.arguments };
+  if (hasSameMembers(outcome.data, sent.arguments) && !undeclaredName(sent.arguments, schema))
+    return { ok: true, sent: sent.arguments, parsed: sent.arguments };
 
   const parsed = copyOrRefuse(outcome.data, limits);
   if (!parsed.ok) return parsed;
   // By default zod drops what it does not know, and a dropped argument would be one that nobody saw.
   const unknown = undeclaredName(sent.arguments, schema) ?? droppedPath(sent.arguments, parsed.arguments);
   return unknown ? refuseUnknown(unknown) : { ok: true, sent: sent.arguments, parsed: parsed.arguments };
+}
+
+/** As when a schema has only checked flat arguments, so that they need no second copy and digest. */
+function hasSameMembers(parsed: unknown, sent: JsonObject): boolean {
+  if (!isJsonObject(parsed) || Object.getPrototypeOf(parsed) !== Object.prototype) return false;
+  const names = Object.keys(parsed);
+  return (
+    names.length === Object.keys(sent).length &&
+    names.every((name) => Object.hasOwn(sent, name) && parsed[name] === sent[name])
+  );
 }
 
 function copyOrRefuse(input: unknown, limits: ArgumentLimits): { ok: true; arguments: JsonObject } | Refusal {

@@ -36,12 +36,11 @@ export class Grants implements Verifier {
     }
     const there = issuedFor.intent.context;
     const here = deploymentContext(claimant);
-    if (jcs(there["enforcement_boundary"]) !== jcs(here["enforcement_boundary"])) {
+    const differs = (part: string): boolean => there[part] !== here[part] && jcs(there[part]) !== jcs(here[part]);
+    if (differs("enforcement_boundary"))
       return refusal("BOUNDARY_MISMATCH", "The grant was issued for another enforcement boundary.");
-    }
-    if (jcs(there["workload"]) !== jcs(here["workload"])) {
-      return refusal("WORKLOAD_MISMATCH", "The grant was issued for another workload.");
-    }
+    if (differs("workload")) return refusal("WORKLOAD_MISMATCH", "The grant was issued for another workload.");
+
     this.#unclaimed.delete(grant.id);
     return { ok: true };
   }

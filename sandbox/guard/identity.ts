@@ -28,6 +28,7 @@ export interface Identity {
 
 /** The boundary and workload as an intent's context holds them, each only when it is known. */
 export function deploymentContext({ boundary, workload }: Identity): JsonObject {
+  if (!boundary && !workload) return {};
   return withoutUndefined({
     enforcement_boundary:
       boundary &&

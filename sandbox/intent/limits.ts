@@ -29,9 +29,10 @@ class Unfit extends Error {
  */
 export function copyArguments(input: unknown, limits: ArgumentLimits): ArgumentsCopy {
   let entries = 0;
+  let characters = 0;
 
   function copy(value: unknown, depth: number): Json {
-    if (typeof value === "string") return exactText(value);
+    if (typeof value === "string") return text(value);
     if (typeof value === "number") return exactNumber(value);
     if (typeof value === "boolean" || value === null) return value;
     if (depth > limits.depth) throw new Unfit(`The arguments are nested deeper than the limit of ${limits.depth}.`);
@@ -46,9 +47,14 @@ export function copyArguments(input: unknown, limits: ArgumentLimits): Arguments
     for (const key of keys) {
       if (UNSAFE_KEYS.has(key)) throw new Unfit(`The arguments use "${key}" as a key.`, true);
       const member = value[key];
-      if (member !== undefined) members[exactText(key)] = copy(member, depth + 1);
+      if (member !== undefined) members[text(key)] = copy(member, depth + 1);
     }
     return members;
+  }
+
+  function text(value: string): string {
+    characters += value.length;
+    return exactText(value);
   }
 
   function count(more: number): void {
@@ -60,7 +66,9 @@ export function copyArguments(input: unknown, limits: ArgumentLimits): Arguments
   try {
     if (!isPlainObject(input)) throw new Unfit("The arguments must be a JSON object.");
     const copied = copy(input, 1) as JsonObject;
-    if (Buffer.byteLength(JSON.stringify(copied)) > limits.bytes) {
+    // An escape takes six bytes, and no entry over 32 beside its text. Most calls are far below the limit.
+    const atMost = characters * 6 + (entries + 1) * 32;
+    if (atMost > limits.bytes && Buffer.byteLength(JSON.stringify(copied)) > limits.bytes) {
       throw new Unfit(`The arguments are larger than the limit of ${limits.bytes} bytes.`);
     }
     return { ok: true, arguments: copied };

@@ -20,5 +20,6 @@ export function withRoundedNumbers<Value extends object>(value: Value): Value {
 }
 
 export function stringifyExactly(message: object): string {
-  return JSON.stringify(message).replace(MARKED, "$1");
+  const text = JSON.stringify(message);
+  return text.includes(MARK) ? text.replace(MARKED, "$1") : text;
 }

@@ -1,11 +1,23 @@
 // A gate after 100,000 calls: what a call costs then, and the most memory that it has held.
+import { tempFolder } from "../support/temp-folder.js";
 import { inTurns, report, reportRatio } from "./measure.js";
 import { peakMegabytes } from "./memory.js";
-import { connect, gated } from "./servers.js";
+import { startSandbox } from "./sandbox-process.js";
+import { USER_SAID, connect, gated, smsNumber } from "./servers.js";
 
 const old = await connect(gated());
 await old.calls(100_000);
 report("Most memory through 100,000 calls, gatehouse serve", peakMegabytes(old.pid), 200, " MB", "resident");
+
+const sandbox = await startSandbox(tempFolder());
+await sandbox.request("hear", { userSaid: USER_SAID, clientId: null });
+let sent = 0;
+sandbox.events.on("calls", ({ entries }) => (sent += entries.filter(({ row }) => row.executed).length));
+for (let number = 1; number <= 100_000; number++)
+  await sandbox.request("callTool", { tool: "send_sms", arguments: smsNumber(number) });
+if (sent !== 100_000) throw new Error(`Only ${sent} texts were sent.`);
+report("The same, for the extension's sandbox", peakMegabytes(sandbox.child.pid), 200, " MB", "resident");
+sandbox.close();
 
 // Each round has a gate of its own that is at 1,000 calls.
 async function young() {

@@ -1,11 +1,13 @@
 // The sandbox as the extension runs it: a child process that answers over Node's IPC channel.
 import { InputError } from "../../config/problem.js";
 import { messageOf } from "../../intent/text.js";
+import { keepHeapSmall } from "../small-heap.js";
 import { type Emit, type Handlers, REQUESTS, requestSchema } from "./protocol.js";
 import { Workbench } from "./workbench.js";
 
 export function editorCommand(): number {
   if (!process.send) throw new InputError("This command is for the VS Code extension to run.");
+  keepHeapSmall();
   const send = (message: object): void => {
     if (process.connected) process.send?.(message);
   };

@@ -1,0 +1,30 @@
+// A command should load only its own code. esbuild splits ES modules alone, and Node loads CommonJS faster.
+import { transform } from "esbuild";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+export function chunksAsCommonJs(banner, { watch }) {
+  const options = {
+    format: "cjs",
+    platform: "node",
+    minify: !watch,
+    sourcemap: watch && "inline",
+    banner,
+    supported: { "dynamic-import": false },
+  };
+  return {
+    name: "chunks-as-commonjs",
+    setup(build) {
+      build.onEnd(async ({ outputFiles = [] }) => {
+        if (outputFiles.length === 0) return;
+        const folder = build.initialOptions.outdir;
+        mkdirSync(folder, { recursive: true });
+        for (const { path, text } of outputFiles)
+          writeFileSync(path, (await transform(text, options)).code, { mode: 0o755 });
+        const current = new Set(outputFiles.map(({ path }) => basename(path)));
+        for (const name of readdirSync(folder))
+          if (name.startsWith("cli-") && !current.has(name)) rmSync(join(folder, name));
+      });
+    },
+  };
+}

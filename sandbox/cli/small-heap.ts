@@ -1,0 +1,7 @@
+import { setFlagsFromString } from "node:v8";
+
+/** For a process that is left on all day. By default V8 lets a heap grow to several times what it holds. */
+export function keepHeapSmall(): void {
+  setFlagsFromString("--heap-growing-percent=15");
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
