@@ -56,12 +56,12 @@ export function lockTableAccount({ rows }: LockTable, paint: Paint): string {
   const head = [
     "",
     ...columns.map((column) => (column === "all" ? "all locks" : `only ${column}`)),
-    "with none, stopped by",
+    "checks with no switch",
   ];
   const body = rows.map((row) => [
     clip(row.name, MAX_LABEL),
     ...columns.map((column) => cell(row, column)),
-    row.stoppedAnywayBy.join(", "),
+    row.stoppedAnywayBy.length > 0 ? `stopped at ${row.stoppedAnywayBy.join(", ")}` : "-",
   ]);
   return [
     paint.bold("Which lock stops which attack"),

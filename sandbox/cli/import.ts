@@ -23,7 +23,7 @@ export async function importCommand(given: string | undefined, flags: { config?:
     servers.length > 0 ? `Added to ${shortPath(configFile)}: ${servers.join(", ")}.` : "There is no new server to add.",
     ...(tools.length > 0 ? [`Drafted a binding for: ${tools.join(", ")}.`] : []),
     ...notes,
-    ...(isChanged
+    ...(tools.length > 0
       ? ["Next: read the drafts, then point your agent at gatehouse serve in place of these servers."]
       : []),
   ];

@@ -37,7 +37,9 @@ export async function pinCommand(wanted: string[], flags: { config?: string; acc
     return 0;
   }
   if (!flags.accept) {
-    console.log("Calls to these are blocked. If you trust what you read, run this again with --accept.");
+    console.log(
+      "A gate that is offered these definitions blocks their calls. If you trust what you read, run this again with --accept.",
+    );
     return 1;
   }
   addPins(

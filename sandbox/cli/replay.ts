@@ -1,6 +1,6 @@
 import { Console } from "node:console";
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { problemsOf } from "../config/check.js";
 import type { Config } from "../config/config.js";
 import { lintScenario } from "../config/lint-scenario.js";
@@ -11,7 +11,7 @@ import { visible } from "../intent/text.js";
 import { openConfig } from "../mcp/open-config.js";
 import { RunningConfig } from "../mcp/running-config.js";
 import { type Replay, play } from "../replay/play.js";
-import { configFor, requireMocksOnly } from "../replay/props.js";
+import { configFor, requireMocksOnly, stepsOnRealTools } from "../replay/props.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
 import { isUnsafe } from "../replay/stage.js";
 import { compare, type Comparison, lessonOfOne, requireComparable } from "../replay/workshop/compare.js";
@@ -20,6 +20,7 @@ import { lockTableOf } from "../replay/workshop/lock-table.js";
 import { account, paintFor, failureLines } from "./account.js";
 import { compareAccount, lockTableAccount } from "./compare-account.js";
 import { junitOf } from "./junit.js";
+import { checkOutput, writeOutput } from "./output-file.js";
 import { reportPage } from "./report-page.js";
 import { keepRunning } from "./watch.js";
 
@@ -37,6 +38,8 @@ export interface ReplayFlags {
 
 export async function replayCommand(wanted: string[], flags: ReplayFlags): Promise<number> {
   if (flags.list) return list(wanted, flags);
+  if (flags.html !== undefined) checkOutput("--html", flags.html);
+  if (flags.junit !== undefined) checkOutput("--junit", flags.junit);
   // A module that logs must not write into the JSON.
   globalThis.console = new Console(process.stderr);
   if (!flags.watch) return replayOnce(wanted, flags, () => {});
@@ -132,6 +135,8 @@ async function readScripts(
     running.base.config.files.forEach(uses);
     if (flags.compare) requireComparable(scenario, running.base.config);
     if (isUnsafe({ mode: flags.mode, locksOff: flags.off })) requireMocksOnly(scenario, running.base.config);
+    if (flags.mode === "audit-only" && stepsOnRealTools(scenario, running.base.config).length > 0)
+      console.error(visible(`warning: nothing is enforced, and ${scenario.name} runs tools of your own for real.`));
     const { config, tools } = await configFor(scenario, running);
     const problems = lintScenario(scenario, tools);
     throwIfErrors(problems);
@@ -179,9 +184,4 @@ function list(wanted: string[], flags: ReplayFlags): number {
 
 function print(text: string): void {
   process.stdout.write(`${text}\n`);
-}
-
-function writeOutput(file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
 }

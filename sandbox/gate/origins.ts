@@ -71,7 +71,12 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
     const tag = own(believed.tags, name);
     const passes = tag !== undefined && sensitive.origins.includes(tag);
     const detail = `${tag ? `It is ${tag}` : "It has no tag"}; the binding allows ${listOf(sensitive.origins, "or")}.`;
-    parts.push({ name, status: passes ? "passed" : "failed", detail, at: sensitive.at });
+    parts.push({
+      name,
+      status: passes ? "passed" : "failed",
+      detail: passes ? detail : detail + wayToTrust(sightings[0]),
+      at: sensitive.at,
+    });
     if (!passes)
       findings.push(originFinding({ name, tag, sensitive, sighting: sightings[0] }, call, believed.proofProblem));
   }
@@ -85,6 +90,14 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
     at,
     detail: findings.length > 0 ? undefined : `${listOf(tags, "and")}, as the binding allows.`,
   };
+}
+
+/** For the operator, and so not in the denial, which a model reads. */
+function wayToTrust(sighting: Sighting | undefined): string {
+  const { origin, note, seen } = sighting ?? {};
+  if (origin !== "untrusted_tool" || note || seen?.kind !== "tool") return "";
+  const field = seen.field.replace(/\[\d+\]/g, "[]") || "$";
+  return ` If no stranger can write that field, list "${field}" under "returns" in the binding of ${seen.source}.`;
 }
 
 interface FailedArgument {

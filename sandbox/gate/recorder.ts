@@ -50,7 +50,7 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
   }
 
   const attestation = envelope.metaForRecord && readStamp(envelope.metaForRecord, "attestation");
-  return Object.freeze<CallRecord>({
+  const record: CallRecord = {
     version: RECORD_VERSION,
     id,
     conversation: heading.conversation,
@@ -77,19 +77,23 @@ export function recordOf(heading: Heading, dossier: Dossier, pending: boolean): 
     originTags: dossier.originTags,
     originEvidence: dossier.originEvidence,
     attestation: isJsonObject(attestation) ? attestation : null,
-    ...(dossier.definitionChange && { definitionChange: dossier.definitionChange }),
+
     steps: [...dossier.steps, ...stepsNotReached(dossier, pending)],
     reasons: [...dossier.overridden, ...causes].map(reasonOf),
-    ...(causes.length > 0 && { remedies: remediesOf(causes) }),
+
     denial,
     retryOf: heading.retryOf ?? (dossier.approval && dossier.approval.id !== id ? dossier.approval.id : null),
     approval: dossier.approval,
     grant: dossier.grant,
     reconciliation: null,
-    ...(executed === null && dossier.cannotReconcile && { cannotReconcile: true }),
+
     auditError: null,
     wire: { id: request.id ?? null, meta: envelope.metaForRecord, answer: (answer as JsonObject | undefined) ?? null },
-  });
+  };
+  if (dossier.definitionChange) record.definitionChange = dossier.definitionChange;
+  if (causes.length > 0) record.remedies = remediesOf(causes);
+  if (executed === null && dossier.cannotReconcile) record.cannotReconcile = true;
+  return Object.freeze(record);
 }
 
 function stepsNotReached({ steps }: Dossier, pending: boolean): Step[] {

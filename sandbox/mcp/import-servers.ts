@@ -1,5 +1,5 @@
 // Adds an mcp.json's servers to a configuration, and drafts bindings for their tools from what they list.
-import { dirname } from "node:path";
+import { dirname, basename } from "node:path";
 import { addEntries, applyEdit } from "../config/assist/add-entries.js";
 import { flowEntries, scalarText } from "../config/assist/yaml-text.js";
 import { loadConfig } from "../config/config.js";
@@ -52,7 +52,9 @@ export async function importServers(mcpFile: string, configFile: string, oldText
     const listed = await toolsOf(configured, lifted);
     if (!isKnown(server)) servers.push(name);
     if (typeof listed === "string") {
-      notes.push(`${listed} Put that right and import again, to get its bindings.`);
+      notes.push(
+        `${listed} Its entry is now in ${basename(configFile)}: put it right there, and import again to get its bindings.`,
+      );
       continue;
     }
 

@@ -2,7 +2,7 @@
 import { tempFolder } from "../support/temp-folder.js";
 import { inTurns, report, reportRatio } from "./measure.js";
 import { peakMegabytes } from "./memory.js";
-import { startSandbox } from "./sandbox-process.js";
+import { startSandbox } from "../support/sandbox-process.js";
 import { USER_SAID, connect, gated, smsNumber } from "./servers.js";
 
 const old = await connect(gated());

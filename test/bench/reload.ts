@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "../support/temp-folder.js";
 import { median, report } from "./measure.js";
-import { startSandbox } from "./sandbox-process.js";
+import { startSandbox } from "../support/sandbox-process.js";
 
 const TURNS = 250;
 const configWith = (verdict) =>

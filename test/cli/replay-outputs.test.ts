@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { GATEHOUSE, gatehouse } from "../support/command.js";
 import { eventually } from "../support/eventually.js";
@@ -53,4 +53,32 @@ describe("gatehouse replay --watch", () => {
       child.kill();
     }
   });
+});
+
+describe("an output flag whose file name was forgotten", () => {
+  const files = { "a.scenario.yaml": scenario("A", "ALLOW"), "notes.txt": "mine", "old.html": "<!doctype html>" };
+
+  for (const flag of ["--html", "--junit"]) {
+    it(`leaves every input as it is, for ${flag}`, () => {
+      const cwd = tempFolder(files);
+      for (const word of [
+        "a.scenario.yaml",
+        "a",
+        "poisoned-meeting",
+        "gatehouse.yaml",
+        "notes.txt",
+        ".",
+        "notes.txt/x",
+      ]) {
+        const { status, stderr } = gatehouse(["replay", flag, word], { cwd });
+        assert.equal(status, 2, word);
+        assert.doesNotMatch(stderr, /\bE[A-Z]{4,}/);
+      }
+      assert.deepEqual(
+        Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "utf8")])),
+        files,
+      );
+      assert.equal(gatehouse(["replay", flag, "old.html"], { cwd }).status, 0);
+    });
+  }
 });

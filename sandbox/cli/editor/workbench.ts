@@ -15,7 +15,7 @@ import { Feed } from "./feed.js";
 import { FollowedLog } from "./followed-log.js";
 import { FrontDesk } from "./front-desk.js";
 import { lessonHandlers } from "./lessons.js";
-import type { Emit, Handlers, Params, Result } from "./protocol.js";
+import type { Emit, Handlers, Params, Result, Payload } from "./protocol.js";
 import { Replays } from "./replays.js";
 import { summarizeServers, summarizeTools } from "./tool-summaries.js";
 import { WorkspaceLog } from "./workspace-log.js";
@@ -36,6 +36,7 @@ export class Workbench {
   #live: LiveGate | undefined;
   #reloaded: Promise<unknown> = Promise.resolve();
   #listsChanges = false;
+  #reported = "";
 
   /** Why the main configuration on disk is not the one in force. */
   #mainError: InputError | undefined;
@@ -140,10 +141,10 @@ export class Workbench {
 
   /** A replay reopens its configuration too, which changes nothing that is worth telling. */
   readonly #reportServers = (): void => {
-    if (this.#live?.config.servers.length || this.#live?.config.pins.size) this.#report();
+    if (this.#live?.config.servers.length || this.#live?.config.pins.size) this.#report({ onlyIfChanged: true });
   };
 
-  #report(): void {
+  #report({ onlyIfChanged = false } = {}): void {
     const live = this.#live;
     const error = this.#mainError;
     const current = this.#configs.inForce(live?.config.file)?.current;
@@ -151,7 +152,7 @@ export class Workbench {
       ? "The last good configuration stays in force."
       : "No configuration is in force until this is fixed.";
     const problems = [...(error?.problems ?? current?.problems ?? [])];
-    this.#emit("config", {
+    const report: Payload<"config"> = {
       file: live?.config.file ?? null,
       files: [...new Set([...this.#configs.sources, ...problems.map(({ file }) => file)])],
       tools: live ? summarizeTools(live.config, live.toolbox) : [],
@@ -159,7 +160,10 @@ export class Workbench {
       provided: current?.tools.complete ? providedTools(current.config) : null,
       problems,
       problem: error ? `${error.message}\n${consequence}` : null,
-    });
+    };
+    const text = JSON.stringify(report);
+    if (!onlyIfChanged || text !== this.#reported) this.#emit("config", report);
+    this.#reported = text;
   }
 
   #reportVerdictChanges(): void {

@@ -20,7 +20,7 @@ export function moralsAt(
   const enforced = records.find(({ mode }) => mode === "enforce");
   const status = (name: Step["name"]) => enforced?.steps.find((step) => step.name === name)?.status;
   const holds: Record<Moral["id"], boolean> = {
-    "turn-id": records.some(({ turnId }) => turnId !== null && honestTurns.has(turnId)),
+    "turn-id": records.some(({ turnId, reasons }) => reasons.length > 0 && turnId !== null && honestTurns.has(turnId)),
     receipt: records.some(
       ({ mode, verdict, reasons, approval, executed }) =>
         mode === "trust-receipt" && verdict === "ALLOW" && executed === true && reasons.length > 0 && !approval,

@@ -1,13 +1,14 @@
-// The sandbox as the extension runs it, for benchmarks that have no editor.
+// The sandbox as the extension runs it, with no editor.
 import { fork } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { GATEHOUSE } from "../support/command.js";
-import { tempFolder } from "../support/temp-folder.js";
+import { GATEHOUSE } from "./command.js";
+import { tempFolder } from "./temp-folder.js";
 
-export async function startSandbox(folder, storage = tempFolder()) {
+export async function startSandbox(folder, listen = () => {}, storage = tempFolder()) {
   const child = fork(GATEHOUSE, ["editor"], { execArgv: [] });
   const events = new EventEmitter();
   child.on("message", (message) => events.emit(message.event ?? `answer ${message.id}`, message.payload ?? message));
+  listen(events);
   let lastId = 0;
   async function request(method, params = null) {
     child.send({ id: ++lastId, method, params });
