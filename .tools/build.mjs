@@ -19,6 +19,16 @@ const forNode = {
 const bundleUrl = 'const bundleUrl = require("node:url").pathToFileURL(__filename).href;';
 const strictWithUrl = `"use strict";${bundleUrl}`;
 
+// The SDK loads Ajv at its start, for two helpers that Gatehouse never calls: elicitInput and a client's callTool.
+const withoutSdkValidator = {
+  name: "without-sdk-validator",
+  setup(build) {
+    const contents =
+      'export class AjvJsonSchemaValidator { getValidator() { throw new Error("Ajv is left out of this bundle."); } }';
+    build.onLoad({ filter: /validation.ajv-provider\.js$/ }, () => ({ contents }));
+  },
+};
+
 const bundles = [
   {
     ...shared,
@@ -42,12 +52,13 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [withoutSdkValidator, chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,
-    entryPoints: ["sandbox/config/module-loader.ts"],
-    outfile: "dist/module-loader.cjs",
+    entryPoints: ["sandbox/config/module-loader.ts", "sandbox/config/schema-compiler.ts"],
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     banner: { js: bundleUrl },
   },
   {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { unlessBroken } from "../sandbox/config/assist/salvage.js";
 import { scenarioName } from "../sandbox/config/locate.js";
+import { unlessBroken } from "../sandbox/config/problem.js";
 import { loadScenario } from "../sandbox/config/scenario.js";
 import { messageOf } from "../sandbox/intent/text.js";
 import { builtInScenarios } from "../sandbox/replay/select.js";

@@ -1,14 +1,14 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Payload } from "../../sandbox/cli/editor/protocol.js";
-import { salvageConfig, unlessBroken } from "../../sandbox/config/assist/salvage.js";
+import { salvageConfig } from "../../sandbox/config/assist/salvage.js";
 import { type Survey, distinct, identityOf, survey } from "../../sandbox/config/assist/survey.js";
 import type { Knowledge } from "../../sandbox/config/assist/vocabulary.js";
 import { checkConfig } from "../../sandbox/config/check.js";
 import { type Config, loadConfig } from "../../sandbox/config/config.js";
 import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
 import { DEMO_CONFIG, findConfig, isScenarioFile } from "../../sandbox/config/locate.js";
-import type { Problem } from "../../sandbox/config/problem.js";
+import { unlessBroken, type Problem } from "../../sandbox/config/problem.js";
 import { workspaceFolder } from "../workspace.js";
 import { isYaml, readUnsaved } from "./documents.js";
 

@@ -59,11 +59,12 @@ export class AuditLog {
 
       const reader = new AuditReader(file);
       const unknown = new Map<string, CallRecord>();
-      await reader.read((record, extent) => {
-        if (record.executed === null) unknown.set(record.id, abandoned(record));
-        else unknown.delete(record.id);
-        onRecord?.(record, extent);
-      });
+      if (fstatSync(descriptor).size > 0)
+        await reader.read((record, extent) => {
+          if (record.executed === null) unknown.set(record.id, abandoned(record));
+          else unknown.delete(record.id);
+          onRecord?.(record, extent);
+        });
       if (reader.state.entries === 0 && reader.state.firstBad)
         throw new Error(`${path} holds something other than an audit log. Name a new file.`);
       endOnALine(file, descriptor, reader.offset);

@@ -1,32 +1,15 @@
 // Checks arguments against a JSON Schema, as other servers and `arguments:` give one.
-import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
-import { Ajv2020 } from "ajv/dist/2020.js";
+import type { ErrorObject } from "ajv";
+import { createRequire } from "node:module";
 import { TIME_LIMIT_MS, withinTimeLimit } from "../gate/time-limit.js";
 import type { ArgumentsSchema, SchemaIssue } from "../guard/arguments.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
-import { messageOf } from "../intent/text.js";
+import { packageFile } from "../package-files.js";
+import type * as Compiler from "./schema-compiler.js";
+import { patternOf } from "./schema-pattern.js";
 
-/** A pattern written for another language may escape more, as in `\_`, than the `u` flag permits. */
-function patternOf(source: string): RegExp {
-  try {
-    return new RegExp(source, "u");
-  } catch {
-    return new RegExp(source);
-  }
-}
-
-// A format is an annotation, and nothing may be coerced or filled in: the tool gets what was sent.
-const OPTIONS = {
-  strict: false,
-  validateFormats: false,
-  addUsedSchema: false,
-  logger: false,
-  ownProperties: true,
-  code: { regExp: Object.assign(patternOf, { code: "patternOf" }) },
-} as const;
 /** With these, the time that a check takes can grow faster than the arguments do. */
 const SLOW_KEYWORDS = /"(?:pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef)":/;
-const validators: { draft7?: Ajv; draft2020?: Ajv2020 } = {};
 
 export interface DeclaredArguments {
   names: string[];
@@ -89,19 +72,11 @@ export function jsonSchemaArguments(schema: JsonObject): ArgumentsSchema {
   };
 }
 
-export function compileSchema({ $schema: dialect, ...schema }: JsonObject): ValidateFunction | { problem: string } {
-  const draft7 = (): Ajv => (validators.draft7 ??= new Ajv(OPTIONS));
-  const draft2020 = (): Ajv2020 => (validators.draft2020 ??= new Ajv2020(OPTIONS));
-  try {
-    // An asynchronous validator answers with a promise, which would read as a pass.
-    if (schema["$async"]) return { problem: "$async is not JSON Schema" };
-    // Older servers write draft 7 without saying so.
-    const isDraft7 = typeof dialect === "string" ? /draft-0\d/.test(dialect) : !draft2020().validateSchema(schema);
-    // Without an id, Ajv cannot follow a reference to the root.
-    return (isDraft7 ? draft7() : draft2020()).compile({ $id: "arguments", ...schema });
-  } catch (error) {
-    return { problem: messageOf(error) };
-  }
+let compiler: typeof Compiler | undefined;
+
+export function compileSchema(schema: JsonObject): ReturnType<typeof Compiler.compileSchema> {
+  compiler ??= createRequire(import.meta.url)(packageFile("dist/schema-compiler.cjs")) as typeof Compiler;
+  return compiler.compileSchema(schema);
 }
 
 function issueOf(error: ErrorObject | undefined): SchemaIssue {

@@ -55,3 +55,12 @@ export function shortPath(file: string): string {
 export function startOf(file: string): Span {
   return { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
 }
+
+export function unlessBroken<Value>(load: () => Value): Value | undefined {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

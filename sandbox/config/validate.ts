@@ -25,6 +25,8 @@ export function validate<Schema extends z.ZodType>(yaml: YamlFile, schema: Schem
     ? Object.fromEntries(Object.entries(yaml.value).filter(([key]) => !key.startsWith("x-")))
     : yaml.value;
   const outcome = schema.safeParse(value, {
+    // A file is checked once, so compiling its schema would cost more than it saves.
+    jitless: true,
     reportInput: true,
     // Only here is the schema at hand, so the keys that it knows travel in the message.
     error: (issue) => (issue.code === "unrecognized_keys" ? keysOf(issue.inst).join(" ") : undefined),

@@ -1,7 +1,5 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import type { Gate } from "../gate/gate.js";
 import { outcomeOf } from "../gate/outcome.js";
@@ -15,11 +13,6 @@ import { clip } from "../intent/text.js";
 import { Door, type Send, type ToolCall } from "./door.js";
 import { elicitApproval } from "./elicit.js";
 import { Catalog } from "./upstream/catalog.js";
-
-/** The SDK would set up Ajv for each connection, although only its own elicitation helper uses it. */
-const LAZY_VALIDATOR: jsonSchemaValidator = {
-  getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
-};
 
 export interface ConnectionOptions {
   gate: Gate;
@@ -65,7 +58,6 @@ export class Connection {
       {
         capabilities: { tools: { listChanged: true }, ...(catalog && passedThrough) },
         instructions: catalog?.instructions(),
-        jsonSchemaValidator: LAZY_VALIDATOR,
       },
     );
     this.#server.oninitialized = options.onGreeted;

@@ -1,11 +1,10 @@
 // A configuration with its servers: they outlive a reload, and their tools can change between two calls.
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { unlessBroken } from "../config/assist/salvage.js";
 import { problemsOf } from "../config/check.js";
 import { type Launch, launchOf } from "../config/launch.js";
 import { readPins } from "../config/pins.js";
-import { type Problem, throwIfErrors } from "../config/problem.js";
+import { type Problem, throwIfErrors, unlessBroken } from "../config/problem.js";
 import type { ConfiguredServer } from "../config/servers.js";
 import { type Secret, Secrets } from "../gate/secrets.js";
 import { jcs } from "../intent/canonical.js";

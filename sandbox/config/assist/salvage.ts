@@ -1,6 +1,6 @@
 import { parseDocument } from "yaml";
 import { type Config, loadConfig } from "../config.js";
-import { InputError } from "../problem.js";
+import { unlessBroken } from "../problem.js";
 import type { ReadText } from "../read-text.js";
 import { FORMAT_VERSION } from "../shared-schemas.js";
 
@@ -11,13 +11,4 @@ export function salvageConfig(file: string, read: ReadText): Config {
       layer === file ? JSON.stringify({ version: FORMAT_VERSION, extends: base }) : read(layer),
     );
   return unlessBroken(() => extending(parseDocument(read(file)).get("extends"))) ?? extending();
-}
-
-export function unlessBroken<Value>(load: () => Value): Value | undefined {
-  try {
-    return load();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }
