@@ -135,5 +135,6 @@ export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN
 /** For tests that hold at either door. */
 export const DOORS = {
   stdio: overStdio,
-  HTTP: async (folder, args, { capabilities } = {}) => (await httpGate(folder, args)).connect(capabilities),
+  HTTP: async (folder, args, { capabilities, env } = {}) =>
+    (await httpGate(folder, args, { GATEHOUSE_TOKEN: TOKEN, ...env })).connect(capabilities),
 };

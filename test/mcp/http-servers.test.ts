@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { gatehouse } from "../support/command.js";
+import { CAPPED_HEAP, gatehouse } from "../support/command.js";
 import { codesOf, overStdio, soon, textOf } from "./clients.js";
 import { tool, workspace } from "./workspace.js";
 
@@ -8,6 +8,8 @@ const tools = [
   tool("slow", { does: "progress" }),
   tool("die", { does: "die" }),
   tool("hang", { does: "hang" }),
+  tool("huge", { does: "huge" }),
+  tool("large", { does: "huge", mebibytes: 12 }),
 ];
 
 async function behindUrl({ path = "/mcp", ...entry } = {}) {
@@ -26,6 +28,13 @@ describe("a server behind a URL", () => {
       assert.equal(client.told("notifications/progress").length, 2);
       assert.equal(folder.heard("remote")[0].headers.authorization, "Bearer key-of-the-remote");
     });
+
+    it(`may send any amount over ${entry.type}, but no one message past the limit`, async () => {
+      const client = await overStdio(await behindUrl(entry), [], { env: CAPPED_HEAP });
+      assert.equal((await client.call("huge")).error.code, -32011);
+      await soon(() => assert.match(client.gate.stderr, /limit of 33554432 bytes/));
+      for (let call = 0; call < 3; call++) assert.equal(textOf(await client.call("large")).length, 12 * 2 ** 20);
+    }).timeout(60_000);
 
     it(`leaves the outcome unknown if it dies in a call over ${entry.type}, and is used again once it is back`, async () => {
       const folder = await behindUrl(entry);

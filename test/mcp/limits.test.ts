@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { CAPPED_HEAP } from "../support/command.js";
 import { DOORS, textOf } from "./clients.js";
 import { tool, workspace } from "./workspace.js";
 
@@ -13,7 +14,7 @@ for (const [door, connect] of Object.entries(DOORS)) {
         { own: { tools: [tool("echo")] } },
         { tools: { echo: { target: "own", sensitive: { text: ["user"] } } } },
       );
-      const client = await connect(folder, ["--audit", "calls.jsonl"]);
+      const client = await connect(folder, ["--audit", "calls.jsonl"], { env: CAPPED_HEAP });
       for (const [text, id, limit] of [
         [withText(`"${"x".repeat(9 * 2 ** 20)}"`), null, /limit of 8388608 bytes/],
         [withText(`"${"word ".repeat(2 ** 20)}"`), 1, /limit of 1048576 bytes/],

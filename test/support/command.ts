@@ -5,6 +5,8 @@ import { packageFile } from "../../sandbox/package-files.js";
 import { tempFolder } from "./temp-folder.js";
 
 export const GATEHOUSE = packageFile("dist/gatehouse.cjs");
+/** An environment in which work without a bound soon ends the process. */
+export const CAPPED_HEAP = { NODE_OPTIONS: "--max-old-space-size=256" };
 
 export function gatehouse(args, { cwd = tempFolder(), env = {}, input } = {}) {
   const options = { cwd, env: { ...process.env, ...env }, input, encoding: "utf8", maxBuffer: 2 ** 28 };

@@ -7,15 +7,17 @@ import type { HttpLaunch } from "../../config/launch.js";
 import { NotDispatchedError } from "../../guard/execute.js";
 import type { JsonObject } from "../../intent/json.js";
 import { messageOf } from "../../intent/text.js";
-import type { Link, LinkEvents } from "./link.js";
+import { cappedFetch } from "./capped-fetch.js";
+import { type Link, type LinkEvents, SENT_TOO_MUCH } from "./link.js";
 
 const GOODBYE_MS = 500;
 /** With each of these the server says, or the network shows, that the request was not taken. */
 const NOT_TAKEN: unknown[] = [401, 403, 404, "ECONNREFUSED", "ENOTFOUND"];
 
 export function openHttpLink({ url, headers, legacySse }: HttpLaunch, events: LinkEvents): Link {
+  const fetch = cappedFetch(() => events.lost(SENT_TOO_MUCH));
   // A redirect would send the call a second time, and its headers to another host.
-  const options = { requestInit: { headers, redirect: "manual" as const } };
+  const options = { fetch, requestInit: { headers, redirect: "manual" as const } };
   const transport = new (legacySse ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
   transport.onmessage = (message) => events.message(message as JsonObject);
   transport.onerror = () => events.doubt();

@@ -2,6 +2,7 @@
 import type { JsonObject } from "../../intent/json.js";
 
 export const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
+export const SENT_TOO_MUCH = `sent a message larger than the limit of ${MAX_ANSWER_BYTES} bytes`;
 
 export interface Link {
   /** Rejects with `NotDispatchedError` only where the server cannot have taken the message. */

@@ -5,7 +5,7 @@ import { type JsonObject, isJsonObject } from "../../intent/json.js";
 import { messageOf } from "../../intent/text.js";
 import { parseExactly } from "../exact-numbers.js";
 import { readLines } from "../lines.js";
-import { type Link, type LinkEvents, MAX_ANSWER_BYTES } from "./link.js";
+import { type Link, type LinkEvents, MAX_ANSWER_BYTES, SENT_TOO_MUCH } from "./link.js";
 import { endTree, startTree } from "./process-tree.js";
 
 const MAX_LOG_LINE_BYTES = 64 * 1024;
@@ -44,7 +44,7 @@ export function openProcessLink(launch: ProcessLaunch, events: LinkEvents): Link
       const message = whole ?? messageIn(text.slice(Math.max(0, text.search(/\{\s*"(?:jsonrpc|id|result|error)"/))));
       if (message && (whole || !("method" in message))) events.message(message);
     },
-    tooLong: () => events.lost(`sent a message larger than the limit of ${MAX_ANSWER_BYTES} bytes`),
+    tooLong: () => events.lost(SENT_TOO_MUCH),
   });
 
   return {
