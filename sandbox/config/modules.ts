@@ -1,6 +1,6 @@
 // `modules`: tools and bindings that the user declares in TypeScript, in the shape that McpGuard takes.
 import { createRequire } from "node:module";
-import { basename, resolve } from "node:path";
+import { basename, resolve, sep } from "node:path";
 import * as z from "zod";
 import { type Answer, type Tool, structuredResult, textResult } from "../gate/tool.js";
 import type { ArgumentsSchema } from "../guard/arguments.js";
@@ -92,7 +92,8 @@ function failureIn(files: [string, ...string[]], error: unknown): Problem {
   const trace = `${messageOf(error)}\n${error instanceof Error ? error.stack : ""}`;
   const message = `The module cannot be loaded: ${messageOf(error).split("\n")[0]?.trim()}`;
   for (const text of trace.split("\n")) {
-    const file = files.find((candidate) => text.includes(`${candidate}:`));
+    // On Windows the loader writes paths with forward slashes.
+    const file = files.find((candidate) => text.replaceAll("/", sep).includes(`${candidate}:`));
     const [, line, column] = /:(\d+):(\d+)\)?\s*$/.exec(text)?.map(Number) ?? [];
     if (file && line)
       return {
