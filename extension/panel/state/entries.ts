@@ -24,6 +24,7 @@ export interface TurnEntry extends Line {
 export interface CallEntry extends Line, Searchable {
   readonly kind: "call";
   readonly turn: TurnEntry;
+  row: CallRow;
   matches: boolean;
 }
 

@@ -10,14 +10,25 @@ export interface Filter {
 
 export const NO_FILTER: Filter = { verdict: null, tool: null, text: "" };
 
-/** A row with its own words in lower case, worked out once and not for each key press. */
+/** What a filter looks at, worked out once and not for each key press. */
 export interface Searchable {
-  row: CallRow;
+  verdict: CallRow["verdict"];
+  tool: string;
+  /** In lower case. */
   words: string;
 }
 
-export function wordsOf(row: CallRow): string {
-  return [row.tool, row.intentHash, row.turnId, row.turnTitle, ...row.origins.flat()].join(" ").toLowerCase();
+export function searchableOf({
+  verdict,
+  tool,
+  intentHash,
+  turnId,
+  turnTitle,
+  origins,
+  searchText,
+}: CallRow): Searchable {
+  const words = [tool, intentHash, turnId, turnTitle, ...origins.flat(), searchText].join(" ").toLowerCase();
+  return { verdict, tool, words };
 }
 
 export function isFiltering({ verdict, tool, text }: Filter): boolean {
@@ -26,8 +37,9 @@ export function isFiltering({ verdict, tool, text }: Filter): boolean {
 
 export function matcherFor({ verdict, tool, text }: Filter): (call: Searchable) => boolean {
   const terms = text.toLowerCase().match(/\S+/g) ?? [];
-  return ({ row, words }) =>
-    (verdict === null || row.verdict === verdict) &&
-    (tool === null || row.tool === tool) &&
-    terms.every((term) => words.includes(term) || row.searchText.includes(term));
+  return (call) => {
+    if ((verdict !== null && call.verdict !== verdict) || (tool !== null && call.tool !== tool)) return false;
+    for (const term of terms) if (!call.words.includes(term)) return false;
+    return true;
+  };
 }

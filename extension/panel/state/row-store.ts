@@ -1,6 +1,6 @@
 import type { CallRow } from "../../../sandbox/gate/row.js";
 import type { CallEntry, Entry, TurnEntry } from "./entries.js";
-import { type Filter, type Searchable, matcherFor, wordsOf } from "./filter.js";
+import { type Filter, type Searchable, matcherFor, searchableOf } from "./filter.js";
 
 let nextSerial = 0;
 
@@ -10,12 +10,12 @@ export class RowStore {
   readonly #turns = new Map<string, TurnEntry>();
   readonly #tools = new Set<string>();
   readonly #waiting = new Set<string>();
-  readonly #denials = new Set<CallEntry>();
   readonly #retries = new Map<string, CallEntry[]>();
   readonly #foldedTurns: Set<string>;
   #filter: Filter;
   #matches: (call: Searchable) => boolean;
   #matching = 0;
+  #denials = 0;
   /** Null when it has to be laid out again. Otherwise it only grows, so an index into it stays good. */
   #entries: Entry[] | null = [];
 
@@ -44,7 +44,7 @@ export class RowStore {
 
   /** How many calls pass the filter and were not allowed. */
   get denials(): number {
-    return this.#denials.size;
+    return this.#denials;
   }
 
   get filter(): Filter {
@@ -73,7 +73,7 @@ export class RowStore {
     if (direction < 0) all.reverse();
     const next = from ? all.indexOf(from) + 1 : 0;
     return [...all.slice(next), ...all.slice(0, next)].find(
-      (entry): entry is CallEntry => entry.kind === "call" && this.#denials.has(entry),
+      (entry): entry is CallEntry => entry.kind === "call" && entry.matches && isDenial(entry),
     );
   }
 
@@ -94,8 +94,7 @@ export class RowStore {
   setFilter(filter: Filter): void {
     this.#filter = filter;
     this.#matches = matcherFor(filter);
-    for (const call of this.#calls.values()) this.#match(call);
-    this.#entries = null;
+    this.#entries = this.#layOut((call) => this.#match(call));
   }
 
   setFolded(turn: TurnEntry, folded: boolean): void {
@@ -107,9 +106,10 @@ export class RowStore {
   }
 
   #replace(call: CallEntry, row: CallRow): void {
-    call.row = row;
-    call.words = wordsOf(row);
-    if (this.#match(call)) this.#entries = null;
+    const matched = call.matches;
+    this.#count(call, false);
+    Object.assign(call, searchableOf(row), { row });
+    if (this.#match(call) !== matched) this.#entries = null;
   }
 
   #add(row: CallRow): void {
@@ -118,8 +118,15 @@ export class RowStore {
     const turn = knownTurn ?? this.#addTurn(key, row);
     turn.title ??= row.turnTitle;
 
-    const words = wordsOf(row);
-    const call: CallEntry = { kind: "call", serial: nextSerial++, index: -1, turn, row, words, matches: false };
+    const call: CallEntry = {
+      kind: "call",
+      serial: nextSerial++,
+      index: -1,
+      turn,
+      row,
+      ...searchableOf(row),
+      matches: false,
+    };
     turn.calls.push(call);
     this.#calls.set(row.id, call);
     if (row.retryOf !== null) {
@@ -127,8 +134,7 @@ export class RowStore {
       retries.push(call);
       this.#retries.set(row.retryOf, retries);
     }
-    this.#match(call);
-    if (!call.matches || !this.#entries) return;
+    if (!this.#match(call) || !this.#entries) return;
 
     if (!knownTurn) append(this.#entries, turn);
     const last = this.#entries.at(-1);
@@ -153,29 +159,34 @@ export class RowStore {
     return turn;
   }
 
-  /** Tests the call against the filter, keeps the counts right, and says whether the answer changed. */
   #match(call: CallEntry): boolean {
-    const matches = this.#matches(call);
-    if (matches && call.row.verdict !== "ALLOW") this.#denials.add(call);
-    else this.#denials.delete(call);
-    if (matches === call.matches) return false;
-    call.matches = matches;
-    const change = call.matches ? 1 : -1;
-    call.turn.matching += change;
-    this.#matching += change;
-    return true;
+    this.#count(call, this.#matches(call));
+    return call.matches;
   }
 
-  #layOut(): Entry[] {
+  #count(call: CallEntry, matches: boolean): void {
+    if (matches === call.matches) return;
+    call.matches = matches;
+    const change = matches ? 1 : -1;
+    call.turn.matching += change;
+    this.#matching += change;
+    if (isDenial(call)) this.#denials += change;
+  }
+
+  /** A new filter is tried on the way, so that the calls are walked once. */
+  #layOut(matches = (call: CallEntry): boolean => call.matches): Entry[] {
     const entries: Entry[] = [];
     for (const turn of this.#turns.values()) {
-      if (turn.matching === 0) continue;
       append(entries, turn);
-      if (turn.folded) continue;
-      for (const call of turn.calls) if (call.matches) append(entries, call);
+      for (const call of turn.calls) if (matches(call) && !turn.folded) append(entries, call);
+      if (turn.matching === 0) entries.pop();
     }
     return entries;
   }
+}
+
+function isDenial({ verdict }: CallEntry): boolean {
+  return verdict !== "ALLOW";
 }
 
 function append(entries: Entry[], entry: Entry): void {
