@@ -27,6 +27,8 @@ export interface CodeServerOptions {
   settings?: Record<string, unknown>;
   /** An extension to install first. */
   vsix?: string;
+  /** Whether a folder starts out untrusted. */
+  workspaceTrust?: boolean;
   /** Added to the environment of the extension host. */
   env?: Record<string, string>;
 }
@@ -40,7 +42,7 @@ export interface CodeServer {
 
 export const hasCodeServer = (): boolean => existsSync(ENTRY);
 
-export async function startCodeServer({ settings, vsix, env }: CodeServerOptions): Promise<CodeServer> {
+export async function startCodeServer({ settings, vsix, workspaceTrust, env }: CodeServerOptions): Promise<CodeServer> {
   if (!hasCodeServer()) throw new Error(NO_CODE_SERVER);
   const home = tempFolder({ "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
   const command = [ENTRY, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
@@ -48,7 +50,9 @@ export async function startCodeServer({ settings, vsix, env }: CodeServerOptions
   if (vsix) execFileSync(NODE, [...command, "--install-extension", vsix], { ...isolated, stdio: "pipe" });
 
   const flags = ["--auth=none", "--bind-addr=127.0.0.1:0"];
-  const disabled = ["telemetry", "update-check", "proxy", "workspace-trust"].map((name) => `--disable-${name}`);
+  const disabled = ["telemetry", "update-check", "proxy", ...(workspaceTrust ? [] : ["workspace-trust"])].map(
+    (name) => `--disable-${name}`,
+  );
   const server = spawn(NODE, [...command, ...flags, ...disabled], { ...isolated, detached: true });
   await once(server, "spawn");
   const group = ownProcessGroup(server.pid!);

@@ -22,6 +22,8 @@ export interface EditorOptions {
   settings?: Record<string, unknown>;
   /** The files of a second extension, for what only an extension can do. */
   companion?: Files;
+  /** Whether the folder starts out untrusted. */
+  workspaceTrust?: boolean;
   theme?: keyof typeof THEMES;
   viewport?: { width: number; height: number };
 }
@@ -33,6 +35,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
 
   const server = await startCodeServer({
     vsix: packagedExtension(),
+    workspaceTrust: options.workspaceTrust,
     settings: { "workbench.colorTheme": THEMES[theme], ...settings },
   });
   const browser = await launchBrowser();
