@@ -8,17 +8,7 @@ import {
   type Result,
   fromSandboxSchema,
 } from "../sandbox/cli/editor/protocol.js";
-import type { Place } from "../sandbox/gate/record.js";
-
-/** The sandbox said no. `at` is the place in a file that it objects to, if there is one. */
-export class SandboxError extends Error {
-  constructor(
-    message: string,
-    readonly at?: Place,
-  ) {
-    super(message);
-  }
-}
+import { SandboxError } from "./sandbox-error.js";
 
 interface Waiting {
   resolve(result: unknown): void;

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { isAuditOnly } from "./live/mode.js";
 import type { Sandbox } from "./sandbox.js";
-import { CONFIG_GLOB, watchFiles } from "./workspace.js";
+import { CONFIG_GLOB, asEditorPath, watchFiles } from "./workspace.js";
 
 // A save is told twice: at once by the editor, and a little later by the disk.
 const ECHO_MS = 1000;
@@ -21,7 +21,7 @@ export function registerConfigWatcher(sandbox: Sandbox): vscode.Disposable {
   }
 
   function watch({ files }: { files: string[] }): void {
-    for (const file of files.filter((known) => !watchers.has(known))) {
+    for (const file of files.map(asEditorPath).filter((known) => !watchers.has(known))) {
       const pattern = new vscode.RelativePattern(
         vscode.Uri.file(dirname(file)),
         basename(file).replace(/[[\]{}*?]/g, "?"),

@@ -1,6 +1,4 @@
 import * as vscode from "vscode";
-import { abandoned, readRecordAt } from "../sandbox/audit/reader.js";
-import { historyEntryOf } from "../sandbox/cli/editor/history-entry.js";
 import type { HistoryEntry, LogHealth, LogSource } from "../sandbox/cli/editor/protocol.js";
 import type { CallRecord } from "../sandbox/gate/record.js";
 import type { CallRow } from "../sandbox/gate/row.js";
@@ -54,6 +52,7 @@ export class History {
   }
 
   async record(id: string): Promise<CallRecord | undefined> {
+    const { readRecordAt } = await import("../sandbox/audit/reader.js");
     const kept = this.#entries.get(id)?.kept;
     if (!kept || !("offset" in kept)) return kept;
     const record = this.#file === null ? undefined : await readRecordAt(this.#file, kept).catch(() => undefined);
@@ -113,7 +112,10 @@ export class History {
   }
 
   async #abandonPending(): Promise<void> {
-    for (const row of this.rows().filter(({ pending }) => pending)) {
+    const underWay = this.rows().filter(({ pending }) => pending);
+    const { abandoned } = await import("../sandbox/audit/reader.js");
+    const { historyEntryOf } = await import("../sandbox/cli/editor/history-entry.js");
+    for (const row of underWay) {
       const record = await this.record(row.id);
       // A restarted sandbox may have sent a newer row meanwhile.
       if (record?.pending && this.row(row.id) === row) this.#add([historyEntryOf(abandoned(record))]);

@@ -1,4 +1,5 @@
 // Wires the extension together. Nothing is started or read until a view or a command needs it.
+// What needs a package (zod, YAML, Ajv, CEL) is reached by `import()`, so that activation evaluates none.
 import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/gate/row.js";
 import { registerApprovalNotice } from "./approval-notice.js";
@@ -44,7 +45,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     showLog: () => log.show(),
     init: createStarterFiles,
     ...auditCommands(sandbox, logs, calls),
-    ...workshopCommands(context.extensionUri, sandbox),
+    ...workshopCommands(context, sandbox),
     ...debugCommands(logs),
     ...liveCommands(sandbox, calls, log),
   };
@@ -53,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     sandbox,
     log,
     vscode.window.registerWebviewViewProvider(CallsView.id, calls),
+    vscode.window.registerWebviewPanelSerializer(CallsView.tabId, calls),
     registerScenariosTree(replays),
     registerToolsTree(sandbox),
     registerStatusBar(sandbox),

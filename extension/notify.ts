@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Place } from "../sandbox/gate/record.js";
 import { clip, messageOf, visible } from "../sandbox/intent/text.js";
-import { SandboxError } from "./channel.js";
+import { SandboxError } from "./sandbox-error.js";
 import { openPlace } from "./workspace.js";
 
 /** Text for a label or a notification, where `$(name)` would draw an icon and `[a](command:b)` would be a link. */

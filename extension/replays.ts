@@ -3,7 +3,6 @@ import { isScenarioFile } from "../sandbox/config/locate.js";
 import type { Logs } from "./logs.js";
 import { plainText, showProblem } from "./notify.js";
 import type { Sandbox } from "./sandbox.js";
-import { listScenarios } from "./scenarios.js";
 import type { CallsView } from "./views/calls.js";
 
 /** Plays scenarios in the sandbox, and remembers how each last went. */
@@ -53,12 +52,14 @@ export async function scenarioFileOf(target: unknown): Promise<string | undefine
 }
 
 async function named(name: string): Promise<string> {
+  const { listScenarios } = await import("./scenarios.js");
   const file = (await listScenarios()).find((scenario) => scenario.name === name || scenario.file === name)?.file;
   if (file === undefined) throw new Error(`There is no scenario named "${name}".`);
   return file;
 }
 
 async function pick(): Promise<string | undefined> {
+  const { listScenarios } = await import("./scenarios.js");
   const open = vscode.window.activeTextEditor?.document.uri.fsPath ?? "";
   const isOpen = (file: string): number => Number(file === open && isScenarioFile(open));
   const items = (await listScenarios())

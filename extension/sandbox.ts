@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import type { EventName, Method, Params, Payload, Result } from "../sandbox/cli/editor/protocol.js";
 import { messageOf, visible } from "../sandbox/intent/text.js";
-import { Channel } from "./channel.js";
+import type { Channel } from "./channel.js";
 import { isAuditOnly } from "./live/mode.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { workspaceFolder } from "./workspace.js";
@@ -12,7 +12,7 @@ const STOP_GRACE_MS = 4000;
 
 interface Running {
   child: ChildProcess;
-  channel: Channel;
+  channel: Promise<Channel>;
   started: Promise<unknown>;
   ended: Promise<void>;
 }
@@ -106,7 +106,7 @@ export class Sandbox implements vscode.Disposable {
   ): Promise<Result<Name>> {
     const { started, channel } = this.#ensureRunning();
     await started;
-    return channel.request(method, params, timeoutMs);
+    return (await channel).request(method, params, timeoutMs);
   }
 
   /** For news that a stopped sandbox has no use for. */
@@ -150,19 +150,19 @@ export class Sandbox implements vscode.Disposable {
         resolve(crashed(`The sandbox ended unexpectedly (${signal ?? `exit code ${code}`}).`)),
       );
     });
-    const channel = new Channel(
-      child,
-      (event, payload) => isCurrent() && this.#events.fire({ event, payload }),
-      (error) => this.#log.error(`The sandbox sent a message that cannot be used: ${messageOf(error)}`),
+    const channel = import("./channel.js").then(
+      ({ Channel }) =>
+        new Channel(
+          child,
+          (event, payload) => isCurrent() && this.#events.fire({ event, payload }),
+          (error) => this.#log.error(`The sandbox sent a message that cannot be used: ${messageOf(error)}`),
+        ),
     );
 
     const storage = (this.#context.storageUri ?? this.#context.globalStorageUri).fsPath;
+    const trusted = vscode.workspace.isTrusted;
     const started = channel
-      .request(
-        "start",
-        { folder, storage, watched: this.#watched, trusted: vscode.workspace.isTrusted, auditOnly },
-        null,
-      )
+      .then((open) => open.request("start", { folder, storage, watched: this.#watched, trusted, auditOnly }, null))
       .then(
         () => {
           this.#log.info(`The sandbox is running as process ${child.pid}.`);

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { scenarioName } from "../sandbox/config/locate.js";
 import { unlessBroken } from "../sandbox/config/problem.js";
-import { loadScenario } from "../sandbox/config/scenario.js";
+import { type Scenario, loadScenario } from "../sandbox/config/scenario.js";
 import { messageOf } from "../sandbox/intent/text.js";
 import { builtInScenarios } from "../sandbox/replay/select.js";
-import { SCENARIO_GLOB } from "./workspace.js";
+import { SCENARIO_GLOB, asEditorPath, positionOf } from "./workspace.js";
 
 export interface ListedScenario {
   file: string;
@@ -14,11 +14,12 @@ export interface ListedScenario {
   /** The presenter's note, or what is wrong with the file. */
   about: string;
   broken: boolean;
+  expectsNothing: boolean;
 }
 
 /** The workspace's scenarios, then the built-in ones. */
 export async function listScenarios(): Promise<ListedScenario[]> {
-  const builtIn = builtInScenarios();
+  const builtIn = builtInScenarios().map(asEditorPath);
   const found = vscode.workspace.workspaceFolders
     ? await vscode.workspace.findFiles(SCENARIO_GLOB, "**/node_modules/**")
     : [];
@@ -29,16 +30,30 @@ export async function listScenarios(): Promise<ListedScenario[]> {
 function describe(file: string, builtIn: boolean): ListedScenario {
   const name = scenarioName(file);
   try {
-    const { title, say = "" } = loadScenario(file);
-    return { file, name, title, builtIn, about: say, broken: false };
+    const scenario = loadScenario(file);
+    const { title, say = "" } = scenario;
+    return { file, name, title, builtIn, about: say, broken: false, expectsNothing: !hasExpectations(scenario) };
   } catch (error) {
-    return { file, name, title: name, builtIn, about: messageOf(error), broken: true };
+    return { file, name, title: name, builtIn, about: messageOf(error), broken: true, expectsNothing: false };
   }
 }
 
 /** Whether a replay of it cannot fail for what the gate decides. A broken file is not such a one. */
 export function expectsNothing(file: string): boolean {
   const scenario = unlessBroken(() => loadScenario(file));
-  const steps = scenario?.turns.flatMap((turn) => turn.steps);
-  return steps !== undefined && !scenario?.expect && !steps.some(({ expect, finds }) => expect ?? finds);
+  return scenario !== undefined && !hasExpectations(scenario);
+}
+
+function hasExpectations(scenario: Scenario): boolean {
+  return !!scenario.expect || scenario.turns.some(({ steps }) => steps.some(({ expect, finds }) => expect ?? finds));
+}
+
+export function headOf(file: string): { title: string; start: vscode.Position } {
+  try {
+    const { title, yaml } = loadScenario(file);
+    return { title, start: positionOf(yaml.place(["title"])) };
+  } catch {
+    // A broken file is still a test: running it shows what is wrong, and where.
+    return { title: scenarioName(file), start: new vscode.Position(0, 0) };
+  }
 }

@@ -17,6 +17,11 @@ export function workspaceFolder(): string | null {
   return folders.find(hasConfig) ?? folders[0] ?? null;
 }
 
+/** Spelt as the editor spells it, so that the two compare: on Windows, with backslashes and a small drive letter. */
+export function asEditorPath(file: string): string {
+  return vscode.Uri.file(file).fsPath;
+}
+
 export function positionOf({ line, column }: Pick<Place, "line" | "column">): vscode.Position {
   return new vscode.Position(Math.max(0, line - 1), Math.max(0, column - 1));
 }

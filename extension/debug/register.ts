@@ -7,14 +7,14 @@ import { plainText, showError } from "../notify.js";
 import { scenarioFileOf } from "../replays.js";
 import type { Sandbox } from "../sandbox.js";
 import type { CallsView } from "../views/calls.js";
-import { DebugTunnel } from "./tunnel.js";
 
 const TYPE = "gatehouse";
 
 export function registerDebugger(sandbox: Sandbox, logs: Logs, calls: CallsView): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.debug.registerDebugAdapterDescriptorFactory(TYPE, {
-      createDebugAdapterDescriptor({ id, configuration }) {
+      async createDebugAdapterDescriptor({ id, configuration }) {
+        const { DebugTunnel } = await import("./tunnel.js");
         // A replay and live calls go to the workspace's history, so that is what the panel has to show.
         if (configuration["callId"] === undefined) logs.close();
         return new vscode.DebugAdapterInlineImplementation(new DebugTunnel(id, sandbox, logs, calls));

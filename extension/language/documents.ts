@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Span } from "../../sandbox/config/problem.js";
 import { MAX_FILE_BYTES, type ReadText, readText } from "../../sandbox/config/read-text.js";
-import { positionOf } from "../workspace.js";
+import { asEditorPath, positionOf } from "../workspace.js";
 
 // By name, since other extensions give YAML files languages of their own.
 export const YAML_GLOB = "**/*.{yaml,yml}";
@@ -15,7 +15,9 @@ export function isYaml({ uri }: vscode.TextDocument): boolean {
 /** The editor's text where it is not saved yet. Saved files come from disk, so that their encoding is checked too. */
 export const readUnsaved: ReadText = (file) => {
   const text = vscode.workspace.textDocuments
-    .find((document) => document.isDirty && document.uri.scheme === "file" && document.uri.fsPath === file)
+    .find(
+      (document) => document.isDirty && document.uri.scheme === "file" && document.uri.fsPath === asEditorPath(file),
+    )
     ?.getText();
   return text === undefined || text.length > MAX_FILE_BYTES ? readText(file) : text;
 };

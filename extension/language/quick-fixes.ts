@@ -3,6 +3,7 @@ import type { TextEdit } from "../../sandbox/config/assist/add-entries.js";
 import { type Fix, additionFix, replacementFix } from "../../sandbox/config/assist/fixes.js";
 import { InputError, type Problem } from "../../sandbox/config/problem.js";
 import { plainText } from "../notify.js";
+import { asEditorPath } from "../workspace.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { isYaml, rangeBetween, rangeOf } from "./documents.js";
 import type { Project } from "./project.js";
@@ -12,7 +13,7 @@ export function registerQuickFixes(project: Project): vscode.Disposable {
     async provideCodeActions(document, range, { diagnostics }) {
       if (!diagnostics.some(({ source }) => source === "gatehouse")) return [];
       const here = project.problems.filter(
-        (problem) => problem.file === document.uri.fsPath && rangeOf(problem).intersection(range),
+        (problem) => asEditorPath(problem.file) === document.uri.fsPath && rangeOf(problem).intersection(range),
       );
       // What a tool in a module lacks is added to the configuration.
       const main = isYaml(document) ? undefined : project.mainConfig;

@@ -2,19 +2,40 @@
 import * as vscode from "vscode";
 import { showError } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
-import { registerDiagnostics } from "./diagnostics.js";
-import { Project } from "./project.js";
-import { bindTool, registerQuickFixes } from "./quick-fixes.js";
-import { registerSuggestions } from "./suggestions.js";
+import { isYaml } from "./documents.js";
+import type { Project } from "./project.js";
 
+/** The checks are loaded once there is something to check: an open YAML file, or a sandbox that will report. */
 export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
-  const project = new Project();
-  return vscode.Disposable.from(
-    registerDiagnostics(project, sandbox),
-    registerQuickFixes(project),
-    registerSuggestions(project),
-    vscode.commands.registerCommand("gatehouse.bindTool", (target: unknown) =>
-      bindTool(target, project).catch(showError),
-    ),
+  const subscriptions: vscode.Disposable[] = [];
+  let loading: Promise<Project> | undefined;
+
+  async function load(): Promise<Project> {
+    const { Project } = await import("./project.js");
+    const { registerDiagnostics } = await import("./diagnostics.js");
+    const { registerQuickFixes } = await import("./quick-fixes.js");
+    const { registerSuggestions } = await import("./suggestions.js");
+    const project = new Project();
+    subscriptions.push(
+      registerDiagnostics(project, sandbox),
+      registerQuickFixes(project),
+      registerSuggestions(project),
+    );
+    return project;
+  }
+  const loaded = (): Promise<Project> => (loading ??= load());
+  const wake = (): void => void loaded().catch(showError);
+
+  async function bind(target: unknown): Promise<void> {
+    const { bindTool } = await import("./quick-fixes.js");
+    await bindTool(target, await loaded());
+  }
+
+  if (vscode.workspace.textDocuments.some(isYaml)) wake();
+  subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument((document) => isYaml(document) && wake()),
+    sandbox.onStatus(wake),
+    vscode.commands.registerCommand("gatehouse.bindTool", (target: unknown) => bind(target).catch(showError)),
   );
+  return new vscode.Disposable(() => vscode.Disposable.from(...subscriptions).dispose());
 }

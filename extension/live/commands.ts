@@ -4,7 +4,6 @@ import type { Sandbox } from "../sandbox.js";
 import type { CallsView } from "../views/calls.js";
 import { TreeNode } from "../views/tree.js";
 import { copyClientConfiguration } from "./client-configuration.js";
-import { importFromMcpJson } from "./import-servers.js";
 import { chooseMode } from "./mode.js";
 
 export function liveCommands(sandbox: Sandbox, calls: CallsView, log: vscode.LogOutputChannel) {
@@ -17,7 +16,8 @@ export function liveCommands(sandbox: Sandbox, calls: CallsView, log: vscode.Log
     callTool: opening("callTool"),
     reviewDefinition: opening("definition"),
     copyClientConfiguration: () => copyClientConfiguration(sandbox),
-    importServers: (target?: unknown) => importFromMcpJson(target, sandbox, log),
+    importServers: async (target?: unknown) =>
+      (await import("./import-servers.js")).importFromMcpJson(target, sandbox, log),
     chooseMode,
   };
 }

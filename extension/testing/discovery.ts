@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { isScenarioFile, scenarioName } from "../../sandbox/config/locate.js";
-import { loadScenario } from "../../sandbox/config/scenario.js";
+import { isScenarioFile } from "../../sandbox/config/locate.js";
 import { plainText } from "../notify.js";
-import { expectsNothing } from "../scenarios.js";
-import { SCENARIO_GLOB, positionOf, watchFiles } from "../workspace.js";
+import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
 
 /** Keeps one test for each scenario file. The workspace is not searched until the Testing view asks. */
 export class ScenarioTests implements vscode.Disposable {
@@ -21,7 +19,7 @@ export class ScenarioTests implements vscode.Disposable {
     const opened = ({ uri }: vscode.TextDocument): void => {
       if (uri.scheme !== "file" || !isScenarioFile(uri.fsPath)) return;
       this.#watch();
-      this.#update(uri);
+      void this.#update(uri);
     };
     this.#subscriptions = [
       vscode.workspace.onDidOpenTextDocument(opened),
@@ -35,7 +33,8 @@ export class ScenarioTests implements vscode.Disposable {
     this.#watch();
     const found = await vscode.workspace.findFiles(SCENARIO_GLOB, "**/node_modules/**");
     this.#dropDeleted();
-    return found.flatMap((uri) => this.#update(uri) ?? []).toSorted((a, b) => a.id.localeCompare(b.id));
+    const items = await Promise.all(found.map((uri) => this.#update(uri)));
+    return items.filter((item) => item !== undefined).toSorted((a, b) => a.id.localeCompare(b.id));
   }
 
   dispose(): void {
@@ -50,7 +49,7 @@ export class ScenarioTests implements vscode.Disposable {
     this.#subscriptions.push(
       deletions,
       deletions.onDidDelete(() => this.#dropDeleted()),
-      watchFiles(SCENARIO_GLOB, (uri) => uri.path.includes("/node_modules/") || this.#update(uri)),
+      watchFiles(SCENARIO_GLOB, (uri) => uri.path.includes("/node_modules/") || void this.#update(uri)),
       vscode.workspace.onDidRenameFiles(() => this.all()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.all()),
     );
@@ -60,7 +59,8 @@ export class ScenarioTests implements vscode.Disposable {
     for (const [file] of Array.from(this.#controller.items)) if (!existsSync(file)) this.#controller.items.delete(file);
   }
 
-  #update(uri: vscode.Uri): vscode.TestItem | undefined {
+  async #update(uri: vscode.Uri): Promise<vscode.TestItem | undefined> {
+    const { expectsNothing, headOf } = await import("../scenarios.js");
     const file = uri.fsPath;
     if (!existsSync(file)) {
       this.#controller.items.delete(file);
@@ -74,15 +74,5 @@ export class ScenarioTests implements vscode.Disposable {
     item.range = new vscode.Range(start, start);
     if (!known) this.#controller.items.add(item);
     return item;
-  }
-}
-
-function headOf(file: string): { title: string; start: vscode.Position } {
-  try {
-    const { title, yaml } = loadScenario(file);
-    return { title, start: positionOf(yaml.place(["title"])) };
-  } catch {
-    // A broken file is still a test: running it shows what is wrong, and where.
-    return { title: scenarioName(file), start: new vscode.Position(0, 0) };
   }
 }

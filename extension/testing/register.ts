@@ -2,7 +2,6 @@
 import * as vscode from "vscode";
 import type { Sandbox } from "../sandbox.js";
 import { ScenarioTests } from "./discovery.js";
-import { runScenarios } from "./runs.js";
 
 export function registerTesting(sandbox: Sandbox): vscode.Disposable {
   const controller = vscode.tests.createTestController("gatehouse", "Gatehouse");
@@ -15,6 +14,7 @@ export function registerTesting(sandbox: Sandbox): vscode.Disposable {
       label,
       kind,
       async (request) => {
+        const { runScenarios } = await import("./runs.js");
         const items = request.include ?? (await tests.all());
         const wanted = items.filter((item) => !request.exclude?.includes(item));
         await runScenarios(wanted, controller.createTestRun(request), kind, sandbox);

@@ -1,21 +1,17 @@
 import * as vscode from "vscode";
-import { flowOf } from "../../sandbox/gate/flow.js";
 import type { Step } from "../../sandbox/gate/record.js";
 import type { CallRow } from "../../sandbox/gate/row.js";
-import { sourceTextOf } from "../../sandbox/gate/source-text.js";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
 import { type JsonObject, own } from "../../sandbox/intent/json.js";
 import { messageOf } from "../../sandbox/intent/text.js";
-import { FIRST_STORY } from "../../sandbox/replay/select.js";
 import { LiveDesk } from "../live/desk.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
 import type { FromPanel, Rejudging, ToPanel, DeskForm } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
-import { saveTurn } from "../save-turn.js";
 import { openPlace } from "../workspace.js";
-import { fromPanelSchema } from "./from-panel.js";
 import { loadPage } from "./page.js";
+import { RowPacer } from "./row-pacer.js";
 
 const ROWS_PER_MESSAGE = 2000;
 const SHOW_TIMEOUT_MS = 5000;
@@ -23,8 +19,9 @@ const SHOW_TIMEOUT_MS = 5000;
 type Host = vscode.WebviewView | vscode.WebviewPanel;
 
 /** The Calls panel, in the side bar and in an editor tab. A hidden one is rebuilt from the history when it shows again. */
-export class CallsView implements vscode.WebviewViewProvider {
+export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPanelSerializer {
   static readonly id = "gatehouse.calls";
+  static readonly tabId = "gatehouse.calls.tab";
   readonly #extensionUri: vscode.Uri;
   readonly #sandbox: Sandbox;
   readonly #logs: Logs;
@@ -33,6 +30,9 @@ export class CallsView implements vscode.WebviewViewProvider {
   readonly #appeared = new vscode.EventEmitter<void>();
   /** Those that have said `ready` and have been visible since. */
   readonly #listening = new Set<Host>();
+  readonly #pacer = new RowPacer((rows) => {
+    for (const message of rowMessages(rows)) for (const host of this.#listening) post(host, message);
+  });
   #view: vscode.WebviewView | undefined;
   #tab: vscode.WebviewPanel | undefined;
   #awaitedReveal: ToPanel | undefined;
@@ -48,10 +48,11 @@ export class CallsView implements vscode.WebviewViewProvider {
     sandbox.onStatus((status) => this.#broadcast({ type: "status", status }));
     logs.onChange((change) => {
       if (change === "reset") {
+        this.#pacer.flush();
         for (const host of this.#listening) this.#sendAll(host);
         this.#reportWatching();
       } else if (change === "health") this.#broadcast({ type: "log", log: logs.status });
-      else for (const message of rowMessages(change)) this.#broadcast(message);
+      else this.#pacer.add(change);
     });
     logs.workspace.onChange((change) => {
       if (change === "reset") this.#setRejudging(null);
@@ -75,13 +76,22 @@ export class CallsView implements vscode.WebviewViewProvider {
 
   openInEditor(viewColumn = vscode.ViewColumn.Active, preserveFocus = false): void {
     if (this.#tab) return this.#tab.reveal(preserveFocus ? viewColumn : undefined, preserveFocus);
-    const tab = (this.#tab = vscode.window.createWebviewPanel(`${CallsView.id}.tab`, "Gatehouse Calls", {
-      viewColumn,
-      preserveFocus,
-    }));
+    return this.#useTab(
+      vscode.window.createWebviewPanel(CallsView.tabId, "Gatehouse Calls", { viewColumn, preserveFocus }),
+    );
+  }
+
+  /** A tab in the background is restored only when it is shown, by when a command may have opened another. */
+  async deserializeWebviewPanel(tab: vscode.WebviewPanel): Promise<void> {
+    if (this.#tab) tab.dispose();
+    else this.#useTab(tab);
+  }
+
+  #useTab(tab: vscode.WebviewPanel): void {
+    this.#tab = tab;
     tab.iconPath = vscode.Uri.joinPath(this.#extensionUri, "extension/media/icon.png");
     tab.onDidDispose(() => (this.#tab = undefined));
-    return this.#attach(tab, tab.onDidChangeViewState);
+    this.#attach(tab, tab.onDidChangeViewState);
   }
 
   /** Brings the panel into sight, and resolves once the sandbox has been told, so that a replay finds it watching. */
@@ -134,6 +144,7 @@ export class CallsView implements vscode.WebviewViewProvider {
     this.#setVisible(host, host.visible);
     webview.onDidReceiveMessage(async (message: unknown) => {
       try {
+        const { fromPanelSchema } = await import("./from-panel.js");
         await this.#handle(fromPanelSchema.parse(message), host);
       } catch (error) {
         showError(error);
@@ -173,6 +184,7 @@ export class CallsView implements vscode.WebviewViewProvider {
         return post(host, { type: "detail", id: message.id, detail });
       }
       case "loadSources": {
+        const { sourceTextOf } = await import("../../sandbox/gate/source-text.js");
         const { id, argument } = message;
         // With no sources the panel keeps to the excerpts, and says so.
         const records = await this.#logs.shown.recordsUpTo(id).catch(() => []);
@@ -181,6 +193,7 @@ export class CallsView implements vscode.WebviewViewProvider {
         return post(host, { type: "sources", id, argument, sources });
       }
       case "loadFlow": {
+        const { flowOf } = await import("../../sandbox/gate/flow.js");
         const flow = await this.#logs.shown.recordsUpTo(message.id).then(flowOf, () => null);
         return post(host, { type: "flow", id: message.id, flow });
       }
@@ -189,7 +202,7 @@ export class CallsView implements vscode.WebviewViewProvider {
       case "resend":
         return this.#resend(message.id, message.arguments);
       case "saveTurn":
-        return saveTurn(this.#logs.shown, message.id);
+        return (await import("../save-turn.js")).saveTurn(this.#logs.shown, message.id);
       case "act": {
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });
@@ -212,7 +225,7 @@ export class CallsView implements vscode.WebviewViewProvider {
           return vscode.commands.executeCommand("workbench.panel.markers.view.focus");
         return vscode.commands.executeCommand(
           `gatehouse.${message.command}`,
-          message.command === "replay" ? FIRST_STORY : undefined,
+          message.command === "replay" ? (await import("../../sandbox/replay/select.js")).FIRST_STORY : undefined,
         );
     }
   }
@@ -229,6 +242,7 @@ export class CallsView implements vscode.WebviewViewProvider {
   }
 
   #welcome(host: Host): void {
+    this.#pacer.flush();
     this.#listening.add(host);
     this.#sendAll(host);
     if (this.#awaitedReveal) post(host, this.#awaitedReveal);
@@ -245,6 +259,7 @@ export class CallsView implements vscode.WebviewViewProvider {
   }
 
   #broadcast(message: ToPanel): void {
+    this.#pacer.flush();
     for (const host of this.#listening) post(host, message);
   }
 }

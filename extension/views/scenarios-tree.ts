@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
 import { plainText } from "../notify.js";
 import type { Replays } from "../replays.js";
-import { type ListedScenario, listScenarios, expectsNothing } from "../scenarios.js";
+import type { ListedScenario } from "../scenarios.js";
 import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
 export function registerScenariosTree(replays: Replays): vscode.Disposable {
-  const nodeOf = ({ file, name, title, about, broken }: ListedScenario): TreeNode => {
+  const nodeOf = ({ file, name, title, about, broken, expectsNothing }: ListedScenario): TreeNode => {
     const passed = replays.passed(file);
-    const unchecked = passed === true && expectsNothing(file);
+    const unchecked = passed === true && expectsNothing;
     const uri = vscode.Uri.file(file);
     return new TreeNode(plainText(title), {
       id: file,
@@ -28,6 +28,7 @@ export function registerScenariosTree(replays: Replays): vscode.Disposable {
   };
 
   const tree = registerTree("gatehouse.scenarios", async () => {
+    const { listScenarios } = await import("../scenarios.js");
     const scenarios = await listScenarios();
     const own = scenarios.filter(({ builtIn }) => !builtIn).map(nodeOf);
     const builtIn = scenarios.filter((scenario) => scenario.builtIn).map(nodeOf);

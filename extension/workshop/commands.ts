@@ -1,36 +1,51 @@
-import type * as vscode from "vscode";
-import { FIRST_STORY } from "../../sandbox/replay/select.js";
-import { AS_WRITTEN } from "../../sandbox/replay/workshop/lesson.js";
+import * as vscode from "vscode";
 import { scenarioFileOf } from "../replays.js";
 import type { Sandbox } from "../sandbox.js";
-import { exportPage } from "./export-page.js";
-import { WorkshopTab } from "./tab.js";
+import type { WorkshopTab } from "./tab.js";
+
+const VIEW_TYPE = "gatehouse.workshop";
 
 /** Each takes a scenario's name, file or tree item. With none: the one that the tab shows, else the first story. */
 export function workshopCommands(
-  extensionUri: vscode.Uri,
+  context: vscode.ExtensionContext,
   sandbox: Sandbox,
 ): Record<string, (target?: unknown) => Promise<void>> {
   let tab: WorkshopTab | undefined;
 
   async function fileOf(target: unknown): Promise<string | undefined> {
+    const { FIRST_STORY } = await import("../../sandbox/replay/select.js");
     return !target && tab ? tab.director.stage.opened : scenarioFileOf(target ?? FIRST_STORY);
+  }
+
+  async function tabIn(panel: () => vscode.WebviewPanel): Promise<WorkshopTab> {
+    const { WorkshopTab } = await import("./tab.js");
+    return (tab ??= new WorkshopTab(panel(), context, sandbox, () => (tab = undefined)));
   }
 
   async function show(target: unknown, presenting: boolean): Promise<void> {
     const file = await fileOf(target);
     if (file === undefined) return;
-    tab ??= new WorkshopTab(extensionUri, sandbox, () => (tab = undefined));
-    await tab.show(file, presenting);
+    const shown = await tabIn(() =>
+      vscode.window.createWebviewPanel(VIEW_TYPE, "Gatehouse Workshop", vscode.ViewColumn.Active),
+    );
+    await shown.show(file, presenting);
   }
+
+  context.subscriptions.push(
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      // A tab in the background is restored only when it is shown, by when a command may have opened another.
+      deserializeWebviewPanel: async (panel) => (tab ? void panel.dispose() : (await tabIn(() => panel)).restore()),
+    }),
+  );
 
   return {
     compare: (target) => show(target, false),
     present: (target) => show(target, true),
     async exportReport(target) {
+      const { exportPage } = await import("./export-page.js");
       const file = await fileOf(target);
       const stage = tab?.director.stage;
-      if (file !== undefined) await exportPage(sandbox, file, stage?.opened === file ? stage.setup : AS_WRITTEN);
+      if (file !== undefined) await exportPage(sandbox, file, stage?.opened === file ? stage.setup : undefined);
     },
   };
 }

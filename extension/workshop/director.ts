@@ -49,6 +49,12 @@ export class Director {
     await Promise.all([this.#play(this.#stage.setup), this.#list()]);
   }
 
+  /** Opens a scenario as it was left. */
+  restore(file: string, setup: Setup): Promise<void> {
+    this.#stage = { ...this.#stage, opened: file, setup };
+    return this.open(file);
+  }
+
   flip(name: SwitchName): Promise<void> {
     const { setup } = this.#stage;
     if (name === "attestsAll") return this.#play({ ...setup, attestsAll: !setup.attestsAll });

@@ -2,13 +2,13 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { scenarioName } from "../../sandbox/config/locate.js";
-import type { Setup } from "../../sandbox/replay/workshop/lesson.js";
+import { AS_WRITTEN } from "../../sandbox/replay/workshop/lesson.js";
 import { plainText } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { listScenarios } from "../scenarios.js";
 import { workspaceFolder } from "../workspace.js";
 
-export async function exportPage(sandbox: Sandbox, file: string, setup: Setup): Promise<void> {
+export async function exportPage(sandbox: Sandbox, file: string, setup = AS_WRITTEN): Promise<void> {
   const target = await vscode.window.showSaveDialog({
     title: "Export Workshop Page",
     defaultUri: vscode.Uri.file(join(workspaceFolder() ?? homedir(), `${scenarioName(file)}.html`)),

@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import * as z from "zod";
+import { setupSchema } from "../../sandbox/replay/workshop/lesson.js";
 import { scenarioName } from "../../sandbox/config/locate.js";
 import { showError } from "../notify.js";
 import type { FromWorkshop, Stage, ToWorkshop } from "../panel/workshop/messages.js";
@@ -8,8 +10,10 @@ import { loadPage } from "../views/page.js";
 import { SCENARIO_GLOB, openPlace, watchFiles } from "../workspace.js";
 import { Director } from "./director.js";
 import { fromWorkshopSchema } from "./from-workshop.js";
+import { giveWindowBack, takeWholeWindow } from "./whole-window.js";
 
-const TITLE = "Gatehouse Workshop";
+const KEPT_AS = "workshop";
+const keptSchema = z.object({ opened: z.string(), setup: setupSchema, presenting: z.boolean() });
 /** One save is told by the editor, the disk and the sandbox. */
 const SETTLE_MS = 200;
 
@@ -17,26 +21,33 @@ const SETTLE_MS = 200;
 export class WorkshopTab {
   readonly director: Director;
   readonly #panel: vscode.WebviewPanel;
+  readonly #kept: vscode.Memento;
+  #hasWindow = false;
   #isListening = false;
   #awaitedShow: ToWorkshop | undefined;
   #refreshTimer: NodeJS.Timeout | undefined;
 
-  constructor(extensionUri: vscode.Uri, sandbox: Sandbox, onClose: () => void) {
+  constructor(
+    panel: vscode.WebviewPanel,
+    { extensionUri, workspaceState }: vscode.ExtensionContext,
+    sandbox: Sandbox,
+    onClose: () => void,
+  ) {
+    this.#panel = panel;
+    this.#kept = workspaceState;
     this.director = new Director(
       {
         scenarios: () => this.#choices(),
         lesson: (file, setup) => sandbox.request("lesson", { file, setup }, null),
         lockTable: (file) => sandbox.request("lockTable", { files: [file] }, null),
       },
-      (stage) => this.#post({ type: "stage", stage }),
+      (stage) => {
+        this.#keep();
+        this.#post({ type: "stage", stage });
+      },
     );
-    const panel = (this.#panel = vscode.window.createWebviewPanel(
-      "gatehouse.workshop",
-      TITLE,
-      vscode.ViewColumn.Active,
-    ));
     panel.iconPath = vscode.Uri.joinPath(extensionUri, "extension/media/icon.png");
-    loadPage(panel.webview, extensionUri, TITLE, "workshop");
+    loadPage(panel.webview, extensionUri, panel.title, "workshop");
 
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage(async (message: unknown) => {
@@ -57,6 +68,7 @@ export class WorkshopTab {
       clearTimeout(this.#refreshTimer);
       listeners.dispose();
       onClose();
+      this.#useWholeWindow(false).catch(showError);
     });
   }
 
@@ -64,12 +76,29 @@ export class WorkshopTab {
     this.#awaitedShow = { type: "show", presenting };
     this.#sendAwaitedShow();
     const opening = this.director.open(file);
-    // A slide's type grows with the room that it has.
-    if (presenting)
-      for (const part of ["closeSidebar", "closePanel"])
-        await vscode.commands.executeCommand(`workbench.action.${part}`);
+    await this.#useWholeWindow(presenting);
     this.#panel.reveal();
     await opening;
+  }
+
+  /** After the window was reloaded. The page itself remembers its view and its slide. */
+  restore(): void {
+    const kept = keptSchema.safeParse(this.#kept.get(KEPT_AS)).data;
+    if (!kept) return void this.#panel.dispose();
+    this.#hasWindow = kept.presenting;
+    this.director.restore(kept.opened, kept.setup).catch(showError);
+  }
+
+  #keep(): void {
+    const { opened, setup } = this.director.stage;
+    void this.#kept.update(KEPT_AS, { opened, setup, presenting: this.#hasWindow });
+  }
+
+  async #useWholeWindow(wanted: boolean): Promise<void> {
+    if (!wanted && !this.#hasWindow) return;
+    this.#hasWindow = wanted;
+    this.#keep();
+    await (wanted ? takeWholeWindow() : giveWindowBack());
   }
 
   async #handle(message: FromWorkshop): Promise<unknown> {
@@ -93,6 +122,8 @@ export class WorkshopTab {
         return director.loadLocks();
       case "present":
         return vscode.commands.executeCommand("gatehouse.present");
+      case "stopPresenting":
+        return this.#useWholeWindow(false);
       case "export":
         return vscode.commands.executeCommand("gatehouse.exportReport");
       case "copy":

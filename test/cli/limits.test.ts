@@ -82,9 +82,9 @@ describe("a check that would not end", function () {
     ["a list that doubles", `cel.bind(v, args.value, ${doubled(14)})`, numbers],
     ["a pattern that backtracks", "args.value.matches('^(a+)+$')", almost],
   ]) {
-    it(`blocks the call, and the server lives on: a rule with ${what}`, () =>
+    it(`blocks the call, and the server lives on: a rule with ${String(what)}`, () =>
       isRefused(
-        serving({}, [{ id: "slow", verdict: "BLOCK", when: `has(args.value) && ${when}` }]),
+        serving({}, [{ id: "slow", verdict: "BLOCK", when: `has(args.value) && ${String(when)}` }]),
         value,
         "rule_error",
       ));

@@ -124,8 +124,11 @@ describe("the workshop with no folder open", () => {
 
   it("presents by keyboard alone, with the punch line in sight", async () => {
     const { keyboard } = editor.page;
+    await editor.openSideBar();
     await editor.runCommand("Gatehouse: Present Scenario");
     await reaches("Start");
+    await editor.view("Calls").waitFor({ state: "hidden" });
+    await eventually(async () => assert.ok((await tab.locator("body").boundingBox()).width > 0.95 * PROJECTOR.width));
     await eventually(async () => assert.ok(await tab.locator(".slide").evaluate(() => document.hasFocus())));
     await keyboard.press("r");
     await tab.getByRole("alert").waitFor({ state: "detached" });
@@ -144,6 +147,18 @@ describe("the workshop with no folder open", () => {
     await under("enforce", "UNSAFE").waitFor({ state: "detached" });
     await keyboard.press("Escape");
     await tab.locator(".compare").waitFor();
+    await editor.view("Calls").waitFor();
+    assert.ok(await editor.page.locator(".part.panel").isHidden());
+  });
+
+  it("comes back with its switches when the window is reloaded", async () => {
+    await flip("origins");
+    await under("enforce", "UNSAFE").waitFor();
+    await editor.reload();
+    await findTab();
+    await under("enforce", "UNSAFE").waitFor();
+    await flip("origins");
+    await under("enforce", "UNSAFE").waitFor({ state: "detached" });
   });
 
   it("exports what is shown as one page", async () => {

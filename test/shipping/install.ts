@@ -30,7 +30,7 @@ const SOURCES = {
     run("git", ["init", "--bare"], repository);
     git("add", "--all");
     git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "--message=All");
-    return `git+${pathToFileURL(repository)}`;
+    return `git+${pathToFileURL(repository).href}`;
   },
 };
 const GIT_AS_ON_WINDOWS = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.autocrlf", GIT_CONFIG_VALUE_0: "true" };

@@ -18,6 +18,8 @@ export function App() {
   const move = (to: Partial<Position>): void => setPosition((from) => ({ ...from, ...to }));
 
   useLayoutEffect(() => home.save(position), [position]);
+  const isPresenting = position.shown !== null;
+  useLayoutEffect(() => (isPresenting ? () => home.send({ type: "stopPresenting" }) : undefined), [isPresenting]);
   useLayoutEffect(() => {
     home.listen((message) => {
       if (message.type === "stage") setStage(message.stage);

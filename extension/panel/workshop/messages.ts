@@ -36,6 +36,7 @@ export type FromWorkshop =
   | { type: "reset" }
   | { type: "loadLocks" }
   | { type: "present" }
+  | { type: "stopPresenting" }
   | { type: "export" }
   | { type: "copy"; text: string }
   | { type: "open"; place: Place };

@@ -11,10 +11,12 @@ export function usePresenterKeys(actions: KeyActions): void {
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       // On the way up too, which is when a space presses a button.
       event.preventDefault();
+      // The editor would take Escape for the start of a chord that leaves Zen Mode, and swallow the next key.
+      event.stopPropagation();
       if (event.type === "keydown" && !event.repeat) action();
     }
     const listening = new AbortController();
-    for (const type of ["keydown", "keyup"] as const) window.addEventListener(type, onKey, listening);
+    for (const type of ["keydown", "keyup"] as const) document.addEventListener(type, onKey, listening);
     return () => listening.abort();
   });
 }
