@@ -1,4 +1,5 @@
-import { TokenRuns, doubled, lastUpTo } from "./token-runs.js";
+import { PagedInts } from "./paged-ints.js";
+import { TokenRuns, lastUpTo } from "./token-runs.js";
 import { scanTokens } from "./tokens.js";
 
 // Beside what `TokenRuns` holds: an entry on the heap, and a token's two offsets.
@@ -17,7 +18,7 @@ export class PhraseIndex<Entry extends { text: string }> {
   readonly #entries: Entry[] = [];
   readonly #firstPositions: number[] = [];
   /** Each token's start and end, side by side. */
-  #offsets: Int32Array = new Int32Array(512);
+  readonly #offsets = new PagedInts();
   #characters = 0;
 
   constructor(options: { ignoresCase: boolean }) {
@@ -36,10 +37,8 @@ export class PhraseIndex<Entry extends { text: string }> {
     this.#firstPositions.push(runs.size);
     this.#characters += entry.text.length;
     scanTokens(entry.text, ({ key, start, end }) => {
-      const at = runs.size * 2;
-      while (at >= this.#offsets.length) this.#offsets = doubled(this.#offsets);
-      this.#offsets[at] = start;
-      this.#offsets[at + 1] = end;
+      this.#offsets.set(runs.size * 2, start);
+      this.#offsets.set(runs.size * 2 + 1, end);
       runs.append(key);
     });
     runs.endText();
@@ -49,7 +48,7 @@ export class PhraseIndex<Entry extends { text: string }> {
   *find(keys: readonly string[]): Generator<Occurrence<Entry>> {
     for (const first of this.#runs.find(keys)) {
       const entry = this.#entries[lastUpTo(this.#firstPositions, first)]!;
-      yield { entry, start: this.#offsets[first * 2]!, end: this.#offsets[(first + keys.length) * 2 - 1]! };
+      yield { entry, start: this.#offsets.get(first * 2), end: this.#offsets.get((first + keys.length) * 2 - 1) };
     }
   }
 }

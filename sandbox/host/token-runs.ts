@@ -1,7 +1,10 @@
 import { GramChains } from "./gram-chains.js";
+import { PagedInts } from "./paged-ints.js";
 
 const GRAM_LENGTHS = [4, 2, 1];
-const INITIAL_CAPACITY = 256;
+const LONGEST_GRAM = Math.max(...GRAM_LENGTHS);
+const FIRST_BUCKETS = 64;
+const TOKENS_PER_BUCKET = 4;
 const BETWEEN_TEXTS = 0;
 // What a token and a distinct word cost in memory, roughly.
 const BYTES_PER_TOKEN = 32;
@@ -11,12 +14,16 @@ const BYTES_PER_WORD = 64;
 export class TokenRuns {
   readonly #ignoresCase: boolean;
   readonly #wordIds = new Map<string, number>();
-  #tokens: Int32Array = new Int32Array(INITIAL_CAPACITY);
-  #chains = GRAM_LENGTHS.map((length) => new GramChains(length, INITIAL_CAPACITY));
+  readonly #tokens = new PagedInts();
+  readonly #chains = GRAM_LENGTHS.map((length) => new GramChains(length));
+  /** The latest tokens that were filed, the newest last. */
+  readonly #window = Array.from({ length: LONGEST_GRAM }, () => BETWEEN_TEXTS);
+  #buckets = FIRST_BUCKETS;
   #size = 1;
 
   constructor({ ignoresCase }: { ignoresCase: boolean }) {
     this.#ignoresCase = ignoresCase;
+    this.#refile();
   }
 
   /** The position that the next token gets. */
@@ -58,7 +65,7 @@ export class TokenRuns {
     }
     for (const position of chains.positions(phrase, rarest)) {
       const first = position - rarest;
-      if (phrase.every((id, index) => this.#tokens[first + index] === id)) yield first;
+      if (phrase.every((id, index) => this.#tokens.get(first + index) === id)) yield first;
     }
   }
 
@@ -67,31 +74,30 @@ export class TokenRuns {
   }
 
   #push(id: number): void {
-    if (this.#size === this.#tokens.length) this.#grow();
-    this.#tokens[this.#size] = id;
-    this.#chain(this.#size++);
+    if (this.#size === this.#buckets * TOKENS_PER_BUCKET) {
+      this.#buckets *= 2;
+      this.#refile();
+    }
+    this.#tokens.set(this.#size, id);
+    this.#file(id, this.#size++);
   }
 
   /** Files the runs that end at this position and lie within one text. */
-  #chain(last: number): void {
-    for (const chains of this.#chains) {
-      let run = 0;
-      while (run < chains.length && this.#tokens[last - run] !== BETWEEN_TEXTS) run++;
-      if (run === chains.length) chains.add(this.#tokens, last - run + 1);
+  #file(id: number, last: number): void {
+    const window = this.#window;
+    let run = 0;
+    for (let index = 0; index < LONGEST_GRAM; index++) {
+      window[index] = index + 1 < LONGEST_GRAM ? window[index + 1]! : id;
+      run = window[index] === BETWEEN_TEXTS ? 0 : run + 1;
     }
+    for (const chains of this.#chains)
+      if (chains.length <= run) chains.add(window, LONGEST_GRAM - chains.length, last - chains.length + 1);
   }
 
-  #grow(): void {
-    this.#tokens = doubled(this.#tokens);
-    this.#chains = GRAM_LENGTHS.map((length) => new GramChains(length, this.#tokens.length));
-    for (let position = 1; position < this.#size; position++) this.#chain(position);
+  #refile(): void {
+    for (const chains of this.#chains) chains.reset(this.#buckets);
+    for (let position = 0; position < this.#size; position++) this.#file(this.#tokens.get(position), position);
   }
-}
-
-export function doubled(values: Int32Array): Int32Array {
-  const larger = new Int32Array(values.length * 2);
-  larger.set(values);
-  return larger;
 }
 
 /** Of rising numbers, the index of the last that is not above `value`. */

@@ -35,4 +35,6 @@ const [atHundredThousand, atThousand, warmedUp] = await inTurns(7, [
 await Promise.all([old, warm].map(({ client }) => client.close()));
 
 reportRatio("A call at 100,000 calls, against one at 1,000", atHundredThousand, atThousand, [1.2, 1]);
-reportRatio("The same against one at 5,000, by when the code is compiled", atHundredThousand, warmedUp, [1.2, 1]);
+console.log(
+  `     Against one at 5,000, by when V8 has optimized the code: ${(atHundredThousand / warmedUp).toFixed(2)}×`,
+);

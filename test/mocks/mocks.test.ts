@@ -40,3 +40,17 @@ describe("the mock systems", () => {
     assert.deepEqual(mocks.effects, [{ tool: "issue_refund", arguments: refund }]);
   });
 });
+
+describe("mocks that are left running", () => {
+  it("forget old writes, go on numbering, and never call a forgotten write not executed", () => {
+    const mocks = new Mocks();
+    const sms = mocks.tools.get("send_sms");
+    const ids = Array.from(
+      { length: 12_000 },
+      (_, key) => sms.invoke({ to: "1", body: "" }, { idempotencyKey: `k${key}` }).result.structuredContent.id,
+    );
+    assert.equal(ids.at(-1), "sms-12000");
+    assert.ok(mocks.world.texts.length <= 5000 && mocks.effects.length <= 5000);
+    assert.deepEqual([sms.reconcile("k0"), sms.reconcile("k11999")], ["unknown", "completed"]);
+  });
+});
