@@ -6,7 +6,7 @@ import { clip, visible } from "../intent/text.js";
 
 export const AUDIT_VERSION = 1;
 export const POLICY_SCOPE = "gatehouse/";
-export const HASHED_FIELDS = [
+const HASHED_FIELDS = [
   "event_id",
   "occurred_at",
   "principal_id",

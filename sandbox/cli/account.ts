@@ -71,12 +71,12 @@ export function failureLines({ failures }: Replay, paint: Paint): string[] {
   return failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`));
 }
 
-export function verdictLabel(verdict: Verdict, paint: Paint): string {
+function verdictLabel(verdict: Verdict, paint: Paint): string {
   const { mark, colour } = VERDICTS[verdict];
   return paint[colour](`${mark} ${verdict.padEnd(8)}`);
 }
 
-export function effectLine({ tool, arguments: args }: Effect): string {
+function effectLine({ tool, arguments: args }: Effect): string {
   return `  ${visible(tool)} ${visible(clip(JSON.stringify(args), 160))}`;
 }
 

@@ -26,7 +26,6 @@ const expectationSchema = z.strictObject({
     .describe("The tag that each of these arguments must have."),
   executed: z.boolean().nullable().optional().describe("true, false, or null for an unknown outcome."),
 });
-export type Expectation = z.infer<typeof expectationSchema>;
 
 const tamperSchema = z.strictObject({
   receipt: anyJson

@@ -7,8 +7,8 @@ import { REASONS } from "./reasons.js";
 import type { Denial, Reason, Verdict } from "./record.js";
 import { type Answer, textResult } from "./tool.js";
 
-export const DENIED = -32010;
-export const OUTCOME_UNKNOWN = -32011;
+const DENIED = -32010;
+const OUTCOME_UNKNOWN = -32011;
 
 const CLASSIFICATIONS: Record<Verdict, Denial["classification"]> = {
   BLOCK: "policy_blocked",

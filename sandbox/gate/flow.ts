@@ -3,7 +3,7 @@ import type { Origin, Sighting } from "../host/origin.js";
 import type { CallRecord } from "./record.js";
 import { type SourceText, sourceTextOf } from "./source-text.js";
 
-export const MOST_FLOW_CALLS = 50;
+const MOST_FLOW_CALLS = 50;
 
 export interface FlowValue {
   argument: string;

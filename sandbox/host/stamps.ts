@@ -63,7 +63,6 @@ export const originProofSchema = z.object({
   evidence: z.record(z.string(), z.array(sightingSchema)).optional(),
   mac: z.string(),
 });
-export type OriginProof = z.infer<typeof originProofSchema>;
 
 export const originTagsSchema = z.record(z.string(), originTagSchema);
 

@@ -5,7 +5,7 @@ import { byConversation } from "../../replay/recorded/recall.js";
 import { rejudge } from "../../replay/recorded/rejudge.js";
 import type { VerdictChange } from "../../replay/recorded/verdict-change.js";
 
-export const MAX_RECENT_CALLS = 2000;
+const MAX_RECENT_CALLS = 2000;
 const MAX_RECENT_BYTES = 16 * 1024 * 1024;
 
 export type GateFor = (file: string | undefined) => { config: Config; toolbox: Toolbox } | undefined;

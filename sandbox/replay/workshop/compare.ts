@@ -15,7 +15,7 @@ import { moralsAt } from "./morals.js";
 // Plays one scenario under the three gates. Each is the real pipeline, with mocks of its own.
 
 /** A comparison plays a scenario up to six times, and shows every step. */
-export const MAX_COMPARED_STEPS = 500;
+const MAX_COMPARED_STEPS = 500;
 
 const MODES: readonly Mode[] = ["audit-only", "trust-receipt", "enforce"];
 
