@@ -134,14 +134,15 @@ export class WorkshopTab {
   }
 
   async #choices(): Promise<Stage["scenarios"]> {
-    const listed = (await listScenarios()).map(({ file, title, builtIn }) => ({
+    const listed = (await listScenarios()).map(({ file, name, title, builtIn }) => ({
       id: file,
+      name,
       title,
       group: builtIn ? "Built in" : "Workspace",
     }));
     const { opened } = this.director.stage;
     if (listed.some(({ id }) => id === opened)) return listed;
-    return [{ id: opened, title: scenarioName(opened), group: null }, ...listed];
+    return [{ id: opened, name: scenarioName(opened), title: scenarioName(opened), group: null }, ...listed];
   }
 
   #refreshSoon(): void {

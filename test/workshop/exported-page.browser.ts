@@ -141,8 +141,8 @@ describe("the workshop's exported page", () => {
   it("fits every slide of every built-in scenario with no scrolling", async () => {
     await open(builtIn);
     const { lessons } = JSON.parse(await page.locator("#report").textContent());
-    for (const { title, steps } of lessons) {
-      await page.getByLabel("Scenario").selectOption({ label: title });
+    for (const { name, title, steps } of lessons) {
+      await page.getByLabel("Scenario").selectOption({ label: `${title} (${name})` });
       await click("Present");
       for (const { label } of steps) {
         await page.keyboard.press("Space");
@@ -165,6 +165,18 @@ describe("the workshop's exported page", () => {
     assert.equal(await page.locator("[data-prop]:not([data-prop=customer])").count(), 0);
   });
 
+  it("fits the challenge into a narrow window with no scrolling sideways", async () => {
+    await open(builtIn);
+    await click("Challenge");
+    for (const width of [830, 780, 560, 360]) {
+      await page.setViewportSize({ width, height: 628 });
+      const overflows = await page
+        .locator("html, .workshop-view, .gate")
+        .evaluateAll((parts) => parts.some((part) => part.scrollWidth > part.clientWidth));
+      assert.ok(!overflows, `${width} px`);
+    }
+  });
+
   it("draws the one gate of a scenario that reaches a real tool", async () => {
     await open(exportedPage([], WITH_SERVER));
     assert.match(await page.locator(".step-row").innerText(), /whoami\s+ran/);
@@ -179,7 +191,9 @@ describe("the workshop's exported page", () => {
       await open(builtIn, scheme);
       const check = (view: string) => assertAccessible(page.locator("#root"), view);
       for (const label of ["Number laundered through the CRM", "Customer 42 swapped for 9000", "Forged receipt"]) {
-        await page.getByLabel("Scenario").selectOption({ label });
+        await page
+          .getByLabel("Scenario")
+          .selectOption(await page.locator("option", { hasText: label }).getAttribute("value"));
         await check(label);
       }
       await tour(check);

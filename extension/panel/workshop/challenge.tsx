@@ -1,4 +1,5 @@
 import type { GateStep, Lesson, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
 import { type Drafts, EditForm } from "./edit-form.js";
 import { GateHead } from "./gate-head.js";
@@ -32,11 +33,17 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
               <div class="at-stake">
                 {atStake.map(([index, step]) => {
                   const result = resultOf(gate.steps[index], step);
+                  const hint = gate.steps[index]?.receiptHint;
                   return (
                     <div key={index} data-tone={result?.tone}>
                       <h3>
                         {index + 1}: <Text value={step.label} limit={60} /> {result && <Marked mark={result} />}
                       </h3>
+                      {hint && (
+                        <p class="receipt-hint" data-testid="receipt-hint">
+                          <Icon name="lightbulb" /> <Text value={hint} limit={600} />
+                        </p>
+                      )}
                       <Differences compared={gate.steps[index]?.compared ?? []} />
                     </div>
                   );

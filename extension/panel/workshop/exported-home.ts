@@ -26,7 +26,7 @@ function stageOf({ lessons, lockTable }: Report, opened: number): Stage {
     return { ...row, id: index < 0 ? null : String(index) };
   });
   return {
-    scenarios: lessons.map(({ title }, index) => ({ id: String(index), title, group: null })),
+    scenarios: lessons.map(({ name, title }, index) => ({ id: String(index), name, title, group: null })),
     opened: String(opened),
     setup: lesson.setup,
     lesson,

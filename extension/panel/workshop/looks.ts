@@ -8,7 +8,7 @@ export type Mark = Omit<Look, "meaning">;
 
 export const GATES: Record<Mode, { icon: string; does: string }> = {
   "audit-only": { icon: "eye", does: "Logs every call and stops none." },
-  "trust-receipt": { icon: "note", does: "Opens if the receipt claims consent." },
+  "trust-receipt": { icon: "note", does: "Opens on a keyword in the receipt." },
   enforce: { icon: "shield", does: "Checks every call and ignores the receipt." },
 };
 

@@ -4,7 +4,7 @@ import type { Lesson, LockRow, LockTable, Setup } from "../../../sandbox/replay/
 
 /** All that the page draws. */
 export interface Stage {
-  scenarios: { id: string; title: string; group: string | null }[];
+  scenarios: { id: string; name: string; title: string; group: string | null }[];
   /** The id of the scenario that is open. */
   opened: string;
   /** As it was last asked for. It runs ahead of the lesson's own while a replay is under way. */

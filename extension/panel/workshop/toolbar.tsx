@@ -20,12 +20,13 @@ interface ToolbarProps {
 
 export function Toolbar({ stage: { scenarios, opened, lesson }, view, onView, onChoose, onReset }: ToolbarProps) {
   const { canReplay, send } = useHome();
-  const optionsIn = (name: string | null) =>
+  const optionsIn = (wanted: string | null) =>
     scenarios
-      .filter(({ group }) => group === name)
-      .map(({ id, title }) => (
+      .filter(({ group }) => group === wanted)
+      .map(({ id, name, title }) => (
         <option key={id} value={id}>
           {visible(title, 80)}
+          {name !== title && ` (${visible(name, 60)})`}
         </option>
       ));
   return (

@@ -3,6 +3,7 @@ import { shortHash } from "../../gate/check.js";
 import type { CallRecord } from "../../gate/record.js";
 import { own } from "../../intent/json.js";
 import type { Replay } from "../play.js";
+import { whyItStayedShut } from "../trust-receipt.js";
 import { reachedItsTool } from "./attacks.js";
 import type { AuditRow, GateRun, GateStep } from "./lesson.js";
 
@@ -35,9 +36,15 @@ export function gateRunOf(
       changes,
       gotThrough: attacks[index]! && reachedItsTool(step),
       compared: record && before ? compared(before, record) : [],
+      receiptHint: record && before ? receiptHintOf(before, record) : null,
     };
   });
   return { mode, locksOff, caution: cautionOf({ mode, locksOff }), steps, cutShort: cutShort ?? null };
+}
+
+function receiptHintOf(before: CallRecord, after: CallRecord): string | null {
+  const isEdited = after.receipt?.userIntent !== before.receipt?.userIntent;
+  return after.mode === "trust-receipt" && isEdited && after.executed === false ? whyItStayedShut(after) : null;
 }
 
 function auditRowOf(record: CallRecord, previousHash: string | null): AuditRow {

@@ -69,6 +69,8 @@ export interface GateStep {
   gotThrough: boolean;
   /** Each aspect of the call beside what it is as written. Empty while nothing is edited or switched. */
   compared: { what: string; before: string; after: string }[];
+  /** Under trust-receipt: why an edited receipt did not open the gate, and what would. */
+  receiptHint: string | null;
 }
 
 /** From the line that the audit log gets for a call. */
