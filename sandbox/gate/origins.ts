@@ -71,11 +71,13 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
     const tag = own(believed.tags, name);
     const passes = tag !== undefined && sensitive.origins.includes(tag);
     const detail = `${tag ? `It is ${tag}` : "It has no tag"}; the binding allows ${listOf(sensitive.origins, "or")}.`;
+    const advice = passes ? null : wayToTrust(sightings[0]);
     parts.push({
       name,
       status: passes ? "passed" : "failed",
-      detail: passes ? detail : detail + wayToTrust(sightings[0]),
+      detail,
       at: sensitive.at,
+      ...(advice && { advice }),
     });
     if (!passes)
       findings.push(originFinding({ name, tag, sensitive, sighting: sightings[0] }, call, believed.proofProblem));
@@ -93,11 +95,11 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
 }
 
 /** For the operator, and so not in the denial, which a model reads. */
-function wayToTrust(sighting: Sighting | undefined): string {
+function wayToTrust(sighting: Sighting | undefined): string | null {
   const { origin, note, seen } = sighting ?? {};
-  if (origin !== "untrusted_tool" || note || seen?.kind !== "tool") return "";
+  if (origin !== "untrusted_tool" || note || seen?.kind !== "tool") return null;
   const field = seen.field.replace(/\[\d+\]/g, "[]") || "$";
-  return ` If no stranger can write that field, list "${field}" under "returns" in the binding of ${seen.source}.`;
+  return `If no stranger can write that field, list "${field}" under "returns" in the binding of ${seen.source}.`;
 }
 
 interface FailedArgument {

@@ -55,6 +55,8 @@ const stepSchema = z.object({
         at: placeSchema.optional(),
         /** A rule's `when`. */
         condition: z.string().optional(),
+        /** How the configuration could let it pass. For the operator: no denial holds it. */
+        advice: z.string().optional(),
       }),
     )
     .optional(),

@@ -52,9 +52,10 @@ export class Secrets {
   concealRecord(record: CallRecord): CallRecord {
     if (this.#spellings.length === 0) return record;
     const parts = OUTSIDE_TEXT.filter((part) => part in record).map((part) => [part, this.conceal(record[part])]);
-    const inDetail = <Check extends { detail: string }>(check: Check): Check => ({
+    const inDetail = <Check extends { detail: string; advice?: string | undefined }>(check: Check): Check => ({
       ...check,
       detail: this.concealText(check.detail),
+      ...(check.advice && { advice: this.concealText(check.advice) }),
     });
     const inReasons = (reasons: Reason[]): Reason[] =>
       reasons.map(({ code, ...words }) => ({ code, ...this.conceal(words) }));

@@ -50,6 +50,10 @@ describe("debugging a scenario", () => {
       (await session.request("exceptionInfo")).description,
       /missing_attestation.*untrusted_origin.*Remedy/s,
     );
+    assert.match(
+      (await session.request("exceptionInfo")).description,
+      /^Remedy for filename: If no stranger .* "comments" under "returns"/m,
+    );
     const filename = await session.variables("Arguments", "filename");
     assert.equal(filename.origin, "untrusted_tool");
     assert.match(filename["seen in read_notes › comments"], /gist named \[team-sync\.md\]/);

@@ -87,4 +87,10 @@ describe("the panel's cards", function () {
       (await panel.page.getByRole("treeitem", { selected: true }).boundingBox())!.y >= title.y + title.height - 1,
     );
   });
+
+  it("heads a turn that has no message without denying the earlier ones", async () => {
+    const { page } = await open([{ ...replayedCall("send_sms"), userSaid: null, receipt: null }], 280);
+    const title = page.getByTestId("turn-header").getByText("No new message seen");
+    assert.match((await title.getAttribute("title"))!, /earlier message .* still counts for origins/);
+  });
 });

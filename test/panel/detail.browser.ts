@@ -30,7 +30,8 @@ function hostileRecord(): CallRecord {
         { value: `${HOSTILE}!`, origin: null },
       ],
     },
-    steps: [{ ...finding, name: "origins", durationMs: 1, parts: [{ ...finding, name: HOSTILE }] }],
+    steps: [{ ...finding, name: "origins", durationMs: 1, parts: [{ ...finding, name: HOSTILE, advice: HOSTILE }] }],
+    remedies: [HOSTILE],
     denial: { ...record.denial!, reasons },
     wire: { id: HOSTILE, meta: object, answer: object },
   };
@@ -96,5 +97,26 @@ describe("the panel's detail", function () {
     assert.ok((await shownLength()) > clipped + 5000);
     await panel.detail.getByRole("button", { name: "Copy the value of body" }).click();
     assert.deepEqual((await panel.sent()).at(-1), { type: "copy", text: body });
+  });
+
+  it("shows the remedy, with the operator's advice, before anything is opened", async () => {
+    const gist = replayedCall("github_create_gist");
+    const { page } = await openCall(gist, 280);
+    const text = await page.getByTestId("remedies").innerText();
+    assert.ok(text.includes(gist.remedies![0]));
+    assert.match(text, /filename: If no stranger .* "comments" under "returns" in the binding of read_notes/);
+    assert.doesNotMatch(JSON.stringify(gist.wire.answer), /stranger/);
+  });
+
+  it("names its call, and says that it is an earlier one once a new row is above it", async () => {
+    const panel = await openCall(replayedCall("send_sms"), 280);
+    const bar = panel.page.getByTestId("selection-bar");
+    assert.match(await bar.innerText(), /^Selected:\s+send_sms\s+[\da-f]{6}/);
+    assert.equal(await panel.page.getByTestId("remedies").count(), 0);
+    await panel.add([replayedCall("github_create_gist")]);
+    assert.match(await bar.innerText(), /^Earlier call:\s+send_sms/);
+    await panel.button("Show the last call in the list").click();
+    await panel.shows("github_create_gist");
+    assert.match(await bar.innerText(), /^Selected:\s+github_create_gist/);
   });
 });

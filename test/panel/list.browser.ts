@@ -56,6 +56,8 @@ describe("the panel's list", function () {
     await press("Home", "ArrowRight", "ArrowDown");
     assert.equal(await panel.page.getByTestId("intent-hash").innerText(), records[1]!.intentHash);
     await press("Enter", "Tab");
+    assert.equal(await focusedName(), "Show the last call in the list");
+    await press("Tab");
     assert.equal(await panel.page.locator(":focus").innerText(), "Debug");
     await press("Escape", "ArrowLeft", "ArrowLeft");
     assert.equal(await focusedName(), "Calls by turn");

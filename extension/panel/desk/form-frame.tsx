@@ -32,26 +32,28 @@ export function FormFrame({ label, action, onSend, problem, onClose, children }:
       onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onSend?.()}
     >
       {children}
-      <p id={problemId} class="editor-problem" role="status" data-tone="bad">
-        {problem !== null && (
-          <>
-            <Icon name="error" /> <Text value={problem} limit={600} multiline />
-          </>
-        )}
-      </p>
-      <div class="card-actions">
-        <button
-          type="button"
-          class="button"
-          aria-disabled={!onSend}
-          aria-describedby={problemId}
-          onClick={() => onSend?.()}
-        >
-          {action}
-        </button>
-        <button type="button" class="button secondary" onClick={onClose}>
-          Close
-        </button>
+      <div class="card-foot">
+        <p id={problemId} class="editor-problem" role="status" data-tone="bad">
+          {problem !== null && (
+            <>
+              <Icon name="error" /> <Text value={problem} limit={600} multiline />
+            </>
+          )}
+        </p>
+        <div class="card-actions">
+          <button
+            type="button"
+            class="button"
+            aria-disabled={!onSend}
+            aria-describedby={problemId}
+            onClick={() => onSend?.()}
+          >
+            {action}
+          </button>
+          <button type="button" class="button secondary" onClick={onClose}>
+            Close
+          </button>
+        </div>
       </div>
     </form>
   );

@@ -59,6 +59,7 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
           record.conversation.kind === "replay" &&
           " A replay keeps its own clock, and retries only where its script does."}
       </p>
+      <Hashes record={record} />
       <CallActions
         callId={record.id}
         actions={[
@@ -67,7 +68,6 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
         ]}
         obstacle={obstacle ?? (expired ? EXPIRED : null)}
       />
-      <Hashes record={record} />
     </section>
   );
 }

@@ -17,11 +17,16 @@ interface CallActionsProps {
 
 export function CallActions({ callId, actions, obstacle }: CallActionsProps) {
   const send = useSend();
-  if (obstacle !== null) return <Obstacle text={obstacle} urgent />;
   return (
-    <ArmedButtons
-      buttons={actions.map(([action, label]) => [label, () => send({ type: "act", id: callId, action })])}
-    />
+    <div class="card-foot">
+      {obstacle === null ? (
+        <ArmedButtons
+          buttons={actions.map(([action, label]) => [label, () => send({ type: "act", id: callId, action })])}
+        />
+      ) : (
+        <Obstacle text={obstacle} urgent />
+      )}
+    </div>
   );
 }
 

@@ -11,6 +11,7 @@ import { Headline } from "./headline.js";
 import { Hashes, IntentSection } from "./intent-section.js";
 import { OutcomeCard } from "./outcome-card.js";
 import { ReceiptSection } from "./receipt-section.js";
+import { Remedies } from "./remedies.js";
 import { WireSection } from "./wire-section.js";
 
 interface CallDetailProps {
@@ -41,6 +42,7 @@ export function CallDetailView({ detail, refusal = null, check, acceptance, chil
       )}
       {children}
       <Checks steps={record.steps} mark={check} />
+      <Remedies record={record} />
       {!asks && <Arguments record={record} />}
       {!asks && <Hashes record={record} />}
       <div>

@@ -87,6 +87,12 @@ function Finding({ finding, note }: { finding: StepPart; note?: string }) {
       </div>
       <p>
         <LongText value={finding.detail} />
+        {finding.advice && (
+          <>
+            {" "}
+            <LongText value={finding.advice} />
+          </>
+        )}
       </p>
     </div>
   );

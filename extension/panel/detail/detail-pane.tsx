@@ -8,6 +8,7 @@ import { useSend } from "../send.js";
 import type { PanelModel } from "../state/panel-model.js";
 import { CallDetailView } from "./call-detail.js";
 import { RetryLinks } from "./retry-links.js";
+import { SelectionBar } from "./selection-bar.js";
 import { SourcesContext } from "./sources-context.js";
 
 interface DetailPaneProps {
@@ -43,6 +44,7 @@ export function DetailPane({ pane, model, onLeave }: DetailPaneProps) {
       onKeyDown={(event) => event.key === "Escape" && onLeave()}
     >
       {flow && <FlowView key={flow.turn.serial} model={model} {...flow} />}
+      {row && !asksForApproval(row) && <SelectionBar model={model} row={row} />}
       {!row && !flow && <p class="hint">Select a call to see why it ended as it did.</p>}
       {row && detail === "missing" && <p class="hint">The record of this call can no longer be read.</p>}
       {row && typeof detail === "object" && (

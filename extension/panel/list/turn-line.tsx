@@ -48,7 +48,12 @@ export function TurnLine({ turn, tabbable, onFlow }: TurnLineProps) {
 
 export function TurnTitle({ title }: { title: string | null }) {
   return title === null ? (
-    <span class="turn-title untitled">The user's message is not known</span>
+    <span
+      class="turn-title untitled"
+      title="Gatehouse was given no message for this turn. Any earlier message in this conversation still counts for origins."
+    >
+      No new message seen
+    </span>
   ) : (
     <span class="turn-title" title={visible(title)}>
       “<Text value={title} />”

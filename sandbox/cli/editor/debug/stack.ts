@@ -55,6 +55,9 @@ export function exceptionOf({ record, trouble, check }: Moment): DebugProtocol.E
     ...(record.enforced ? [] : ["Nothing was enforced: this is what would have applied."]),
     ...reasons,
     ...(record.remedies ?? []).map((remedy) => `Remedy: ${remedy}`),
+    ...record.steps
+      .flatMap(({ parts = [] }) => parts)
+      .flatMap(({ name, advice }) => (advice ? [`Remedy for ${name}: ${advice}`] : [])),
   ];
   return {
     exceptionId: visible(`${verdict} ${record.tool}`),

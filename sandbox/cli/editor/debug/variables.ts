@@ -50,6 +50,7 @@ export function scopesOf({ record, check, part }: Moment): Shown[] {
       ? [
           scope("Check", () => [
             { name: checked.status, value: checked.detail },
+            ...(part?.advice ? [{ name: "remedy", value: part.advice }] : []),
             ...(part?.condition === undefined ? [] : conditionParts(part.condition, record)),
             ...(part && check?.name === "origins" ? argumentsOf(record).filter(({ name }) => name === part.name) : []),
           ]),
