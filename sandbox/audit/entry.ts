@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { CallRecord } from "../gate/record.js";
 import { jcs, sha256Hex, sha256Tag } from "../intent/canonical.js";
 import { clip, visible } from "../intent/text.js";
+import { isoTime } from "../intent/time.js";
 
 export const AUDIT_VERSION = 1;
 export const POLICY_SCOPE = "gatehouse/";
@@ -43,7 +44,7 @@ function auditEntry(record: CallRecord, evidenceHash: string, previousHash: stri
         severity: SEVERITIES[record.verdict],
       },
     },
-    occurred_at: new Date().toISOString(),
+    occurred_at: isoTime(Date.now()),
     outcome: outcomeOf(record),
     previous_hash: previousHash,
     principal_id: hashable(record.intent?.actor.id),

@@ -7,12 +7,14 @@ import type { CheckResult, Finding } from "./check.js";
 import type { Binding, Policy } from "./policy.js";
 import type { ReasonCode } from "./reasons.js";
 import type { Call } from "./request.js";
-import { hasValidMac } from "./signed.js";
+import { hasValidMac, compiledOnUse } from "./signed.js";
 
 export const MAX_STAMP_LIFETIME_MS = 300_000;
 const CLOCK_SKEW_MS = 30_000;
 const CLIENT_MUST_STAMP =
   "The client's host has to attest the call; for a client that stamps nothing, have the operator use --host stand-in.";
+
+const parseAttestation = compiledOnUse(attestationSchema);
 
 export interface StampContext {
   binding: Binding;
@@ -39,7 +41,7 @@ export function checkAttestation(call: Call, context: StampContext, usedNonces: 
       : {};
     return { findings: [{ ...missing, ...cause }], at: channelAt };
   }
-  const parsed = attestationSchema.safeParse(call.attestation);
+  const parsed = parseAttestation(call.attestation);
   if (!parsed.success || !isJsonObject(call.attestation)) {
     const field = parsed.error?.issues[0]?.path[0];
     return failed([

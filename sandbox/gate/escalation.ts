@@ -1,5 +1,6 @@
 // The approval check: an escalated call goes on only if a person has said yes to exactly this call.
 import type { Runtime } from "../guard/runtime.js";
+import { isoTime } from "../intent/time.js";
 import { APPROVAL_LIFETIME_MS, type Approvals, subjectOf } from "./approvals.js";
 import type { Dossier } from "./dossier.js";
 import type { CallRecord } from "./record.js";
@@ -28,7 +29,7 @@ export async function settleApproval(dossier: Dossier, escalation: Escalation): 
 
   const { callId, approvals, runtime, person } = escalation;
   const at = dossier.steps.find((step) => step.status === "failed")?.at;
-  const until = (milliseconds: number): string => new Date(runtime.now() + milliseconds).toISOString();
+  const until = (milliseconds: number): string => isoTime(runtime.now() + milliseconds);
   const earlier = approvals.take(subjectOf(captured.intent));
 
   let approved = earlier ? true : undefined;

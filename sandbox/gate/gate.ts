@@ -4,6 +4,7 @@ import { Grants } from "../guard/grants.js";
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
 import type { JsonObject } from "../intent/json.js";
+import { isoTime } from "../intent/time.js";
 import { Approvals, subjectOf } from "./approvals.js";
 import { claimAndRecheck, dispatch } from "./dispatch.js";
 import type { Dossier } from "./dossier.js";
@@ -138,7 +139,7 @@ export class Gate {
         approval: { ...record.approval, state: "rejected" },
         summary: "A person rejected this call.",
       });
-    const expiresAt = new Date(this.#approvals.grant(subjectOf(record.intent), callId).expiresAt).toISOString();
+    const expiresAt = isoTime(this.#approvals.grant(subjectOf(record.intent), callId).expiresAt);
     const summary = "A person approved this call after it was denied. One identical retry may run.";
     return this.#revise(record, { approval: { id: callId, state: "granted", expiresAt }, summary });
   }
@@ -221,7 +222,7 @@ export class Gate {
       denialForm,
       id: `${conversation.id}#${++this.#calls}`,
       conversation,
-      at: new Date(this.#runtime.now()).toISOString(),
+      at: isoTime(this.#runtime.now()),
       mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
       locksOff: [...(sabotage?.locksOff ?? [])],
       retryOf: request.retryOf ?? this.#journal.deniedUnder(envelope.retryHandle),

@@ -8,10 +8,13 @@ import { type CheckResult, type Finding, argumentField } from "./check.js";
 import type { Binding, SensitiveArgument } from "./policy.js";
 import type { CallRecord, StepPart } from "./record.js";
 import type { Call } from "./request.js";
-import { hasValidMac } from "./signed.js";
+import { hasValidMac, compiledOnUse } from "./signed.js";
 
 const GIVE_THE_MESSAGE =
   'If the user asked for this value, give their message to Gatehouse ("User said" in the panel, or --user-said) and send the call again.';
+
+const parseTags = compiledOnUse(originTagsSchema);
+const parseProof = compiledOnUse(originProofSchema);
 
 export interface BelievedOrigins {
   tags: CallRecord["originTags"];
@@ -48,8 +51,8 @@ function provenOrigins(
 ): BelievedOrigins | string | undefined {
   if (call.originTags === undefined) return "the client sent no origin tags";
   if (call.originProof === undefined) return "it came without the host's proof";
-  const tags = originTagsSchema.safeParse(call.originTags).data;
-  const proof = originProofSchema.safeParse(call.originProof).data;
+  const tags = parseTags(call.originTags).data;
+  const proof = parseProof(call.originProof).data;
   if (!tags || !proof || !isJsonObject(call.originProof)) return "the tags or their proof are malformed";
   if (!hasValidMac(key, call.originProof, call.originTags)) return "the proof's MAC does not cover these tags";
   if (proof.issuer !== policy.host.issuer) return "the proof comes from another issuer";

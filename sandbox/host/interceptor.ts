@@ -2,6 +2,7 @@ import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import { digestArguments } from "../intent/canonical.js";
 import type { Json, JsonObject } from "../intent/json.js";
 import { copyArguments } from "../intent/limits.js";
+import { isoTime } from "../intent/time.js";
 import type { Source } from "./memory.js";
 import { type OriginTag, type Sighting, weakest } from "./origin.js";
 import type { HostPolicy } from "./policy.js";
@@ -90,11 +91,11 @@ export class Interceptor {
     } = policy();
     const binding = bindings.get(tool);
     const now = this.#runtime.now();
-    const expiresAt = new Date(now + STAMP_LIFETIME_MS).toISOString();
+    const expiresAt = isoTime(now + STAMP_LIFETIME_MS);
 
     if (binding?.channel !== undefined && channels.includes(binding.channel)) {
       const { channel } = binding;
-      const [issuedAt, nonce] = [new Date(now).toISOString(), this.#runtime.newId()];
+      const [issuedAt, nonce] = [isoTime(now), this.#runtime.newId()];
       const attestation: JsonObject = {
         channel,
         toolName: tool,

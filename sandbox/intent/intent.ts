@@ -1,5 +1,6 @@
 import { intentCanonical, sha256Tag } from "./canonical.js";
 import { type JsonObject, deepFreeze } from "./json.js";
+import { isoTime } from "./time.js";
 
 export const INTENT_PROTOCOL = "agent-safe.intent/1";
 export const DEFAULT_INTENT_TTL_SECONDS = 60;
@@ -50,8 +51,8 @@ export function captureIntent(
     protocol_version: INTENT_PROTOCOL,
     tenant_id: trusted.tenantId,
     intent_id: capture.intentId,
-    captured_at: new Date(capture.now).toISOString(),
-    expires_at: new Date(capture.now + capture.ttlSeconds * 1000).toISOString(),
+    captured_at: isoTime(capture.now),
+    expires_at: isoTime(capture.now + capture.ttlSeconds * 1000),
     actor: { ...trusted.actor },
     action: { type: proposal.action, resource: proposal.target, parameters: proposal.parameters },
     context: { ...trusted.context, idempotency_key: trusted.idempotencyKey },

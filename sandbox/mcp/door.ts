@@ -35,6 +35,8 @@ export class Door implements Transport {
   readonly #callTool: (call: ToolCall) => Promise<JsonObject | null>;
   readonly #sendUnrelated: Send;
   readonly #open = new Map<RequestId, OpenRequest>();
+  /** Left over from a call that has ended, for the next one: a signal is slow to make. */
+  #unfired: AbortController | undefined;
 
   /** `callTool` gives the `result` or `error` member of the response. */
   constructor(callTool: (call: ToolCall) => Promise<JsonObject | null>, send: Send) {
@@ -119,12 +121,16 @@ export class Door implements Transport {
   }
 
   async #throughGate(id: RequestId, params: unknown, open: OpenRequest): Promise<JsonObject | undefined> {
-    const cancellation = new AbortController();
+    const cancellation = this.#unfired ?? new AbortController();
+    this.#unfired = undefined;
     open.cancel = () => cancellation.abort();
     const onProgress = (progress: JsonObject): void =>
       open.sendRelated({ jsonrpc: "2.0", method: "notifications/progress", params: progress });
     const answer = await this.#callTool({ params, id, signal: cancellation.signal, onProgress });
-    return cancellation.signal.aborted ? undefined : { jsonrpc: "2.0", id, ...answer };
+    if (cancellation.signal.aborted) return undefined;
+    open.cancel = () => {};
+    this.#unfired = cancellation;
+    return { jsonrpc: "2.0", id, ...answer };
   }
 
   #throughServer(id: RequestId, message: JsonObject, open: OpenRequest): Promise<JsonObject | undefined> | JsonObject {

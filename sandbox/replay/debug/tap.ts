@@ -42,9 +42,13 @@ export class Tap {
     const isLive = record.conversation.kind === "live";
     const moments = [...judgingMoments(record, this.scripted), ...(isLive ? [beforeDispatch(record)] : [])];
     await new Promise<void>((resolve) => {
-      if (signal?.aborted) resolve();
-      signal?.addEventListener("abort", () => resolve(), { once: true });
-      void this.#timeline.add(moments).then(resolve);
+      const goOn = (): void => {
+        signal?.removeEventListener("abort", goOn);
+        resolve();
+      };
+      signal?.addEventListener("abort", goOn);
+      if (signal?.aborted) goOn();
+      void this.#timeline.add(moments).then(goOn);
     });
     if (isLive && signal?.aborted) this.#listener.say(`The client gave up on ${record.tool}, so that call never runs.`);
   };
