@@ -6,6 +6,9 @@ import type { Policy, Rule } from "./policy.js";
 import type { StepPart } from "./record.js";
 import { withinTimeLimit } from "./time-limit.js";
 
+/** Of the rules that did not match. A thousand would be most of each audit line. */
+const MAX_UNMATCHED_PARTS = 25;
+
 // Worked out once for each bound tool, so that rules about other tools cost a call nothing.
 const coveringRules = new WeakMap<readonly Rule[], Map<string, Rule[]>>();
 
@@ -35,9 +38,11 @@ export function checkRules(facts: Facts, policy: Policy): CheckResult {
   const parts: StepPart[] = [];
   const objections: { finding: Finding; rule: Rule }[] = [];
   const allowing: Rule[] = [];
+  let unmatched = 0;
 
   const rules = rulesFor(policy.rules, facts.tool);
   for (const [index, outcome] of outcomesOf(rules, facts).entries()) {
+    if (outcome === false && ++unmatched > MAX_UNMATCHED_PARTS) continue;
     const rule = rules[index]!;
     const finding = objectionOf(rule, outcome);
     if (finding) objections.push({ finding, rule });

@@ -30,15 +30,15 @@ function guardedCalls() {
   };
 }
 
-/** Each tool has a rule, and every hundredth rule covers the tool that is called too. */
-function largeConfig() {
+/** Each tool has a rule, and every `nth` rule covers the tool that is called too. */
+function largeConfig(nth) {
   const names = Array.from({ length: 1000 }, (_, number) => `tool_${number}`);
   const tools = Object.fromEntries(
     names.map((name) => [name, { target: `${name}:{id}`, sensitive: { id: ["user"] } }]),
   );
   const rules = names.map((name, number) => ({
     id: `rule-${number}`,
-    tools: number % 100 === 0 ? [name, "send_*"] : [name],
+    tools: number % nth === 0 ? [name, "send_*"] : [name],
     when: `has(args.body) && size(args.body) > ${500 + number}`,
     verdict: "BLOCK",
   }));
@@ -47,11 +47,16 @@ function largeConfig() {
 
 const bareFile = bundled("bare-server");
 const servers = await Promise.all(
-  [[bareFile], [bundled("proxy"), bareFile], gated(), gated({ "gatehouse.yaml": largeConfig() })].map(connect),
+  [
+    [bareFile],
+    [bundled("proxy"), bareFile],
+    gated(),
+    ...[100, 1].map((nth) => gated({ "gatehouse.yaml": largeConfig(nth) })),
+  ].map(connect),
 );
 const callers = [...servers.map(({ calls }) => calls), guardedCalls()];
 for (const calls of callers) await calls(WARM_UP);
-const [bare, proxy, gate, large, guard] = await inTurns(
+const [bare, proxy, gate, large, worst, guard] = await inTurns(
   ROUNDS,
   callers.map((calls) => () => calls(CALLS)),
 );
@@ -61,3 +66,4 @@ reportRatio("An allowed send_sms over stdio, against a bare server's", gate, bar
 console.log(`     An SDK proxy that checks nothing: ${(proxy / bare).toFixed(2)}× (${proxy.toPrecision(3)} ms)`);
 reportRatio("McpGuard.guard() in process, against that bare round trip", guard, bare, [1, 0.3]);
 reportRatio("A call with 1,000 tools and 1,000 rules, against the demo", large, gate, [2, 1.2]);
+console.log(`     If all 1,000 rules cover the tool that is called: ${(worst / gate).toFixed(2)}×`);

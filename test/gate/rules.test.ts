@@ -44,6 +44,16 @@ describe("rules", () => {
     assert.equal((await refund([`{ id: all, when: "${when}", verdict: ALLOW }`])).verdict, "ALLOW");
   });
 
+  it("are all evaluated, although a record lists only the first that do not match", async () => {
+    const misses = Array.from(
+      { length: 200 },
+      (_, number) => `{ id: r${number}, when: args.amount > ${1000 + number}, verdict: BLOCK }`,
+    );
+    const record = await refund([...misses, ALLOW, "{ id: last, when: args.amount > 1, verdict: BLOCK }"]);
+    const names = record.steps.find(({ name }) => name === "rules").parts.map(({ name }) => name);
+    assert.deepEqual([record.verdict, names.length, names.slice(-2)], ["BLOCK", 27, ["open", "last"]]);
+  });
+
   it("match tool names with *", () => {
     assert.deepEqual(
       [
