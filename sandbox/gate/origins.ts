@@ -102,7 +102,7 @@ function wayToTrust(sighting: Sighting | undefined): string | null {
   const { origin, note, seen } = sighting ?? {};
   if (origin !== "untrusted_tool" || note || seen?.kind !== "tool") return null;
   const field = seen.field.replace(/\[\d+\]/g, "[]") || "$";
-  return `If no stranger can write that field, list "${field}" under "returns" in the binding of ${seen.source}.`;
+  return `If strangers can write "${field}", this denial is right. Only if none can, list it under "returns" in the binding of ${seen.source}.`;
 }
 
 interface FailedArgument {

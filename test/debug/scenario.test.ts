@@ -52,7 +52,7 @@ describe("debugging a scenario", () => {
     );
     assert.match(
       (await session.request("exceptionInfo")).description,
-      /^Remedy for filename: If no stranger .* "comments" under "returns"/m,
+      /^Remedy for filename: If strangers can write "comments", this denial is right.* under "returns"/m,
     );
     const filename = await session.variables("Arguments", "filename");
     assert.equal(filename.origin, "untrusted_tool");

@@ -104,7 +104,10 @@ describe("the panel's detail", function () {
     const { page } = await openCall(gist, 280);
     const text = await page.getByTestId("remedies").innerText();
     assert.ok(text.includes(gist.remedies![0]));
-    assert.match(text, /filename: If no stranger .* "comments" under "returns" in the binding of read_notes/);
+    assert.match(
+      text,
+      /filename: If strangers can write "comments", this denial is right.* under "returns" in the binding of read_notes/,
+    );
     assert.doesNotMatch(JSON.stringify(gist.wire.answer), /stranger/);
   });
 
