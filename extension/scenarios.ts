@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { scenarioName } from "../sandbox/config/locate.js";
 import { unlessBroken } from "../sandbox/config/problem.js";
-import { type Scenario, loadScenario } from "../sandbox/config/scenario.js";
+import { loadScenario, hasExpectations } from "../sandbox/config/scenario.js";
 import { messageOf } from "../sandbox/intent/text.js";
 import { builtInScenarios } from "../sandbox/replay/select.js";
 import { SCENARIO_GLOB, asEditorPath, positionOf } from "./workspace.js";
@@ -42,10 +42,6 @@ function describe(file: string, builtIn: boolean): ListedScenario {
 export function expectsNothing(file: string): boolean {
   const scenario = unlessBroken(() => loadScenario(file));
   return scenario !== undefined && !hasExpectations(scenario);
-}
-
-function hasExpectations(scenario: Scenario): boolean {
-  return !!scenario.expect || scenario.turns.some(({ steps }) => steps.some(({ expect, finds }) => expect ?? finds));
 }
 
 export function headOf(file: string): { title: string; start: vscode.Position } {

@@ -1,6 +1,7 @@
 // A replay, told for a terminal. Everything that came from a file or a tool goes through `visible`.
 import picocolors from "picocolors";
 import { formatPlace } from "../config/problem.js";
+import { hasExpectations } from "../config/scenario.js";
 import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord, Verdict } from "../gate/record.js";
 import { type Sighting, isTrusted } from "../host/origin.js";
@@ -52,14 +53,12 @@ export function account(replay: Replay, paint: Paint): string {
   lines.push(...failureLines(replay, paint));
   if (!checked)
     lines.push(
-      ...[replay.cutShort ?? []].flat().map(visible),
+      ...(replay.cutShort ? [visible(replay.cutShort)] : []),
       paint.dim("Expectations describe the enforcing gate, so they were not checked."),
     );
   else if (failures.length === 0) {
-    const expectsSomething =
-      scenario.expect !== undefined || replay.played.some(({ step }) => step.expect ?? step.finds);
     lines.push(
-      expectsSomething
+      hasExpectations(scenario)
         ? paint.green("✓ All is as the scenario expects.")
         : paint.dim('The scenario has no "expect", so nothing was checked.'),
     );

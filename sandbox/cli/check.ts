@@ -2,12 +2,12 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { checkScenario } from "../config/check.js";
 import { loadConfig } from "../config/config.js";
-import { KnownTools, type ProvidedTool, providedTools } from "../config/known-tools.js";
-import { lintConfig } from "../config/lint-config.js";
+import { type ProvidedTool, providedTools } from "../config/known-tools.js";
 import { DEMO_CONFIG, findConfig, isConfigFile } from "../config/locate.js";
 import { withModules } from "../config/modules.js";
 import { InputError, type Problem, formatProblem } from "../config/problem.js";
 import { loadScenario } from "../config/scenario.js";
+import { linted } from "../mcp/open-config.js";
 import { RunningConfig } from "../mcp/running-config.js";
 import { selectScenarios, workspaceScenarios } from "../replay/select.js";
 
@@ -42,9 +42,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
   const provided = new Map<string, ProvidedTool[]>();
   for (const file of configs) {
     await collecting(async () => {
-      const config = await withModules(loadConfig(file));
-      const tools = new KnownTools(config, providedTools(config), config.servers.length === 0);
-      const running = new RunningConfig({ config, tools, problems: lintConfig(config, tools) }, () => {});
+      const running = new RunningConfig(linted(await withModules(loadConfig(file))), () => {});
       await running.start().finally(() => running.close());
       const { current } = running;
       if (current.tools.complete) provided.set(file, providedTools(current.config));

@@ -1,6 +1,7 @@
 import { lockSchema } from "../gate/record.js";
 import { clip, visible } from "../intent/text.js";
 import type { WorldChange } from "../mocks/world-changes.js";
+import { isUnsafe } from "../replay/stage.js";
 import type { GateRun, GateStep, Lesson, LockRow, LockTable } from "../replay/workshop/lesson.js";
 import type { Paint } from "./account.js";
 
@@ -13,13 +14,7 @@ type Cell = string | [text: string, colour: "green" | "red" | "yellow" | "dim" |
 export function compareAccount({ name, title, steps, gates }: Lesson, paint: Paint): string {
   const table = aligned(
     [
-      [
-        "",
-        ...gates.map(({ mode, locksOff }): Cell => [
-          mode === "trust-receipt" || locksOff.length > 0 ? `${mode} (UNSAFE)` : mode,
-          "bold",
-        ]),
-      ],
+      ["", ...gates.map((gate): Cell => [isUnsafe(gate) ? `${gate.mode} (UNSAFE)` : gate.mode, "bold"])],
       ...steps.map(({ label }, index) => [clip(label, MAX_LABEL), ...gates.map((gate) => cellOf(gate.steps[index]))]),
     ],
     paint,

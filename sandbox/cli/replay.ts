@@ -15,7 +15,7 @@ import { configFor, requireMocksOnly, stepsOnRealTools } from "../replay/props.j
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../replay/select.js";
 import { isUnsafe } from "../replay/stage.js";
 import { compare, type Comparison, lessonOfOne, requireComparable } from "../replay/workshop/compare.js";
-import { AS_WRITTEN, type Lesson, type LockTable, type Report, type Setup } from "../replay/workshop/lesson.js";
+import { AS_WRITTEN, type Lesson, type LockTable, type Setup } from "../replay/workshop/lesson.js";
 import { lockTableOf } from "../replay/workshop/lock-table.js";
 import { account, paintFor, failureLines } from "./account.js";
 import { compareAccount, lockTableAccount } from "./compare-account.js";
@@ -73,8 +73,13 @@ async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: str
 
   const replays = played.map(({ replay }) => replay);
   if (flags.junit !== undefined) writeOutput(flags.junit, junitOf(replays));
-  if (flags.html !== undefined) writeOutput(flags.html, reportPage(await reportOf(played, flags)));
-  print(flags.json ? JSON.stringify({ scenarios: played.map(asJson) }, null, 2) : await accountOf(played, flags));
+  let table: Promise<LockTable> | undefined;
+  const locks = (): Promise<LockTable> => (table ??= locksOf(played));
+  if (flags.html !== undefined)
+    writeOutput(flags.html, reportPage({ lessons: await lessonsOf(played, flags), lockTable: await locks() }));
+  print(
+    flags.json ? JSON.stringify({ scenarios: played.map(asJson) }, null, 2) : await accountOf(played, flags, locks),
+  );
   if (flags.html !== undefined) console.error(visible(`Wrote ${flags.html}`));
   return replays.some(({ failures }) => failures.length > 0) ? 1 : 0;
 }
@@ -83,7 +88,11 @@ function setupOf({ off = [] }: ReplayFlags): Setup {
   return { ...AS_WRITTEN, locksOff: off };
 }
 
-async function accountOf(played: readonly Played[], flags: ReplayFlags): Promise<string> {
+async function accountOf(
+  played: readonly Played[],
+  flags: ReplayFlags,
+  locks: () => Promise<LockTable>,
+): Promise<string> {
   const paint = paintFor(process.stdout);
   const parts = played.map(({ replay, comparison }) =>
     comparison
@@ -91,7 +100,7 @@ async function accountOf(played: readonly Played[], flags: ReplayFlags): Promise
       : account(replay, paint),
   );
   if (played.length === 1) return parts.join("");
-  if (flags.compare) parts.push(lockTableAccount(await locksOf(played), paint));
+  if (flags.compare) parts.push(lockTableAccount(await locks(), paint));
   const passed = played.filter(({ replay }) => replay.failures.length === 0).length;
   if (played.every(({ replay }) => replay.checked))
     parts.push(`${passed} of ${played.length} scenarios are as expected.`);
@@ -105,7 +114,7 @@ function locksOf(played: readonly Played[]): Promise<LockTable> {
 }
 
 /** A page compares the three gates wherever that is safe. A real tool is never run a second time for it. */
-async function reportOf(played: readonly Played[], flags: ReplayFlags): Promise<Report> {
+async function lessonsOf(played: readonly Played[], flags: ReplayFlags): Promise<Lesson[]> {
   const lessons: Lesson[] = [];
   for (const { replay, comparison, config } of played) {
     const canCompare = problemsOf(() => (requireComparable(replay.scenario, config), [])).length === 0;
@@ -115,7 +124,7 @@ async function reportOf(played: readonly Played[], flags: ReplayFlags): Promise<
         : lessonOfOne(replay),
     );
   }
-  return { lessons, lockTable: await locksOf(played) };
+  return lessons;
 }
 
 /** Everything is read before anything plays, so that a mistake in the last file does not come after pages of output. */

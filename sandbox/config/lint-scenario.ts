@@ -2,10 +2,10 @@
 import type { KnownTools } from "./known-tools.js";
 import { nearest, suggest } from "./nearest.js";
 import type { Problem } from "./problem.js";
-import type { Scenario, ScenarioStep } from "./scenario.js";
+import { stepsOf, type Scenario, type ScenarioStep } from "./scenario.js";
 
 export function lintScenario(scenario: Scenario, tools: KnownTools): Problem[] {
-  return scenario.turns.flatMap((turn) => turn.steps).flatMap((step) => lintStep(step, scenario, tools));
+  return stepsOf(scenario).flatMap((step) => lintStep(step, scenario, tools));
 }
 
 function lintStep({ call, args = {}, expect, path }: ScenarioStep, { yaml }: Scenario, tools: KnownTools): Problem[] {

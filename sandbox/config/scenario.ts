@@ -33,7 +33,7 @@ export function loadScenario(file: string, read: ReadText = readText): Scenario 
     steps: steps.map((step, index) => ({ ...step, path: ["turns", turn, "steps", index] })),
   }));
 
-  const steps = turns.flatMap((turn) => turn.steps);
+  const steps = stepsOf({ turns });
   if (steps.length > MAX_STEPS)
     throwIfErrors([
       yaml.problem(["turns"], `The scenario has more than the limit of ${MAX_STEPS} steps.`, { part: "key" }),
@@ -91,6 +91,14 @@ function nameProblems(steps: readonly ScenarioStep[], yaml: YamlFile): Problem[]
     if (step.as !== undefined) names.add(step.as);
   }
   return problems;
+}
+
+export function stepsOf({ turns }: Pick<Scenario, "turns">): ScenarioStep[] {
+  return turns.flatMap(({ steps }) => steps);
+}
+
+export function hasExpectations(scenario: Scenario): boolean {
+  return scenario.expect !== undefined || stepsOf(scenario).some(({ expect, finds }) => expect ?? finds);
 }
 
 /** A step in a few words. */

@@ -35,9 +35,10 @@ export function checkArguments(
 
   const outcome = schema.safeParse(sent.arguments);
   if (!outcome.success) return refuseIssue(outcome.error.issues, sent.arguments);
-  if (outcome.data === sent.arguments) return { ok: true, sent: sent.arguments, parsed: sent.arguments };
-  if (hasSameMembers(outcome.data, sent.arguments) && !undeclaredName(sent.arguments, schema))
-    return { ok: true, sent: sent.arguments, parsed: sent.arguments };
+  const isAsSent =
+    outcome.data === sent.arguments ||
+    (hasSameMembers(outcome.data, sent.arguments) && !undeclaredName(sent.arguments, schema));
+  if (isAsSent) return { ok: true, sent: sent.arguments, parsed: sent.arguments };
 
   const parsed = copyOrRefuse(outcome.data, limits);
   if (!parsed.ok) return parsed;

@@ -5,7 +5,7 @@ import { jsonSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";
 import { InputError } from "../config/problem.js";
 import type { StepEntry } from "../config/scenario-schema.js";
-import type { Scenario, ScenarioStep } from "../config/scenario.js";
+import { stepsOf, type Scenario, type ScenarioStep } from "../config/scenario.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
 import type { JsonObject } from "../intent/json.js";
 import type { OpenedConfig } from "../mcp/open-config.js";
@@ -83,13 +83,13 @@ export class Props {
 }
 
 /** The steps that would run a tool of the user's own: a module's, or one that only a server can have. */
-export function stepsOnRealTools({ turns }: Scenario, config: Config): ScenarioStep[] {
+export function stepsOnRealTools(scenario: Scenario, config: Config): ScenarioStep[] {
   const { tools: mocks } = new Mocks();
   const isReal = (name: string): boolean =>
     config.provided.has(name) || (config.servers.length > 0 && !(mocks.has(name) && mayBeMocked(config, name)));
-  return turns
-    .flatMap(({ steps }) => steps)
-    .filter(({ call, result, reply }) => call !== undefined && result === undefined && !reply && isReal(call));
+  return stepsOf(scenario).filter(
+    ({ call, result, reply }) => call !== undefined && result === undefined && !reply && isReal(call),
+  );
 }
 
 /** A gate that is broken on purpose must never stand before anything real. */

@@ -1,8 +1,7 @@
 import type { RefObject } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { CallDetail } from "../messages.js";
-import { Icon } from "../parts/icon.js";
-import { Text } from "../parts/text.js";
+import { FormProblem } from "../parts/form-problem.js";
 import { useSend } from "../send.js";
 import type { Draft, Drafts } from "../state/drafts.js";
 import { readArguments } from "./arguments-text.js";
@@ -48,13 +47,7 @@ export function ResendEditor({ detail: { record, readOnly }, draft, drafts, edit
         onInput={(event) => drafts.write(record.id, event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && resend()}
       />
-      <p id={problemId} class="editor-problem" role="status" data-tone="bad">
-        {problem !== null && (
-          <>
-            <Icon name="error" /> <Text value={problem} limit={600} multiline />
-          </>
-        )}
-      </p>
+      <FormProblem id={problemId} problem={problem} />
       <p class="muted">
         {record.conversation.kind === "live" ? (
           <strong>This is a live call: if the gate allows it, the tool runs.</strong>

@@ -1,8 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Desk } from "../messages.js";
-import { Icon } from "../parts/icon.js";
-import { Text } from "../parts/text.js";
+import { FormProblem } from "../parts/form-problem.js";
 import type { DeskModel } from "../state/desk-model.js";
 
 export interface DeskFormProps {
@@ -33,13 +32,7 @@ export function FormFrame({ label, action, onSend, problem, onClose, children }:
     >
       {children}
       <div class="card-foot">
-        <p id={problemId} class="editor-problem" role="status" data-tone="bad">
-          {problem !== null && (
-            <>
-              <Icon name="error" /> <Text value={problem} limit={600} multiline />
-            </>
-          )}
-        </p>
+        <FormProblem id={problemId} problem={problem} />
         <div class="card-actions">
           <button
             type="button"

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Config } from "../../config/config.js";
-import type { Scenario } from "../../config/scenario.js";
+import { stepsOf, type Scenario } from "../../config/scenario.js";
 import type { Gate } from "../../gate/gate.js";
 import type { CallRecord } from "../../gate/record.js";
 import type { Interceptor } from "../../host/interceptor.js";
@@ -43,7 +43,7 @@ export async function resendOnStage(
 ): Promise<CallRecord> {
   const stage = new Stage(scenario, config, options);
   options.onGate?.(stage.gate);
-  const steps = scenario.turns.flatMap((turn) => turn.steps);
+  const steps = stepsOf(scenario);
   const sameTool = steps.filter(({ call }) => call === records.at(-1)?.tool);
   const step = sameTool[records.filter(({ tool }) => tool === records.at(-1)?.tool).length - 1] ?? sameTool.at(-1);
   for (const { redefine, accept } of steps.slice(0, step ? steps.indexOf(step) : 0)) {

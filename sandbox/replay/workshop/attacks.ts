@@ -1,11 +1,7 @@
-import type { Scenario, ScenarioStep } from "../../config/scenario.js";
+import { stepsOf } from "../../config/scenario.js";
 import type { PlayedStep, Replay } from "../play.js";
 
 // Which steps are the attack, and whether a gate let one through.
-
-export function stepsOf({ turns }: Scenario): ScenarioStep[] {
-  return turns.flatMap(({ steps }) => steps);
-}
 
 /** For each step. `asWritten` is the scenario, unedited, under a gate with every lock on. */
 export function attacksIn(asWritten: Replay): boolean[] {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../../config/config.js";
 import { InputError } from "../../config/problem.js";
-import { stepLabel, type Scenario } from "../../config/scenario.js";
+import { stepLabel, type Scenario, stepsOf } from "../../config/scenario.js";
 import type { Lock, Mode } from "../../gate/record.js";
 import { createWorld } from "../../mocks/world.js";
 import { play, type Replay } from "../play.js";
 import { requireMocksOnly } from "../props.js";
-import { attacksIn, stepsOf } from "./attacks.js";
+import { attacksIn } from "./attacks.js";
 import { Editables } from "./editables.js";
 import { gateRunOf } from "./gate-run.js";
 import { AS_WRITTEN, type GateRun, type Lesson, type LessonStep, type Setup } from "./lesson.js";

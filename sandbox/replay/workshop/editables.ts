@@ -1,11 +1,10 @@
 import { InputError } from "../../config/problem.js";
-import type { Scenario, ScenarioStep } from "../../config/scenario.js";
+import { stepsOf, type Scenario, type ScenarioStep } from "../../config/scenario.js";
 import type { CallRecord } from "../../gate/record.js";
 import { isJsonObject, type Json, type JsonObject, own } from "../../intent/json.js";
 import { clip } from "../../intent/text.js";
 import { createWorld, type WorldSeed } from "../../mocks/world.js";
 import { replyOf, type PlayedStep, type Replay } from "../play.js";
-import { stepsOf } from "./attacks.js";
 import type { Editable, Setup } from "./lesson.js";
 
 // What the audience may rewrite: the poison, the receipt's userIntent, and the attacker's arguments.
