@@ -17,7 +17,7 @@ export class Project {
   readonly #lastGood = new Map<string, Config>();
   readonly #lastConfigOf = new Map<string, string>();
   #descriptions = new Map<string, string>();
-  #provided: { file: string | null; tools: readonly ProvidedTool[] | null } = { file: null, tools: null };
+  #heard: Pick<Payload<"config">, "file" | "provided" | "allAnswered"> | undefined;
   /** Undefined while no sandbox is reporting. */
   #sandboxOnly: Problem[] | undefined;
   #survey: Survey | undefined;
@@ -38,8 +38,8 @@ export class Project {
     this.#survey = undefined;
   }
 
-  hear({ file, tools, provided, problems }: Payload<"config">): void {
-    this.#provided = { file, tools: provided };
+  hear({ file, tools, provided, allAnswered, problems }: Payload<"config">): void {
+    this.#heard = { file, provided, allAnswered };
     this.#descriptions = new Map(tools.map(({ name, description }) => [name, description]));
     // What the text alone shows is found again at each keystroke, and so goes without waiting for a save.
     const main = this.mainConfig;
@@ -69,8 +69,9 @@ export class Project {
       unlessBroken(() => loadConfig(configFile));
     if (good) this.#lastGood.set(configFile, good);
     const config = good ?? salvageConfig(configFile, readUnsaved);
-    const provided = this.#providedFor({ file: configFile });
-    return { config, tools: new KnownTools(config, provided), descriptions: provided && this.#descriptions };
+    const heard = configFile === this.#heard?.file ? this.#heard : undefined;
+    const tools = new KnownTools(config, heard?.provided, heard?.allAnswered);
+    return { config, tools, descriptions: heard && this.#descriptions };
   }
 
   /** Whether an open file needs the tools of modules or servers, which only the sandbox can list. */
@@ -79,8 +80,9 @@ export class Project {
     return main !== undefined && this.#surveyed.configOf.has(main) && !this.knowledgeOf(main).tools.complete;
   }
 
+  /** Only a whole list, since a check takes a name that is not on it for a mistake. */
   readonly #providedFor = ({ file }: { file: string }): readonly ProvidedTool[] | undefined =>
-    (file === this.#provided.file && this.#provided.tools) || undefined;
+    file === this.#heard?.file && this.#heard.allAnswered ? this.#heard.provided : undefined;
 
   get #surveyed(): Survey {
     if (this.#survey) return this.#survey;

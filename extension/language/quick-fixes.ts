@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { TextEdit } from "../../sandbox/config/assist/add-entries.js";
 import { type Fix, additionFix, replacementFix } from "../../sandbox/config/assist/fixes.js";
+import type { KnownTools } from "../../sandbox/config/known-tools.js";
 import { InputError, type Problem } from "../../sandbox/config/problem.js";
 import { plainText } from "../notify.js";
 import { asEditorPath } from "../workspace.js";
@@ -28,10 +29,11 @@ export function registerQuickFixes(project: Project): vscode.Disposable {
 
 /** Drafts a binding in the workspace's configuration. It is left unsaved, so that it is read before it is in force. */
 export async function bindTool(target: unknown, project: Project): Promise<void> {
-  const tool = target instanceof vscode.TreeItem ? target.id : target;
-  if (typeof tool !== "string") throw new Error("Choose an unbound tool in the Tools view.");
   const file = project.mainConfig;
   if (file === undefined) throw new Error("There is no gatehouse.yaml to hold the binding.");
+  const named = target instanceof vscode.TreeItem ? target.id : target;
+  const tool = typeof named === "string" ? named : await pickUnbound(project.knowledgeOf(file).tools);
+  if (tool === undefined) return;
   const document = await vscode.workspace.openTextDocument(file);
   const editor = await vscode.window.showTextDocument(document);
   const { edit } = additionFix({ what: "binding", tool }, file, document.getText(), project.knowledgeOf(file));
@@ -40,6 +42,17 @@ export async function bindTool(target: unknown, project: Project): Promise<void>
   const added = rangeBetween(document, { start: edit.offset, end: edit.offset + edit.text.length });
   editor.selection = new vscode.Selection(added.start, added.start);
   editor.revealRange(added, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+async function pickUnbound({ provided, bound, complete }: KnownTools): Promise<string | undefined> {
+  const items = [...provided.values()]
+    .filter(({ name }) => !bound.includes(name))
+    .map(({ name, server = "" }) => ({ name, label: plainText(name), description: plainText(server) }));
+  if (items.length > 0) return (await vscode.window.showQuickPick(items, { placeHolder: "Bind which tool?" }))?.name;
+  void vscode.window.showInformationMessage(
+    complete ? "Every tool has a binding." : "Not every server has listed its tools yet. The Tools view shows which.",
+  );
+  return undefined;
 }
 
 function actionFor(problem: Problem, target: vscode.TextDocument, project: Project): vscode.CodeAction | undefined {

@@ -28,7 +28,10 @@ export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
 
   async function bind(target: unknown): Promise<void> {
     const { bindTool } = await import("./quick-fixes.js");
-    await bindTool(target, await loaded());
+    const project = await loaded();
+    // Only the sandbox can list the tools of modules and servers.
+    if (!target) await sandbox.start();
+    await bindTool(target, project);
   }
 
   if (vscode.workspace.textDocuments.some(isYaml)) wake();

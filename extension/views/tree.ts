@@ -13,18 +13,51 @@ export class TreeNode extends vscode.TreeItem {
   }
 }
 
-/** A native tree that is built whole each time it is refreshed. */
+interface Drawing {
+  roots: TreeNode[];
+  look: string;
+}
+
+/**
+ * A native tree that is built whole each time it is refreshed. While the editor redraws a tree, a click on a row's
+ * button reaches its command without the row. So a redraw starts only once the new rows are ready, and only if they differ.
+ */
 export function registerTree(
   id: string,
-  roots: () => TreeNode[] | Promise<TreeNode[]>,
+  build: () => TreeNode[] | Promise<TreeNode[]>,
 ): vscode.Disposable & { refresh(): void } {
   const changed = new vscode.EventEmitter<void>();
+  /** Undefined until the view is first shown. */
+  let drawing: Promise<Drawing> | undefined;
+  let isQueued = false;
+
+  async function draw(): Promise<Drawing> {
+    const roots = await build();
+    return { roots, look: JSON.stringify(roots) };
+  }
+
+  async function redraw(shown: Promise<Drawing>): Promise<Drawing> {
+    const before = await shown.catch(() => undefined);
+    isQueued = false;
+    const after = await draw();
+    if (after.look === before?.look) return before;
+    changed.fire();
+    return after;
+  }
+
   const registration = vscode.window.registerTreeDataProvider<TreeNode>(id, {
     onDidChangeTreeData: changed.event,
     getTreeItem: (node) => node,
-    getChildren: (node) => node?.children ?? roots(),
+    getChildren: async (node) => node?.children ?? (await (drawing ??= draw())).roots,
   });
-  return { refresh: () => changed.fire(), dispose: () => registration.dispose() };
+  return {
+    refresh() {
+      if (!drawing || isQueued) return;
+      isQueued = true;
+      drawing = redraw(drawing);
+    },
+    dispose: () => registration.dispose(),
+  };
 }
 
 export function icon(name: string, colour?: string): vscode.ThemeIcon {

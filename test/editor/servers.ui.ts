@@ -120,13 +120,25 @@ describe("the user's own servers in the installed extension", () => {
     assert.deepEqual(await card.getByRole("button").allInnerTexts(), ["Release"]);
   });
 
-  it("shows a new tool as unbound, and drafts its binding", async () => {
-    offers({ read_note: POISON, delete_note: "Deletes a note." });
-    await editor.runCommand("Gatehouse: Restart Sandbox");
-    await item(/^notes.*1 unbound/).waitFor();
+  it("shows a new tool as unbound, and drafts its binding though another server is down", async () => {
+    const servers = "servers:\n  missing: { command: no-such-program }";
+    writeFiles(editor.folder!, { "gatehouse.yaml": onDisk("gatehouse.yaml").replace("servers:", servers) });
+    await item(/^missing.*not running/).waitFor();
+    await item(/^notes.*running · 1 tool/).waitFor();
+    offers({ read_note: POISON, delete_note: "Deletes a note.", pin_note: "Pins a note." });
+    await item(/^notes.*2 unbound/).waitFor();
     await clickOn(/^delete_note.*unbound/, "Bind This Tool");
     await editor.page.locator(".view-line", { hasText: "delete_note:{name}" }).first().waitFor();
     await editor.runCommand("File: Save");
     await item(/^delete_note.*writes/).waitFor();
+  });
+
+  it("asks which tool to bind when it is not told", async () => {
+    await editor.runCommand("Gatehouse: Bind This Tool");
+    await editor.page.getByPlaceholder("Bind which tool?").waitFor();
+    const offered = editor.page.locator(".quick-input-list .label-name");
+    await eventually(async () => assert.deepEqual(await offered.allInnerTexts(), ["pin_note"]));
+    await editor.pick("pin_note");
+    await editor.page.locator(".view-line", { hasText: "pin_note:{name}" }).first().waitFor();
   });
 });

@@ -28,6 +28,8 @@ export interface EditorOptions {
   viewport?: { width: number; height: number };
 }
 
+export const OPEN_EDITORS = new Set<Editor>();
+
 export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   const { files, settings, companion, theme = "dark", viewport = { width: 1400, height: 900 } } = options;
   const folder = files && join(tempFolder(), "workspace");
@@ -41,6 +43,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   const browser = await launchBrowser();
   const page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
   const editor = new Editor(page, folder, browser, server);
+  OPEN_EDITORS.add(editor);
   try {
     // `ew` asks for an empty window.
     const query = new URLSearchParams(folder ? { folder } : { ew: "true" });
@@ -143,6 +146,7 @@ export class Editor {
   }
 
   async close(): Promise<void> {
+    OPEN_EDITORS.delete(this);
     await this.browser.close();
     this.server.group.end();
   }

@@ -43,7 +43,13 @@ export const KINDS: Record<string, (request: Request) => boolean | Promise<boole
   ui(request) {
     if (!findBrowser()) throw new Unavailable(NO_BROWSER);
     if (!hasCodeServer()) throw new Unavailable(NO_CODE_SERVER);
-    return runMocha(request, "test/editor/*.ui.ts", "--timeout=180000", "--slow=60000");
+    return runMocha(
+      request,
+      "test/editor/*.ui.ts",
+      "--require=./test/support/evidence.ts",
+      "--timeout=180000",
+      "--slow=60000",
+    );
   },
 };
 

@@ -162,8 +162,9 @@ export const EVENTS = {
     files: z.array(z.string()),
     tools: z.array(toolSummarySchema),
     servers: z.array(serverSummarySchema),
-    /** The tools of modules and servers. Null while no configuration is in force, or a server has not answered. */
-    provided: z.array(providedToolSchema).nullable(),
+    /** The tools of modules, and of the servers that have answered. */
+    provided: z.array(providedToolSchema),
+    allAnswered: z.boolean(),
     problems: z.array(problemSchema),
     problem: z.string().nullable(),
   }),

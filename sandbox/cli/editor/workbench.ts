@@ -157,7 +157,8 @@ export class Workbench {
       files: [...new Set([...this.#configs.sources, ...problems.map(({ file }) => file)])],
       tools: live ? summarizeTools(live.config, live.toolbox) : [],
       servers: summarizeServers(this.#configs.inForce(live?.config.file)),
-      provided: current?.tools.complete ? providedTools(current.config) : null,
+      provided: current ? providedTools(current.config) : [],
+      allAnswered: current?.tools.complete ?? false,
       problems,
       problem: error ? `${error.message}\n${consequence}` : null,
     };
