@@ -39,6 +39,10 @@ export class History {
     return this.#health;
   }
 
+  get size(): number {
+    return this.#entries.size;
+  }
+
   get waiting(): number {
     return this.#waitingSince.size;
   }

@@ -7,6 +7,7 @@ import { auditCommands } from "./audit-commands.js";
 import { liveCommands } from "./live/commands.js";
 import { registerMcpProvider } from "./live/mcp-provider.js";
 import { Logs } from "./logs.js";
+import { registerLongHistoryNotice } from "./long-history-notice.js";
 import { showError } from "./notify.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { Replays } from "./replays.js";
@@ -59,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerToolsTree(sandbox),
     registerStatusBar(sandbox),
     registerApprovalNotice(sandbox, logs, calls),
+    registerLongHistoryNotice(sandbox, logs),
     registerConfigWatcher(sandbox),
     registerLanguage(sandbox),
     registerTesting(sandbox),

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import type { FrameLocator } from "playwright-core";
+import { AuditLog } from "../../sandbox/audit/log.js";
+import { replayedRecords } from "../panel/replayed-records.js";
 import { type Editor, openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
 import { rowFor } from "./calls-panel.js";
@@ -13,6 +15,7 @@ describe("calls that need a person, in the installed extension", () => {
     await editor.runCommand("Gatehouse: Replay Scenario");
     await editor.pick(title);
   }
+  const toast = (text: string | RegExp) => editor.page.locator(".notification-toast", { hasText: text });
   const refunds = () => rowFor(calls, "issue_refund");
 
   before(async () => (editor = await openEditor({ files: REFUND_SCENARIOS, viewport: { width: 1400, height: 1100 } })));
@@ -70,6 +73,21 @@ describe("calls that need a person, in the installed extension", () => {
   it("starts anew on Clear History, and says where the old log is", async () => {
     await editor.runCommand("Gatehouse: Clear History");
     await calls.getByText("No calls yet").waitFor();
-    await editor.page.locator(".notification-toast", { hasText: /audit.*\.until-.*\.jsonl/ }).waitFor();
+    await toast(/audit.*\.until-.*\.jsonl/).waitFor();
+  });
+
+  it("offers Clear History for a history that slows a start", async () => {
+    const [, stem] = /kept as (.*)\.until-/.exec(await toast("kept as").innerText())!;
+    await editor.runCommand("Gatehouse: Stop Sandbox");
+    await eventually(() => assert.deepEqual(editor.sandboxPids, []));
+    const log = await AuditLog.open(`${stem}.jsonl`);
+    const [record] = replayedRecords();
+    for (let number = 1; number <= 10_000; number++) log.append({ ...record, id: `call-${number}` });
+    log.close();
+
+    await editor.runCommand("Gatehouse: Start Sandbox");
+    await rowFor(calls, record.tool).first().waitFor();
+    await toast("holds 10,000 calls").getByRole("button", { name: "Clear History" }).click();
+    await calls.getByText("No calls yet").waitFor();
   });
 });
