@@ -1,15 +1,19 @@
 import assert from "node:assert/strict";
 import type { FrameLocator, Locator } from "playwright-core";
 import { type Editor, openEditor } from "../support/editor.js";
+import { eventually } from "../support/eventually.js";
 import { REFUND_SCENARIOS } from "./refund-scenarios.js";
 
 /** Playwright scrolls to what it clicks, so a click proves nothing. */
-async function assertInSight(part: Locator): Promise<void> {
-  const inSight = await part.evaluate((element) => {
-    const { x, width, top, bottom } = element.getBoundingClientRect();
-    return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(x + width / 2, y)));
-  });
-  assert.ok(inSight, `${await part.innerText()} is out of sight`);
+function assertInSight(part: Locator): Promise<void> {
+  // The layout settles a frame after the part appears.
+  return eventually(async () => {
+    const inSight = await part.evaluate((element) => {
+      const { x, width, top, bottom } = element.getBoundingClientRect();
+      return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(x + width / 2, y)));
+    });
+    assert.ok(inSight, `${await part.innerText()} is out of sight`);
+  }, 5000);
 }
 
 describe("the side bar at 1280×720", () => {
