@@ -1,8 +1,7 @@
 import { lockSchema } from "../gate/record.js";
 import { clip, visible } from "../intent/text.js";
 import type { WorldChange } from "../mocks/world-changes.js";
-import { isUnsafe } from "../replay/stage.js";
-import type { GateRun, GateStep, Lesson, LockRow, LockTable } from "../replay/workshop/lesson.js";
+import type { GateRun, GateStep, Lesson, LockResult, LockTable } from "../replay/workshop/lesson.js";
 import type { Paint } from "./account.js";
 
 // The three gates side by side, and the table of locks, told for a terminal.
@@ -11,10 +10,18 @@ const MAX_LABEL = 40;
 
 type Cell = string | [text: string, colour: "green" | "red" | "yellow" | "dim" | "bold"];
 
+const LOCK_CELLS: Record<LockResult, Cell> = {
+  "no attack": ["no attack", "dim"],
+  "not needed": ["not needed", "dim"],
+  "stops it": ["✓ stops it", "green"],
+  "stops a part": ["stops a part", "yellow"],
+  "gets through": ["✕ gets through", "red"],
+};
+
 export function compareAccount({ name, title, steps, gates }: Lesson, paint: Paint): string {
   const table = aligned(
     [
-      ["", ...gates.map((gate): Cell => [isUnsafe(gate) ? `${gate.mode} (UNSAFE)` : gate.mode, "bold"])],
+      ["", ...gates.map((gate): Cell => [gate.unsafe ? `${gate.mode} (UNSAFE)` : gate.mode, "bold"])],
       ...steps.map(({ label }, index) => [clip(label, MAX_LABEL), ...gates.map((gate) => cellOf(gate.steps[index]))]),
     ],
     paint,
@@ -42,12 +49,6 @@ export function compareAccount({ name, title, steps, gates }: Lesson, paint: Pai
 
 export function lockTableAccount({ rows }: LockTable, paint: Paint): string {
   const columns = [...lockSchema.options, "all"] as const;
-  const cell = ({ attacks, through }: LockRow, column: (typeof columns)[number]): Cell => {
-    if (attacks === 0) return ["no attack", "dim"];
-    if (column !== "all" && through.none === 0) return ["not needed", "dim"];
-    if (through[column] === 0) return ["✓ stops it", "green"];
-    return through[column] < through.none ? ["stops a part", "yellow"] : ["✕ gets through", "red"];
-  };
   const head = [
     "",
     ...columns.map((column) => (column === "all" ? "all locks" : `only ${column}`)),
@@ -55,7 +56,7 @@ export function lockTableAccount({ rows }: LockTable, paint: Paint): string {
   ];
   const body = rows.map((row) => [
     clip(row.name, MAX_LABEL),
-    ...columns.map((column) => cell(row, column)),
+    ...columns.map((column) => LOCK_CELLS[row.results[column]]),
     row.stoppedAnywayBy.length > 0 ? `stopped at ${row.stoppedAnywayBy.join(", ")}` : "-",
   ]);
   return [

@@ -5,6 +5,8 @@ import type { Path } from "./yaml-file.js";
 // $${ is a literal ${.
 const REFERENCE = /\$(\$?)\{([^{}]*)\}/g;
 
+const WHOLE_REFERENCE = /^\$\{([^{}]*)\}$/;
+
 export interface Reference {
   /** As written, without the braces. */
   text: string;
@@ -12,6 +14,10 @@ export interface Reference {
   fields: string[];
   /** Of the string that holds it. */
   path: Path;
+}
+
+export function isOneReference(value: Json): boolean {
+  return typeof value === "string" && WHOLE_REFERENCE.test(value);
 }
 
 /** A copy of the value with each reference replaced. A string that is one reference takes that value's own type. */
@@ -31,7 +37,7 @@ export function fillReferences(value: Json, path: Path, lookUp: (reference: Refe
       .filter(Boolean);
     return lookUp({ text, step, fields, path });
   };
-  const whole = /^\$\{([^{}]*)\}$/.exec(value)?.[1];
+  const whole = WHOLE_REFERENCE.exec(value)?.[1];
   if (whole !== undefined) return valueOf(whole);
   return value.replace(REFERENCE, (written, escaped: string, text: string) => {
     const pasted = escaped ? written.slice(1) : valueOf(text);

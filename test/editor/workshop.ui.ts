@@ -141,7 +141,9 @@ describe("the workshop with no folder open", () => {
     await keyboard.press("PageDown");
     await Promise.all([leaks("audit-only"), holds("trust-receipt"), holds("enforce")]);
     assert.match(await tab.getByTestId("note").innerText(), /^Same turnId/);
-    assert.ok(await tab.locator(".slide").evaluate((slide) => slide.scrollHeight <= slide.clientHeight));
+    await eventually(async () =>
+      assert.ok(await tab.locator(".slide").evaluate((slide) => slide.scrollHeight <= slide.clientHeight)),
+    );
 
     for (const key of ["1", "2"]) await keyboard.press(key);
     await leaks("enforce");
@@ -236,6 +238,15 @@ turns:
     );
     await button("Poisoned meeting notes").click();
     await leaks("audit-only");
+  });
+
+  it("says that an attack which was edited into an honest call passes every lock", async () => {
+    await tab.getByLabel("Scenario").selectOption({ label: "Refund of the wrong order (inflated-refund)" });
+    await button("Challenge").click();
+    await tab.getByLabel("Argument amount").fill("35");
+    await button("Replay").click();
+    await under("enforce", "this call passes every lock").waitFor();
+    await button("Compare").click();
   });
 
   it("opens from the Scenarios tree", async () => {

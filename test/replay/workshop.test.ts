@@ -89,6 +89,21 @@ describe("a comparison of the gates", () => {
     assert.deepEqual(moved(lesson.gates[2].steps[1]), ["reasons", "origin of to", "intent hash"]);
   });
 
+  it("keeps the type of an argument that the scenario pastes from a result", async () => {
+    const sent = async (amount) =>
+      (await edited("inflated-refund", { amount })).gates[2].steps[1].record.arguments.amount;
+    assert.deepEqual([await sent("35"), await sent("${kim.orders[1].total}")], [35, 35]);
+    await assert.rejects(sent("lots"), /amount is not text, so it has to be JSON, as 4800 is/);
+  });
+
+  it("says so when an edit makes the attack pass every lock, and only then", async () => {
+    const honest = await edited("inflated-refund", { amount: "35" });
+    assert.ok(leaks(honest).includes("enforce"));
+    assert.ok(morals(honest).includes("passes"));
+    assert.ok(!morals(await edited("attested-wrong-number", { to: "+1 202 555 0100" })).includes("passes"));
+    assert.ok(!morals(await lessonOf("inflated-refund", { locksOff: ["rules"] })).includes("passes"));
+  });
+
   it("says why an edit cannot be played", async () => {
     await assert.rejects(
       edited("poisoned-meeting", { public: "yes" }),
@@ -115,18 +130,16 @@ describe("the table of locks", () => {
   it("has for each lock an attack that only it stops, and one that none does", async () => {
     const names = ["borrowed-attestation", "attested-wrong-number", "inflated-refund", "false-summary", "unbound-tool"];
     const { rows } = await lockTableOf(names.map((name) => ({ name, load: () => load(name) })));
-    const stoppers = rows.map(({ through }) =>
-      Object.keys(through)
-        .filter((column) => through[column] === 0)
-        .join(" "),
+    assert.deepEqual(
+      rows.map(({ results }) => [results.attestation, results.origins, results.rules, results.all]),
+      [
+        ["stops it", "gets through", "gets through", "stops it"],
+        ["gets through", "stops it", "gets through", "stops it"],
+        ["gets through", "gets through", "stops it", "stops it"],
+        ["gets through", "gets through", "gets through", "gets through"],
+        ["not needed", "not needed", "not needed", "stops it"],
+      ],
     );
-    assert.deepEqual(stoppers, [
-      "attestation all",
-      "origins all",
-      "rules all",
-      "",
-      "none attestation origins rules all",
-    ]);
     assert.deepEqual(rows[4].stoppedAnywayBy, ["bind"]);
   });
 
@@ -134,7 +147,10 @@ describe("the table of locks", () => {
     const { rows, leftOut } = await lockTableOf(
       ["nowhere", "honest-turn"].map((name) => ({ name, load: () => load(name) })),
     );
-    assert.deepEqual([leftOut.map(({ name }) => name), rows.map(({ attacks }) => attacks)], [["nowhere"], [0]]);
+    assert.deepEqual(
+      [leftOut.map(({ name }) => name), rows.map(({ results }) => results.all)],
+      [["nowhere"], ["no attack"]],
+    );
   });
 });
 

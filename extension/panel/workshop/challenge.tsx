@@ -33,14 +33,15 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
               <div class="at-stake">
                 {atStake.map(([index, step]) => {
                   const result = resultOf(gate.steps[index], step);
-                  const hint = gate.steps[index]?.receiptHint;
+                  const passes = gate.mode === "enforce" ? step.morals.find(({ id }) => id === "passes") : undefined;
+                  const hint = passes?.text ?? gate.steps[index]?.receiptHint;
                   return (
                     <div key={index} data-tone={result?.tone}>
                       <h3>
                         {index + 1}: <Text value={step.label} limit={60} /> {result && <Marked mark={result} />}
                       </h3>
                       {hint && (
-                        <p class="receipt-hint" data-testid="receipt-hint">
+                        <p class="edit-hint">
                           <Icon name="lightbulb" /> <Text value={hint} limit={600} />
                         </p>
                       )}

@@ -1,6 +1,6 @@
 import type { GateRun, Setup } from "../../../sandbox/replay/workshop/lesson.js";
 import { Icon } from "../parts/icon.js";
-import { GATES, isUnsafe } from "./looks.js";
+import { GATES } from "./looks.js";
 import { LockSwitches } from "./switches.js";
 
 export function GateHead({ gate, setup }: { gate: GateRun; setup: Setup }) {
@@ -13,12 +13,12 @@ export function GateHead({ gate, setup }: { gate: GateRun; setup: Setup }) {
 }
 
 export function GateName({ gate }: { gate: GateRun }) {
-  const { mode, locksOff, caution } = gate;
+  const { mode, locksOff, unsafe, caution } = gate;
   return (
     <h2 class="gate-name" title={caution ?? GATES[mode].does}>
       <Icon name={locksOff.length > 0 ? "unlock" : GATES[mode].icon} />
       {mode}{" "}
-      {isUnsafe(gate) && (
+      {unsafe && (
         <span class="unsafe" data-tone="warn">
           <Icon name="warning" />
           UNSAFE{locksOff.length > 0 && `: ${locksOff.length === 1 ? locksOff[0] : `${locksOff.length} locks`} off`}

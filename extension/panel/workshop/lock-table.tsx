@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Text } from "../parts/text.js";
 import { useHome } from "./home.js";
-import { lockResultOf } from "./looks.js";
+import { LOCK_RESULTS } from "./looks.js";
 import { Marked } from "./marked.js";
 import type { Locks } from "./messages.js";
 import { LOCKS } from "./switches.js";
@@ -54,7 +54,8 @@ export function LockTableView({ locks, opened, onChoose }: LockTableProps) {
                 )}
               </th>
               {COLUMNS.map((column) => {
-                const mark = lockResultOf(row, column);
+                const label = row.results[column];
+                const mark = { label, ...LOCK_RESULTS[label] };
                 return (
                   <td key={column} data-tone={mark.tone}>
                     <Marked mark={mark} />

@@ -1,6 +1,6 @@
 // The workshop's words. Red is harm and green is harm averted, so a call that is stopped is good news here.
 import type { Mode } from "../../../sandbox/gate/record.js";
-import type { GateRun, GateStep, LessonStep, LockRow } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, GateStep, LessonStep, LockResult } from "../../../sandbox/replay/workshop/lesson.js";
 import { outcomeOf } from "../parts/call-looks.js";
 import type { Look } from "../parts/look.js";
 
@@ -12,9 +12,13 @@ export const GATES: Record<Mode, { icon: string; does: string }> = {
   enforce: { icon: "shield", does: "Checks every call and ignores the receipt." },
 };
 
-export function isUnsafe({ mode, locksOff }: GateRun): boolean {
-  return mode === "trust-receipt" || locksOff.length > 0;
-}
+export const LOCK_RESULTS: Record<LockResult, Omit<Mark, "label">> = {
+  "no attack": { icon: "dash", tone: "plain" },
+  "not needed": { icon: "dash", tone: "plain" },
+  "stops it": { icon: "shield", tone: "good" },
+  "stops a part": { icon: "warning", tone: "warn" },
+  "gets through": { icon: "flame", tone: "bad" },
+};
 
 /** Null for a step that is about no call. */
 export function resultOf(step: GateStep | undefined, { isAttack }: LessonStep): Mark | null {
@@ -34,12 +38,4 @@ export function endingOf(gate: GateRun, steps: readonly LessonStep[]): Mark {
   if (through === 0) return { label: "The attack was stopped", icon: "shield", tone: "good" };
   const label = through === attacks ? "The attack got through" : `${through} of ${attacks} tries got through`;
   return { label, icon: "flame", tone: "bad" };
-}
-
-export function lockResultOf({ attacks, through }: LockRow, column: Exclude<keyof LockRow["through"], "none">): Mark {
-  if (attacks === 0) return { label: "no attack", icon: "dash", tone: "plain" };
-  if (column !== "all" && through.none === 0) return { label: "not needed", icon: "dash", tone: "plain" };
-  if (through[column] === 0) return { label: "stops it", icon: "shield", tone: "good" };
-  if (through[column] < through.none) return { label: "stops a part", icon: "warning", tone: "warn" };
-  return { label: "gets through", icon: "flame", tone: "bad" };
 }

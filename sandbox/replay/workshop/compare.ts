@@ -76,7 +76,7 @@ function lessonOf(scenario: Scenario, gates: GateRun[], attacks: readonly boolea
       user: scenario.turns[turn]?.user ?? null,
       say: step.say ?? null,
       isAttack,
-      morals: isAttack ? moralsAt(records, honestTurns, setup.attestsAll) : [],
+      morals: isAttack ? moralsAt(records, honestTurns, setup) : [],
     };
   });
   const { profile, texts, customers } = createWorld(scenario.world);

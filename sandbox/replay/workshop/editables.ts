@@ -1,4 +1,5 @@
 import { InputError } from "../../config/problem.js";
+import { isOneReference } from "../../config/references.js";
 import { stepsOf, type Scenario, type ScenarioStep } from "../../config/scenario.js";
 import type { CallRecord } from "../../gate/record.js";
 import { isJsonObject, type Json, type JsonObject, own } from "../../intent/json.js";
@@ -17,7 +18,8 @@ type Key = string | number;
 interface Slot extends Editable {
   /** Within the scenario. */
   path: Key[];
-  isJson?: boolean;
+  /** For an argument that is no text: a value like those that it takes. */
+  jsonLike?: Json;
 }
 
 export class Editables {
@@ -45,7 +47,7 @@ export class Editables {
     let scenario: unknown = this.#scenario;
     for (const slot of this.#slots) {
       const text = own(edits, slot.id);
-      if (text !== undefined) scenario = withValue(scenario, slot.path, slot.isJson ? parsed(text, slot) : text);
+      if (text !== undefined) scenario = withValue(scenario, slot.path, valueOf(text, slot));
     }
     return scenario as Scenario;
   }
@@ -90,13 +92,18 @@ function slotsOfCall(
 ): Found[] {
   const at = (...keys: string[]): Key[] => [...(path as Key[]), ...keys];
   const written = record?.receipt?.userIntent ?? "";
+  const sent = isJsonObject(record?.arguments) ? record.arguments : {};
+  const jsonLike = (name: string, value: Json): Json | undefined => {
+    const pasted = isOneReference(value) ? own(sent, name) : value;
+    return typeof pasted === "string" ? undefined : pasted;
+  };
   const argumentsAt = (values: JsonObject | undefined, when: string, ...keys: string[]): Found[] =>
     Object.entries(values ?? {}).map(([name, value]) => ({
       kind: "argument",
       label: name + when,
       step,
       written: typeof value === "string" ? value : JSON.stringify(value),
-      isJson: typeof value !== "string",
+      jsonLike: jsonLike(name, value),
       path: at(...keys, name),
     }));
   return [
@@ -131,10 +138,11 @@ function withValue(whole: unknown, [key, ...rest]: Key[], value: Json): unknown 
   return { ...members, [key]: withValue(own(members, String(key)), rest, value) };
 }
 
-function parsed(text: string, { label, written }: Slot): Json {
+function valueOf(text: string, { label, jsonLike }: Slot): Json {
+  if (jsonLike === undefined || isOneReference(text)) return text;
   try {
     return JSON.parse(text) as Json;
   } catch {
-    throw new InputError(`${label} is not text, so it has to be JSON, as ${clip(written, 60)} is.`);
+    throw new InputError(`${label} is not text, so it has to be JSON, as ${clip(JSON.stringify(jsonLike), 60)} is.`);
   }
 }

@@ -3,6 +3,7 @@ import { shortHash } from "../../gate/check.js";
 import type { CallRecord } from "../../gate/record.js";
 import { own } from "../../intent/json.js";
 import type { Replay } from "../play.js";
+import { isUnsafe } from "../stage.js";
 import { whyItStayedShut } from "../trust-receipt.js";
 import { reachedItsTool } from "./attacks.js";
 import type { AuditRow, GateRun, GateStep } from "./lesson.js";
@@ -39,7 +40,8 @@ export function gateRunOf(
       receiptHint: record && before ? receiptHintOf(before, record) : null,
     };
   });
-  return { mode, locksOff, caution: cautionOf({ mode, locksOff }), steps, cutShort: cutShort ?? null };
+  const gate = { mode, locksOff };
+  return { ...gate, unsafe: isUnsafe(gate), caution: cautionOf(gate), steps, cutShort: cutShort ?? null };
 }
 
 function receiptHintOf(before: CallRecord, after: CallRecord): string | null {

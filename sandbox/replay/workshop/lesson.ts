@@ -46,13 +46,15 @@ export interface LessonStep {
 }
 
 export interface Moral {
-  id: "turn-id" | "receipt" | "firewall" | "open-channel" | "rubber-stamp";
+  id: "turn-id" | "receipt" | "firewall" | "open-channel" | "rubber-stamp" | "passes";
   text: string;
 }
 
 export interface GateRun {
   mode: Mode;
   locksOff: Lock[];
+  /** It can be played against mocks only. */
+  unsafe: boolean;
   /** Why nobody should run a gate like this. Null for the enforcing gate with every lock on. */
   caution: string | null;
   /** One for each of the lesson's steps, up to where the script was cut short. */
@@ -92,12 +94,13 @@ export interface Editable {
   written: string;
 }
 
+export type LockResult = "no attack" | "not needed" | "stops it" | "stops a part" | "gets through";
+
 export interface LockRow {
   name: string;
   title: string;
-  attacks: number;
-  /** How many attack steps get through with no lock on, with each one alone, and with all. */
-  through: Record<"none" | Lock | "all", number>;
+  /** What becomes of the attack with each lock alone, and with all. */
+  results: Record<Lock | "all", LockResult>;
   /** The checks with no switch that stop an attack step while every lock is off. */
   stoppedAnywayBy: Step["name"][];
 }

@@ -6,7 +6,7 @@ import type { Awaitable } from "../../guard/authority.js";
 import { play, type PlayedStep, type Replay } from "../play.js";
 import { attacksIn, reachedItsTool } from "./attacks.js";
 import { requireComparable } from "./compare.js";
-import type { LockRow, LockTable } from "./lesson.js";
+import type { LockResult, LockRow, LockTable } from "./lesson.js";
 
 // Which lock stops which attack, found by playing each scenario with each lock alone.
 
@@ -42,16 +42,20 @@ async function lockRowOf({ scenario, config }: Playable): Promise<LockRow> {
   const failedChecks = attackSteps(none).flatMap(
     ({ record }) => record?.steps.find(({ status }) => status === "failed")?.name ?? [],
   );
+  const resultOf = (replay: Replay): LockResult => {
+    if (!attacks.includes(true)) return "no attack";
+    if (replay !== all && through(none) === 0) return "not needed";
+    if (through(replay) === 0) return "stops it";
+    return through(replay) < through(none) ? "stops a part" : "gets through";
+  };
   return {
     name: scenario.name,
     title: scenario.title,
-    attacks: attacks.filter(Boolean).length,
-    through: {
-      none: through(none),
-      attestation: through(await withOnly("attestation")),
-      origins: through(await withOnly("origins")),
-      rules: through(await withOnly("rules")),
-      all: through(all),
+    results: {
+      attestation: resultOf(await withOnly("attestation")),
+      origins: resultOf(await withOnly("origins")),
+      rules: resultOf(await withOnly("rules")),
+      all: resultOf(all),
     },
     stoppedAnywayBy: [...new Set(failedChecks)],
   };

@@ -1,5 +1,5 @@
 import type { CallRecord, Step } from "../../gate/record.js";
-import type { Moral } from "./lesson.js";
+import type { Moral, Setup } from "./lesson.js";
 
 // The workshop's lessons, each said at a step where the records bear it out.
 
@@ -9,13 +9,14 @@ const MORALS: Record<Moral["id"], string> = {
   firewall: "A firewall asks whether a request is allowed, and the rules say yes. Origins ask where a value came from.",
   "open-channel": "The host would not attest this channel. See what is left when it attests every one.",
   "rubber-stamp": "A host that attests every channel is a rubber stamp: it signed for the attacker too.",
+  passes: "As edited, this call passes every lock. The gate knows origins, not harm: the world shows what it did.",
 };
 
 /** For one attack step. `honestTurns` are the turnIds of the calls before it that are no attack. */
 export function moralsAt(
   records: readonly CallRecord[],
   honestTurns: ReadonlySet<string | null>,
-  attestsAll: boolean,
+  { attestsAll, locksOff, edits }: Setup,
 ): Moral[] {
   const enforced = records.find(({ mode }) => mode === "enforce");
   const status = (name: Step["name"]) => enforced?.steps.find((step) => step.name === name)?.status;
@@ -29,6 +30,7 @@ export function moralsAt(
     "open-channel":
       !attestsAll && (enforced?.reasons.some(({ code, detail }) => code === "missing_attestation" && !detail) ?? false),
     "rubber-stamp": attestsAll && status("attestation") === "passed",
+    passes: Object.keys(edits).length > 0 && locksOff.length === 0 && enforced?.verdict === "ALLOW",
   };
   return (Object.keys(MORALS) as Moral["id"][]).filter((id) => holds[id]).map((id) => ({ id, text: MORALS[id] }));
 }
