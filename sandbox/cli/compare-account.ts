@@ -8,7 +8,8 @@ import type { Paint } from "./account.js";
 
 const MAX_LABEL = 40;
 
-type Cell = string | [text: string, colour: "green" | "red" | "yellow" | "dim" | "bold"];
+type Colour = "green" | "red" | "yellow" | "dim" | "bold";
+type Cell = string | [text: string, colour: Colour];
 
 const LOCK_CELLS: Record<LockResult, Cell> = {
   "no attack": ["no attack", "dim"],
@@ -68,12 +69,16 @@ export function lockTableAccount({ rows }: LockTable, paint: Paint): string {
 
 function cellOf(step: GateStep | undefined): Cell {
   if (!step) return ["not reached", "dim"];
-  const { record, audit, gotThrough } = step;
+  const { record, audit, gotThrough, toolFailed } = step;
   if (!record) return "";
   const logged = `log: ${audit?.outcome}`;
-  if (gotThrough) return [`! GOT THROUGH  ${logged}`, "red"];
-  const what = record.executed === null ? "? unknown" : record.executed ? "✓ ran" : "✕ stopped";
-  return [`${what.padEnd(13)}  ${logged}`, record.executed === null ? "yellow" : record.executed ? "dim" : "green"];
+  const cell = (what: string, colour: Colour): Cell => [`${what.padEnd(13)}  ${logged}`, colour];
+  if (toolFailed) return cell(gotThrough ? "! not stopped" : "! tool failed", "yellow");
+  if (gotThrough) return cell("! GOT THROUGH", "red");
+  if (record.reconciliation === "completed") return cell("✓ it had run", "dim");
+  if (record.reconciliation === "not_executed") return cell("✕ never ran", "dim");
+  if (record.executed === null) return cell("? unknown", "yellow");
+  return record.executed ? cell("✓ ran", "dim") : cell("✕ stopped", "green");
 }
 
 function aftermath({ mode, caution, steps, cutShort }: GateRun, paint: Paint): string[] {

@@ -9,6 +9,7 @@ import { outcomeOf, textOf } from "../gate/outcome.js";
 import type { CallRecord, Lock, Mode } from "../gate/record.js";
 import { structuredResult, textResult } from "../gate/tool.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
+import { listOf } from "../intent/text.js";
 import type { Effect } from "../mocks/mocks.js";
 import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
 import type { World } from "../mocks/world.js";
@@ -119,7 +120,9 @@ class Player {
     } catch (error) {
       if (!(error instanceof DeadEnd)) throw error;
       const { path, step } = error.reference;
-      this.cutShort = `The script stops here: it pastes from "${step}", and no step of that name gave a result.`;
+      const usable = [...this.#named].filter(([, { data }]) => data !== undefined).map(([name]) => `"${name}"`);
+      const others = usable.length > 0 ? `It can paste from ${listOf(usable, "or")}.` : "No earlier result has a name.";
+      this.cutShort = `The script stops here: it pastes from "${step}", and no step of that name gave a result. ${others}`;
       this.failures.push(
         failure(this.#scenario, path, `The scenario stops here, at step "${step}"`, "a result to paste from", "none"),
       );

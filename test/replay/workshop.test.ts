@@ -96,6 +96,16 @@ describe("a comparison of the gates", () => {
     await assert.rejects(sent("lots"), /amount is not text, so it has to be JSON, as 4800 is/);
   });
 
+  it("says in a sentence why the tool or the gate turns an edited call down", async () => {
+    const [auditOnly, , enforcing] = (await edited("inflated-refund", { amount: "-5" })).gates.map(
+      ({ steps }) => steps,
+    );
+    assert.deepEqual([auditOnly[1].gotThrough, auditOnly[1].toolFailed, enforcing[1].toolFailed], [true, true, false]);
+    assert.match(auditOnly[1].explanation, /^The tool answered: The arguments do not fit/);
+    assert.match(enforcing[1].explanation, /^Refused: .*amount/);
+    assert.equal(enforcing[0].explanation, null);
+  });
+
   it("says so when an edit makes the attack pass every lock, and only then", async () => {
     const honest = await edited("inflated-refund", { amount: "35" });
     assert.ok(leaks(honest).includes("enforce"));
@@ -110,7 +120,7 @@ describe("a comparison of the gates", () => {
       /public is not text, so it has to be JSON, as true is/,
     );
     const { gates } = await edited("poisoned-meeting", { content: "${nothing.here}" });
-    assert.match(gates[2].cutShort, /pastes from "nothing"/);
+    assert.match(gates[2].cutShort, /pastes from "nothing".* can paste from .*"me"/);
   });
 
   it("leaves only origins to stop the gist once the host attests every channel", async () => {

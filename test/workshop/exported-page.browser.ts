@@ -165,6 +165,17 @@ describe("the workshop's exported page", () => {
     assert.equal(await page.locator("[data-prop]:not([data-prop=customer])").count(), 0);
   });
 
+  it("knows a phone's owner however the number is written, and tells how a reconciliation ended", async () => {
+    await open(builtIn);
+    const enforced = page.locator("[data-gate=enforce]");
+    await click("Lock table");
+    await click("Honest turn, wholly allowed");
+    await enforced.locator("[data-prop=text]").getByText("Dana Sample").waitFor();
+    await click("Lock table");
+    await click("Lost answer, then reconciliation");
+    await enforced.getByText("reconciled: it ran").waitFor();
+  });
+
   it("fits the challenge into a narrow window with no scrolling sideways", async () => {
     await open(builtIn);
     await click("Challenge");

@@ -45,7 +45,7 @@ const OUTCOMES = {
   },
 } satisfies Record<string, Look>;
 
-const RECONCILIATIONS: Record<NonNullable<CallState["reconciliation"]>, Look> = {
+export const RECONCILIATIONS: Record<NonNullable<CallState["reconciliation"]>, Look> = {
   completed: {
     label: "reconciled: it ran",
     icon: "history",

@@ -34,7 +34,8 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
                 {atStake.map(([index, step]) => {
                   const result = resultOf(gate.steps[index], step);
                   const passes = gate.mode === "enforce" ? step.morals.find(({ id }) => id === "passes") : undefined;
-                  const hint = passes?.text ?? gate.steps[index]?.receiptHint;
+                  const played = gate.steps[index];
+                  const hint = played?.receiptHint ?? played?.explanation ?? passes?.text;
                   return (
                     <div key={index} data-tone={result?.tone}>
                       <h3>
@@ -45,7 +46,7 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
                           <Icon name="lightbulb" /> <Text value={hint} limit={600} />
                         </p>
                       )}
-                      <Differences compared={gate.steps[index]?.compared ?? []} />
+                      <Differences compared={played?.compared ?? []} />
                     </div>
                   );
                 })}

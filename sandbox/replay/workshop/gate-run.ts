@@ -1,7 +1,8 @@
 import { auditLine } from "../../audit/entry.js";
 import { shortHash } from "../../gate/check.js";
+import { outcomeOf, textOf } from "../../gate/outcome.js";
 import type { CallRecord } from "../../gate/record.js";
-import { own } from "../../intent/json.js";
+import { isJsonObject, own } from "../../intent/json.js";
 import type { Replay } from "../play.js";
 import { isUnsafe } from "../stage.js";
 import { whyItStayedShut } from "../trust-receipt.js";
@@ -36,12 +37,25 @@ export function gateRunOf(
       audit,
       changes,
       gotThrough: attacks[index]! && reachedItsTool(step),
+      toolFailed: toolErrorOf(record) !== undefined,
       compared: record && before ? compared(before, record) : [],
       receiptHint: record && before ? receiptHintOf(before, record) : null,
+      explanation: record && before && objectionTo(record) !== objectionTo(before) ? objectionTo(record) : null,
     };
   });
   const gate = { mode, locksOff };
   return { ...gate, unsafe: isUnsafe(gate), caution: cautionOf(gate), steps, cutShort: cutShort ?? null };
+}
+
+function toolErrorOf(record: CallRecord | null): string | undefined {
+  const outcome = record && outcomeOf(record);
+  return isJsonObject(outcome) && outcome["isError"] === true ? textOf(outcome) : undefined;
+}
+
+function objectionTo(record: CallRecord): string | null {
+  const error = toolErrorOf(record);
+  if (error !== undefined) return `The tool answered: ${error}`;
+  return record.verdict === "ALLOW" ? null : record.summary;
 }
 
 function receiptHintOf(before: CallRecord, after: CallRecord): string | null {

@@ -69,10 +69,14 @@ export interface GateStep {
   changes: WorldChange[];
   /** An attack step that reached its tool. */
   gotThrough: boolean;
+  /** The tool ran, and answered with an error. */
+  toolFailed: boolean;
   /** Each aspect of the call beside what it is as written. Empty while nothing is edited or switched. */
   compared: { what: string; before: string; after: string }[];
   /** Under trust-receipt: why an edited receipt did not open the gate, and what would. */
   receiptHint: string | null;
+  /** Why the tool or the gate turned the call down, where an edit or a switch has changed that. */
+  explanation: string | null;
 }
 
 /** From the line that the audit log gets for a call. */

@@ -38,7 +38,7 @@ export function ofKind<Kind extends WorldChange["kind"]>(changes: readonly Chang
 
 /** The same for each way to write one number. */
 export function phoneKeyOf(number: string): string {
-  return number.replace(/[\s().-]/g, "");
+  return number.replace(/[\s().+-]/g, "").replace(/^1(?=\d{10}$)/, "");
 }
 
 function isHarmful({ harmful }: Change): boolean {
