@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import { isScenarioFile } from "../sandbox/config/locate.js";
 import type { Logs } from "./logs.js";
@@ -10,7 +11,7 @@ export class Replays {
   readonly #sandbox: Sandbox;
   readonly #logs: Logs;
   readonly #calls: CallsView;
-  readonly #passed = new Map<string, boolean>();
+  readonly #results = new Map<string, { passed: boolean; savedAt: number | undefined }>();
   readonly #played = new vscode.EventEmitter<void>();
   readonly onPlayed = this.#played.event;
 
@@ -19,13 +20,15 @@ export class Replays {
     this.#logs = logs;
     this.#calls = calls;
     sandbox.on("config", () => {
-      this.#passed.clear();
+      this.#results.clear();
       this.#played.fire();
     });
   }
 
+  /** Undefined unless the file was played as it is now. */
   passed(file: string): boolean | undefined {
-    return this.#passed.get(file);
+    const result = this.#results.get(file);
+    return result && result.savedAt === savedAtOf(file) ? result.passed : undefined;
   }
 
   async play(target: unknown): Promise<void> {
@@ -33,9 +36,10 @@ export class Replays {
     if (file === undefined) return;
     this.#logs.close();
     await this.#calls.show();
+    const savedAt = savedAtOf(file);
     const { title, failures, callToShow, configProblem } = await this.#sandbox.request("replay", { file }, null);
     if (callToShow) this.#calls.reveal(callToShow);
-    this.#passed.set(file, failures.length === 0);
+    this.#results.set(file, { passed: failures.length === 0, savedAt });
     this.#played.fire();
     if (configProblem)
       showProblem(`${title} was played with the last good configuration. ${configProblem.message}`, configProblem);
@@ -49,6 +53,10 @@ export async function scenarioFileOf(target: unknown): Promise<string | undefine
   const file = uri instanceof vscode.Uri ? uri.fsPath : await (typeof target === "string" ? named(target) : pick());
   await vscode.workspace.textDocuments.find((document) => document.isDirty && document.uri.fsPath === file)?.save();
   return file;
+}
+
+function savedAtOf(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs;
 }
 
 async function named(name: string): Promise<string> {

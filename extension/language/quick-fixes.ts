@@ -50,7 +50,9 @@ async function pickUnbound({ provided, bound, complete }: KnownTools): Promise<s
     .map(({ name, server = "" }) => ({ name, label: plainText(name), description: plainText(server) }));
   if (items.length > 0) return (await vscode.window.showQuickPick(items, { placeHolder: "Bind which tool?" }))?.name;
   void vscode.window.showInformationMessage(
-    complete ? "Every tool has a binding." : "Not every server has listed its tools yet. The Tools view shows which.",
+    complete
+      ? "Every tool has a binding."
+      : "Every listed tool has a binding, but a server is not running. The Tools view says why.",
   );
   return undefined;
 }

@@ -26,11 +26,18 @@ export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
   const loaded = (): Promise<Project> => (loading ??= load());
   const wake = (): void => void loaded().catch(showError);
 
+  /** Only the sandbox can list the tools of modules and servers. */
+  async function listTools(): Promise<void> {
+    const progress = { location: vscode.ProgressLocation.Window, title: "Asking each server for its tools…" };
+    await vscode.window.withProgress(progress, () => sandbox.request("awaitServers", null, null));
+    const [problem] = sandbox.status.problem?.split("\n") ?? [];
+    if (problem) throw new Error(`The configuration does not load. ${problem}`);
+  }
+
   async function bind(target: unknown): Promise<void> {
     const { bindTool } = await import("./quick-fixes.js");
     const project = await loaded();
-    // Only the sandbox can list the tools of modules and servers.
-    if (!target) await sandbox.start();
+    if (!target) await listTools();
     await bindTool(target, project);
   }
 

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { isScenarioFile } from "../../sandbox/config/locate.js";
 import { plainText } from "../notify.js";
-import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
+import { watchScenarios } from "../scenario-watcher.js";
+import { SCENARIO_GLOB } from "../workspace.js";
 
 /** Keeps one test for each scenario file. The workspace is not searched until the Testing view asks. */
 export class ScenarioTests implements vscode.Disposable {
@@ -44,15 +45,8 @@ export class ScenarioTests implements vscode.Disposable {
   #watch(): void {
     if (this.#watching) return;
     this.#watching = true;
-    // A folder that is deleted or moved is one event, which names none of its files.
-    const deletions = vscode.workspace.createFileSystemWatcher("**", true, true);
-    this.#subscriptions.push(
-      deletions,
-      deletions.onDidDelete(() => this.#dropDeleted()),
-      watchFiles(SCENARIO_GLOB, (uri) => uri.path.includes("/node_modules/") || void this.#update(uri)),
-      vscode.workspace.onDidRenameFiles(() => this.all()),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.all()),
-    );
+    const listed = (): string[] => Array.from(this.#controller.items, ([file]) => file);
+    this.#subscriptions.push(watchScenarios(listed, () => void this.all()));
   }
 
   #dropDeleted(): void {

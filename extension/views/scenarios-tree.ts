@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { plainText } from "../notify.js";
 import type { Replays } from "../replays.js";
+import { watchScenarios } from "../scenario-watcher.js";
 import type { ListedScenario } from "../scenarios.js";
-import { SCENARIO_GLOB, watchFiles } from "../workspace.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
 export function registerScenariosTree(replays: Replays): vscode.Disposable {
@@ -27,9 +27,11 @@ export function registerScenariosTree(replays: Replays): vscode.Disposable {
     });
   };
 
+  let listed: string[] = [];
   const tree = registerTree("gatehouse.scenarios", async () => {
     const { listScenarios } = await import("../scenarios.js");
     const scenarios = await listScenarios();
+    listed = scenarios.map(({ file }) => file);
     const own = scenarios.filter(({ builtIn }) => !builtIn).map(nodeOf);
     const builtIn = scenarios.filter((scenario) => scenario.builtIn).map(nodeOf);
     return own.length === 0
@@ -38,7 +40,10 @@ export function registerScenariosTree(replays: Replays): vscode.Disposable {
   });
   return vscode.Disposable.from(
     tree,
-    watchFiles(SCENARIO_GLOB, () => tree.refresh()),
+    watchScenarios(
+      () => listed,
+      () => tree.refresh(),
+    ),
     replays.onPlayed(() => tree.refresh()),
   );
 }

@@ -36,6 +36,7 @@ export function registerStatusBar(sandbox: Sandbox): vscode.Disposable {
     const tone = warnings.length > 0 ? "warning" : problem !== null && "error";
     item.backgroundColor = tone ? new vscode.ThemeColor(`statusBarItem.${tone}Background`) : undefined;
     void vscode.commands.executeCommand("setContext", "gatehouse.state", state);
+    void vscode.commands.executeCommand("setContext", "gatehouse.misconfigured", misconfigured);
   };
   draw(sandbox.status);
   item.show();

@@ -104,7 +104,8 @@ function toolNode(tool: ToolSummary, { enforced = true, isUnderServer = false })
       : `sends by ${channel}${channelAttested ? "" : ", not attested"}`;
   const glyph = channel === undefined ? (readOnly ? "eye" : "edit") : channelAttested ? "send" : "lock";
   const facts = [kind, pinned && "pinned", !isUnderServer && (server ?? "no tool behind it")].filter(Boolean);
-  const blocker = change ?? (misfit === null ? null : "binding does not fit");
+  const unruled = rules.every(({ verdict }) => verdict === "BLOCK") ? "no rule allows it" : null;
+  const blocker = change ?? (misfit === null ? unruled : "binding does not fit");
   return new TreeNode(
     plainText(name),
     {

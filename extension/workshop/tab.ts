@@ -5,9 +5,10 @@ import { scenarioName } from "../../sandbox/config/locate.js";
 import { showError } from "../notify.js";
 import type { FromWorkshop, Stage, ToWorkshop } from "../panel/workshop/messages.js";
 import type { Sandbox } from "../sandbox.js";
+import { watchScenarios } from "../scenario-watcher.js";
 import { listScenarios } from "../scenarios.js";
 import { loadPage } from "../views/page.js";
-import { SCENARIO_GLOB, openPlace, watchFiles } from "../workspace.js";
+import { openPlace } from "../workspace.js";
 import { Director } from "./director.js";
 import { fromWorkshopSchema } from "./from-workshop.js";
 import { giveWindowBack, takeWholeWindow } from "./whole-window.js";
@@ -58,7 +59,10 @@ export class WorkshopTab {
         }
       }),
       panel.onDidChangeViewState(() => (this.#isListening &&= panel.visible)),
-      watchFiles(SCENARIO_GLOB, () => this.#refreshSoon()),
+      watchScenarios(
+        () => this.director.stage.scenarios.map(({ id }) => id),
+        () => this.#refreshSoon(),
+      ),
       sandbox.on("config", () => this.#refreshSoon()),
       // Also for the files that no watcher sees: those outside the workspace, and those that a configuration extends.
       vscode.workspace.onDidSaveTextDocument(({ fileName }) => /\.ya?ml$/.test(fileName) && this.#refreshSoon()),

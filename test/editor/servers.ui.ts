@@ -130,15 +130,26 @@ describe("the user's own servers in the installed extension", () => {
     await clickOn(/^delete_note.*unbound/, "Bind This Tool");
     await editor.page.locator(".view-line", { hasText: "delete_note:{name}" }).first().waitFor();
     await editor.runCommand("File: Save");
-    await item(/^delete_note.*writes/).waitFor();
+    await item(/^delete_note.*blocked: no rule allows it/).waitFor();
   });
 
-  it("asks which tool to bind when it is not told", async () => {
+  it("asks which tool to bind when it is not told, once the servers that it had to start have answered", async () => {
+    await editor.runCommand("Gatehouse: Stop Sandbox");
+    await editor.statusBarItem.getByText("stopped").waitFor();
     await editor.runCommand("Gatehouse: Bind This Tool");
     await editor.page.getByPlaceholder("Bind which tool?").waitFor();
     const offered = editor.page.locator(".quick-input-list .label-name");
     await eventually(async () => assert.deepEqual(await offered.allInnerTexts(), ["pin_note"]));
     await editor.pick("pin_note");
     await editor.page.locator(".view-line", { hasText: "pin_note:{name}" }).first().waitFor();
+  });
+
+  it("says that a broken configuration is why it has no tool to show or to bind", async () => {
+    await editor.runCommand("Gatehouse: Stop Sandbox");
+    await editor.statusBarItem.getByText("stopped").waitFor();
+    writeFiles(editor.folder!, { "gatehouse.yaml": "version: 1\nbogus: 1\n" });
+    await editor.runCommand("Gatehouse: Bind This Tool");
+    await editor.page.locator(".notification-toast", { hasText: /does not load.*bogus/ }).waitFor();
+    await editor.view("Tools").getByText("The configuration does not load").waitFor();
   });
 });

@@ -98,6 +98,8 @@ export const REQUESTS = {
     result: nothing,
   },
   reload: { params: nothing, result: nothing },
+  /** It answers once each server that is starting has listed its tools, or has failed. */
+  awaitServers: { params: nothing, result: nothing },
   /** Whether a person can see the workspace's calls, and so can answer one. */
   watch: { params: z.object({ watched: z.boolean() }), result: nothing },
   act: {

@@ -60,6 +60,10 @@ export class Workbench {
       ...this.#desk.handlers,
       ...lessonHandlers(this.#configs),
       reload: () => this.#reloadInTurn(),
+      awaitServers: async () => {
+        await this.#configs.inForce(this.#live?.config.file)?.settled();
+        return null;
+      },
       watch: (params) => {
         this.#watched = params.watched;
         return null;
