@@ -124,6 +124,7 @@ describe("live clients of the installed extension", () => {
     await editor.runCommand("Gatehouse: Choose Mode…");
     await editor.pick("audit-only");
     await editor.statusBarItem.getByText("nothing is enforced").waitFor();
+    await editor.sandboxIsRunning();
     calls = await editor.callsInTab();
     await calls.getByText("Nothing is enforced.").waitFor();
     assert.ok((await agentCalls(editor, "github_create_gist", GIST)).result);
@@ -138,6 +139,7 @@ describe("live clients of the installed extension", () => {
     await calls.getByRole("button", { name: "Change", exact: true }).click();
     await editor.pick("enforce");
     await editor.statusBarItem.getByText("nothing is enforced").waitFor({ state: "hidden" });
+    await editor.sandboxIsRunning();
     assert.match(
       (await agentCalls(editor, "github_create_gist", GIST)).error ?? "",
       /no attestation for the channel .github./,

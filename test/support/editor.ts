@@ -122,6 +122,11 @@ export class Editor {
     return webviewOver(this.page.locator(".editor-group-container.active"));
   }
 
+  /** The status bar's text may be the same while it starts, so this goes by the tooltip. */
+  sandboxIsRunning(): Promise<void> {
+    return this.page.locator('.statusbar-item[aria-label*="The sandbox is running"]').waitFor();
+  }
+
   get sandboxPids(): number[] {
     return this.server.group.find("gatehouse.cjs");
   }

@@ -36,8 +36,8 @@ export class FrontDesk {
   };
 
   /** Listens again for clients that were given the address before. */
-  reopen(): void {
-    if (this.#endpoint.wasGivenOut) this.#endpoint.listen().catch(reportError);
+  async reopen(): Promise<void> {
+    if (this.#endpoint.wasGivenOut) await this.#endpoint.listen().catch(reportError);
   }
 
   close(): Promise<void> {

@@ -87,7 +87,7 @@ export class Workbench {
     const workbench = new Workbench(params, emit, feed, await WorkspaceLog.open(params.storage, feed));
     await workbench.#openMain();
     workbench.#report();
-    workbench.#desk.reopen();
+    await workbench.#desk.reopen();
     return workbench;
   }
 
