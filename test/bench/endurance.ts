@@ -9,16 +9,6 @@ const old = await connect(gated());
 await old.calls(100_000);
 report("Most memory through 100,000 calls, gatehouse serve", peakMegabytes(old.pid), 200, " MB", "resident");
 
-const sandbox = await startSandbox(tempFolder());
-await sandbox.request("hear", { userSaid: USER_SAID, clientId: null });
-let sent = 0;
-sandbox.events.on("calls", ({ entries }) => (sent += entries.filter(({ row }) => row.executed).length));
-for (let number = 1; number <= 100_000; number++)
-  await sandbox.request("callTool", { tool: "send_sms", arguments: smsNumber(number) });
-if (sent !== 100_000) throw new Error(`Only ${sent} texts were sent.`);
-report("The same, for the extension's sandbox", peakMegabytes(sandbox.child.pid), 200, " MB", "resident");
-sandbox.close();
-
 // Each round has a gate of its own that is at 1,000 calls.
 async function young() {
   const { calls, client } = await connect(gated());
@@ -38,3 +28,14 @@ reportRatio("A call at 100,000 calls, against one at 1,000", atHundredThousand, 
 console.log(
   `     Against one at 5,000, by when V8 has optimized the code: ${(atHundredThousand / warmedUp).toFixed(2)}×`,
 );
+
+// Last, since a gate that stands idle meanwhile would be timed cold.
+const sandbox = await startSandbox(tempFolder());
+await sandbox.request("hear", { userSaid: USER_SAID, clientId: null });
+let sent = 0;
+sandbox.events.on("calls", ({ entries }) => (sent += entries.filter(({ row }) => row.executed).length));
+for (let number = 1; number <= 100_000; number++)
+  await sandbox.request("callTool", { tool: "send_sms", arguments: smsNumber(number) });
+if (sent !== 100_000) throw new Error(`Only ${sent} texts were sent.`);
+report("The same, for the extension's sandbox", peakMegabytes(sandbox.child.pid), 200, " MB", "resident");
+sandbox.close();
