@@ -131,6 +131,9 @@ describe("the user's own servers in the installed extension", () => {
     await editor.page.locator(".view-line", { hasText: "delete_note:{name}" }).first().waitFor();
     await editor.runCommand("File: Save");
     await item(/^delete_note.*blocked: no rule allows it/).waitFor();
+    const rules = "\nrules:\n  - { id: deletions, tools: [delete_note], verdict: ALLOW }";
+    writeFiles(editor.folder!, { "gatehouse.yaml": onDisk("gatehouse.yaml").replace("\nrules:", rules) });
+    await item(/^delete_note.*writes/).waitFor();
   });
 
   it("asks which tool to bind when it is not told, once the servers that it had to start have answered", async () => {
