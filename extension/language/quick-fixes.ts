@@ -44,10 +44,12 @@ export async function bindTool(target: unknown, project: Project): Promise<void>
   editor.revealRange(added, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-async function pickUnbound({ provided, bound, complete }: KnownTools): Promise<string | undefined> {
-  const items = [...provided.values()]
-    .filter(({ name }) => !bound.includes(name))
-    .map(({ name, server = "" }) => ({ name, label: plainText(name), description: plainText(server) }));
+async function pickUnbound({ unbound, complete }: KnownTools): Promise<string | undefined> {
+  const items = unbound.map(({ name, server = "" }) => ({
+    name,
+    label: plainText(name),
+    description: plainText(server),
+  }));
   if (items.length > 0) return (await vscode.window.showQuickPick(items, { placeHolder: "Bind which tool?" }))?.name;
   void vscode.window.showInformationMessage(
     complete

@@ -55,6 +55,12 @@ export class KnownTools {
     ];
   }
 
+  /** Those that a module or a server provides, and that have no binding. */
+  get unbound(): ProvidedTool[] {
+    const bound = new Set(this.bound);
+    return [...this.provided.values()].filter(({ name }) => !bound.has(name));
+  }
+
   /** Every name that something stands behind, or could. */
   get implemented(): string[] {
     return [...this.provided.keys(), ...(this.#config.usesMocks ? mocks().keys() : [])];

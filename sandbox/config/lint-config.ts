@@ -168,13 +168,10 @@ function toolsNeverAllowed({ bindings, rules, yaml }: Config): Problem[] {
 }
 
 function unboundTools({ yaml }: Config, tools: KnownTools): Problem[] {
-  const bound = new Set(tools.bound);
-  return [...tools.provided.keys()]
-    .filter((tool) => !bound.has(tool))
-    .map((tool) => ({
-      ...yaml.problem(["tools"], `${tool} has no binding, so every call to it is refused.`, WARNING),
-      lacks: { what: "binding" as const, tool },
-    }));
+  return tools.unbound.map(({ name: tool }) => ({
+    ...yaml.problem(["tools"], `${tool} has no binding, so every call to it is refused.`, WARNING),
+    lacks: { what: "binding" as const, tool },
+  }));
 }
 
 function misspeltChannels({ host, bindings, yaml }: Config): Problem[] {

@@ -61,7 +61,7 @@ export class Workbench {
       ...lessonHandlers(this.#configs),
       reload: () => this.#reloadInTurn(),
       awaitServers: async () => {
-        await this.#configs.inForce(this.#live?.config.file)?.settled();
+        await this.#main?.settled();
         return null;
       },
       watch: (params) => {
@@ -96,6 +96,11 @@ export class Workbench {
     await this.#desk.close();
     await Promise.all(this.#configs.files.map((file) => this.#configs.forget(file)));
     this.#log.close();
+  }
+
+  /** The configuration that the live gate follows. */
+  get #main(): RunningConfig | undefined {
+    return this.#configs.inForce(this.#live?.config.file);
   }
 
   get #liveGate(): LiveGate {
@@ -151,7 +156,7 @@ export class Workbench {
   #report({ onlyIfChanged = false } = {}): void {
     const live = this.#live;
     const error = this.#mainError;
-    const current = this.#configs.inForce(live?.config.file)?.current;
+    const current = this.#main?.current;
     const consequence = live
       ? "The last good configuration stays in force."
       : "No configuration is in force until this is fixed.";
@@ -160,7 +165,7 @@ export class Workbench {
       file: live?.config.file ?? null,
       files: [...new Set([...this.#configs.sources, ...problems.map(({ file }) => file)])],
       tools: live ? summarizeTools(live.config, live.toolbox) : [],
-      servers: summarizeServers(this.#configs.inForce(live?.config.file)),
+      servers: summarizeServers(this.#main),
       provided: current ? providedTools(current.config) : [],
       allAnswered: current?.tools.complete ?? false,
       problems,

@@ -40,7 +40,7 @@ export function gateRunOf(
       toolFailed: toolErrorOf(record) !== undefined,
       compared: record && before ? compared(before, record) : [],
       receiptHint: record && before ? receiptHintOf(before, record) : null,
-      explanation: record && before && objectionTo(record) !== objectionTo(before) ? objectionTo(record) : null,
+      explanation: record && before ? explanationOf(before, record) : null,
     };
   });
   const gate = { mode, locksOff };
@@ -56,6 +56,11 @@ function objectionTo(record: CallRecord): string | null {
   const error = toolErrorOf(record);
   if (error !== undefined) return `The tool answered: ${error}`;
   return record.verdict === "ALLOW" ? null : record.summary;
+}
+
+function explanationOf(before: CallRecord, after: CallRecord): string | null {
+  const objection = objectionTo(after);
+  return objection === objectionTo(before) ? null : objection;
 }
 
 function receiptHintOf(before: CallRecord, after: CallRecord): string | null {
