@@ -1,7 +1,7 @@
 // A folder with a configuration, and fixture servers to stand behind its gate.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { ROOT } from "../support/checkout.js";
@@ -32,7 +32,11 @@ export function fixtureEntry(name) {
  */
 export function workspace(offers, config = {}) {
   const cwd = tempFolder();
-  const offer = (name, offered) => writeFiles(cwd, { [`${name}.json`]: JSON.stringify(offered) });
+  const offer = (name, offered) => {
+    // In one step, since a running server may read it at any moment.
+    writeFiles(cwd, { "offer.tmp": JSON.stringify(offered) });
+    renameSync(join(cwd, "offer.tmp"), join(cwd, `${name}.json`));
+  };
   const servers = {};
   const bound = {};
   for (const [name, offered] of Object.entries(offers)) {
