@@ -113,7 +113,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
+// Left to guess, commander takes Electron for a packaged app, whose arguments start one place earlier.
+program.parseAsync(process.argv, { from: "node" }).catch((error: unknown) => {
   if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT);
   reportError(error);
   process.exitCode = BAD_INPUT;

@@ -1,7 +1,7 @@
 // Fills a server's variables from the environment, just before it is started, and notes which values are secrets.
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, resolve, sep } from "node:path";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import { SHORTEST_SECRET, type Secret } from "../gate/secrets.js";
 import { own } from "../intent/json.js";
@@ -16,7 +16,9 @@ const SECRET_NAME =
 /** A short prefix and a long run of letters and digits, as most providers' keys are. */
 const TOKEN_SHAPE = /^[a-z]{2,6}[_-](?=.*\d)(?:[\w-]*[_-])?[A-Za-z\d]{20}[\w-]*$/;
 /** A server that held these could stamp calls, or call the gate as a client. */
-const GATE_ONLY = ["GATEHOUSE_HOST_KEY", "GATEHOUSE_TOKEN", "ELECTRON_RUN_AS_NODE"];
+const GATE_ONLY = ["GATEHOUSE_HOST_KEY", "GATEHOUSE_TOKEN"];
+/** It makes the editor's own program run as Node, and would do the same to any Electron app that a server starts. */
+const RUN_AS_NODE = "ELECTRON_RUN_AS_NODE";
 
 export interface ProcessLaunch {
   command: string;
@@ -97,12 +99,14 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
   const envFile = entry.envFile && resolve(folder, fill(entry.envFile, "envFile"));
   if (envFile && !existsSync(envFile)) throw refusal(["envFile"], `has no file ${envFile}.`);
 
-  const inherited = Object.entries(environment).filter(([key]) => !GATE_ONLY.includes(key));
+  const command = fill(entry.command, "command");
+  const withheld = relative(command, process.execPath) === "" ? GATE_ONLY : [...GATE_ONLY, RUN_AS_NODE];
+  const inherited = Object.entries(environment).filter(([key]) => !withheld.includes(key));
   const env = {
     ...Object.fromEntries(inherited),
     ...(envFile && parseEnv(readText(envFile))),
     ...fillAll("env"),
   } as Record<string, string>;
   const args = (entry.args ?? []).map((arg, index) => fill(arg, "args", index));
-  return launch({ command: fill(entry.command, "command"), args, cwd, env }, env);
+  return launch({ command, args, cwd, env }, env);
 }

@@ -9,7 +9,7 @@ import { ownProcessGroup, type ProcessGroup } from "./process-group.js";
 import { tempFolder } from "./temp-folder.js";
 
 const PREFIX = process.env.GATEHOUSE_CODE_SERVER ?? join(homedir(), ".cache", "gatehouse", "code-server");
-const NODE = join(PREFIX, "bin", "node");
+export const NODE = join(PREFIX, "bin", "node");
 const ENTRY = join(PREFIX, "share", "code-server", "out", "node", "entry.js");
 
 export const NO_CODE_SERVER =

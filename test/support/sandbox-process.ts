@@ -4,10 +4,13 @@ import { EventEmitter, once } from "node:events";
 import { GATEHOUSE } from "./command.js";
 import { tempFolder } from "./temp-folder.js";
 
-export async function startSandbox(folder, listen = () => {}, storage = tempFolder()) {
-  const child = fork(GATEHOUSE, ["editor"], { execArgv: [] });
+export async function startSandbox(folder, listen = () => {}, storage = tempFolder(), forkOptions = {}) {
+  const child = fork(GATEHOUSE, ["editor"], { execArgv: [], ...forkOptions });
   const events = new EventEmitter();
   child.on("message", (message) => events.emit(message.event ?? `answer ${message.id}`, message.payload ?? message));
+  child.on("exit", (code) => {
+    if (events.listenerCount("error") > 0) events.emit("error", new Error(`The sandbox ended with ${code}.`));
+  });
   listen(events);
   let lastId = 0;
   async function request(method, params = null) {
