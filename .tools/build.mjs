@@ -56,7 +56,10 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: ["sandbox/config/module-loader.ts", "sandbox/config/schema-compiler.ts"],
+    entryPoints: {
+      "module-loader": "sandbox/runtime/modules/module-loader.ts",
+      "schema-compiler": "sandbox/config/schema-compiler.ts",
+    },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     banner: { js: bundleUrl },

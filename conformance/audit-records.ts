@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { protectedBody } from "../sandbox/audit/entry.js";
 import { sha256Hex } from "../sandbox/intent/canonical.js";
-import type { Json, JsonObject } from "../sandbox/intent/json.js";
+import type { Json, JsonObject } from "../sandbox/util/json.js";
 import { type Outcome, checkCase, compareBytes, jsonObject, nameOf, resembles } from "./outcome.js";
 
 const recordSchema = z.object({ protected_body: jsonObject, canonical_json: z.string(), event_hash: z.string() });

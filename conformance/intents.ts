@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { intentCanonical } from "../sandbox/intent/canonical.js";
 import { hashIntent } from "../sandbox/intent/intent.js";
-import { type Json, type JsonObject, isJsonObject, own } from "../sandbox/intent/json.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../sandbox/util/json.js";
 import {
   type Outcome,
   type Problem,

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { jcs } from "../sandbox/intent/canonical.js";
-import { messageOf } from "../sandbox/intent/text.js";
+import { messageOf } from "../sandbox/util/text.js";
 import { type Outcome, type Problem, compareBytes } from "./outcome.js";
 import { parseJson } from "./parse-json.js";
 

@@ -1,6 +1,6 @@
 // Agent-Safe's MCP vector: the way from a `tools/call` and a tool binding to an intent.
 import * as z from "zod";
-import type { JsonObject } from "../sandbox/intent/json.js";
+import type { JsonObject } from "../sandbox/util/json.js";
 import { bindInside, requestSchema } from "./inside.js";
 import { compareIntent } from "./intents.js";
 import { type Outcome, type Problem, checkCase, compareValues, jsonObject } from "./outcome.js";

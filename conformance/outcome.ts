@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { jcs } from "../sandbox/intent/canonical.js";
-import { type JsonObject, isJsonObject } from "../sandbox/intent/json.js";
-import { messageOf } from "../sandbox/intent/text.js";
+import { type JsonObject, isJsonObject } from "../sandbox/util/json.js";
+import { messageOf } from "../sandbox/util/text.js";
 
 /** In the order in which they are reported. */
 export const KINDS = [

@@ -1,6 +1,6 @@
 // The envelope of our own vectors: a kind, one setup, and its cases.
 import * as z from "zod";
-import { type JsonObject, isJsonObject } from "../sandbox/intent/json.js";
+import { type JsonObject, isJsonObject } from "../sandbox/util/json.js";
 import { bindingCaseSchema, checkBinding } from "./bindings.js";
 import { checkDenial, denialCaseSchema } from "./denials.js";
 import { type Kind, type Outcome, type Problem, checkCase, nameOf, shapeProblems } from "./outcome.js";

@@ -1,8 +1,8 @@
 // Finds the vectors under a folder by their shape, and checks each.
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { isJsonObject } from "../sandbox/intent/json.js";
-import { messageOf } from "../sandbox/intent/text.js";
+import { isJsonObject } from "../sandbox/util/json.js";
+import { messageOf } from "../sandbox/util/text.js";
 import { checkAuditRecords, isAuditVector } from "./audit-records.js";
 import { checkIntents, isIntentVector } from "./intents.js";
 import { checkPair, pairOf } from "./jcs-pairs.js";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Binding } from "../sandbox/gate/policy.js";
 import type { ArgumentsSchema } from "../sandbox/guard/arguments.js";
-import { originTagSchema } from "../sandbox/host/origin.js";
+import { originTagSchema } from "../sandbox/origins/origin.js";
 import { jsonObject } from "./outcome.js";
 
 const ARGUMENT_TYPES = { string: z.string(), number: z.number(), boolean: z.boolean(), object: jsonObject };

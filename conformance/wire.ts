@@ -1,12 +1,13 @@
 // A request's way from outside: as JSON-RPC text, through a connection, into a real gate.
 import { Gate } from "../sandbox/gate/gate.js";
 import type { DenialForm, Policy } from "../sandbox/gate/policy.js";
-import type { CallRecord } from "../sandbox/gate/record.js";
-import { type Tool, textResult } from "../sandbox/gate/tool.js";
+import type { Tool } from "../sandbox/gate/tool.js";
 import { HostKey } from "../sandbox/host/stamps.js";
-import type { JsonObject } from "../sandbox/intent/json.js";
 import { DEFAULT_ARGUMENT_LIMITS } from "../sandbox/intent/limits.js";
-import { Connection } from "../sandbox/mcp/connection.js";
+import { Connection } from "../sandbox/mcp/server/connection.js";
+import { textResult } from "../sandbox/record/answer.js";
+import type { CallRecord } from "../sandbox/record/record.js";
+import type { JsonObject } from "../sandbox/util/json.js";
 import { type Setup, bindingOf } from "./setup.js";
 
 export interface Exchange {
@@ -54,7 +55,7 @@ export async function sendOverWire(
     () => {},
   );
   try {
-    for (const request of requests) exchange.response = await connection.door.receive(request);
+    for (const request of requests) exchange.response = await connection.transport.receive(request);
     return exchange;
   } finally {
     await connection.close();

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { CallRow } from "../sandbox/gate/row.js";
+import type { CallRow } from "../sandbox/record/row.js";
 import type { Logs } from "./logs.js";
 import { plainText, showError } from "./notify.js";
 import type { Sandbox } from "./sandbox.js";

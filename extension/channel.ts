@@ -7,7 +7,7 @@ import {
   REQUESTS,
   type Result,
   fromSandboxSchema,
-} from "../sandbox/cli/editor/protocol.js";
+} from "../sandbox/editor/protocol.js";
 import { SandboxError } from "./sandbox-error.js";
 
 interface Waiting {

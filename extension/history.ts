@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { HistoryEntry, LogHealth, LogSource } from "../sandbox/cli/editor/protocol.js";
-import type { CallRecord } from "../sandbox/gate/record.js";
-import type { CallRow } from "../sandbox/gate/row.js";
+import type { HistoryEntry, LogHealth, LogSource } from "../sandbox/editor/protocol.js";
+import type { CallRecord } from "../sandbox/record/record.js";
+import type { CallRow } from "../sandbox/record/row.js";
 import type { Sandbox } from "./sandbox.js";
 
 const MAX_EARLIER_CALLS = 2000;
@@ -118,7 +118,7 @@ export class History {
   async #abandonPending(): Promise<void> {
     const underWay = this.rows().filter(({ pending }) => pending);
     const { abandoned } = await import("../sandbox/audit/reader.js");
-    const { historyEntryOf } = await import("../sandbox/cli/editor/history-entry.js");
+    const { historyEntryOf } = await import("../sandbox/editor/history-entry.js");
     for (const row of underWay) {
       const record = await this.record(row.id);
       // A restarted sandbox may have sent a newer row meanwhile.

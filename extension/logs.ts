@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { CallRow } from "../sandbox/gate/row.js";
-import type { JsonObject } from "../sandbox/intent/json.js";
+import type { CallRow } from "../sandbox/record/row.js";
+import type { JsonObject } from "../sandbox/util/json.js";
 import { History } from "./history.js";
 import type { CallAction, LogStatus } from "./panel/messages.js";
 import type { Sandbox } from "./sandbox.js";

@@ -1,9 +1,12 @@
 // Wires the extension together. Nothing is started or read until a view or a command needs it.
 // What needs a package (zod, YAML, Ajv, CEL) is reached by `import()`, so that activation evaluates none.
 import * as vscode from "vscode";
-import type { CallRow } from "../sandbox/gate/row.js";
+import type { CallRow } from "../sandbox/record/row.js";
 import { registerApprovalNotice } from "./approval-notice.js";
 import { auditCommands } from "./audit-commands.js";
+import { registerConfigWatcher } from "./config-watcher.js";
+import { debugCommands, registerDebugger } from "./debug/register.js";
+import { registerLanguage } from "./language/register.js";
 import { liveCommands } from "./live/commands.js";
 import { registerMcpProvider } from "./live/mcp-provider.js";
 import { Logs } from "./logs.js";
@@ -12,15 +15,12 @@ import { showError } from "./notify.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { Replays } from "./replays.js";
 import { Sandbox } from "./sandbox.js";
+import { createStarterFiles } from "./starter.js";
+import { registerTesting } from "./testing/register.js";
 import { CallsView } from "./views/calls.js";
 import { registerScenariosTree } from "./views/scenarios-tree.js";
 import { registerStatusBar } from "./views/status-bar.js";
 import { registerToolsTree } from "./views/tools-tree.js";
-import { registerConfigWatcher } from "./config-watcher.js";
-import { registerLanguage } from "./language/register.js";
-import { createStarterFiles } from "./starter.js";
-import { registerTesting } from "./testing/register.js";
-import { debugCommands, registerDebugger } from "./debug/register.js";
 import { workshopCommands } from "./workshop/commands.js";
 
 /** What other extensions, and the tests, can read. */

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Place } from "../sandbox/gate/record.js";
-import { clip, messageOf, visible } from "../sandbox/intent/text.js";
+import type { Place } from "../sandbox/record/record.js";
+import { clip, messageOf, visible } from "../sandbox/util/text.js";
 import { SandboxError } from "./sandbox-error.js";
 import { openPlace } from "./workspace.js";
 

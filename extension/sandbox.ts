@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as vscode from "vscode";
-import type { EventName, Method, Params, Payload, Result } from "../sandbox/cli/editor/protocol.js";
-import { messageOf, visible } from "../sandbox/intent/text.js";
+import type { EventName, Method, Params, Payload, Result } from "../sandbox/editor/protocol.js";
+import { messageOf, visible } from "../sandbox/util/text.js";
 import type { Channel } from "./channel.js";
 import { isAuditOnly } from "./live/mode.js";
 import type { SandboxStatus } from "./panel/messages.js";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { isScenarioFile } from "../sandbox/config/locate.js";
-import { scenarioOf } from "../sandbox/replay/recorded/save-turn.js";
+import { scenarioOf } from "../sandbox/history/save-turn.js";
 import type { History } from "./history.js";
 import { workspaceFolder } from "./workspace.js";
 

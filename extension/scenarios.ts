@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { scenarioName } from "../sandbox/config/locate.js";
-import { unlessBroken } from "../sandbox/config/problem.js";
-import { loadScenario, hasExpectations } from "../sandbox/config/scenario.js";
-import { messageOf } from "../sandbox/intent/text.js";
-import { builtInScenarios } from "../sandbox/replay/select.js";
+import { loadScenario, hasExpectations } from "../sandbox/scenario/scenario.js";
+import { builtInScenarios } from "../sandbox/scenario/select.js";
+import { messageOf } from "../sandbox/util/text.js";
+import { unlessBroken } from "../sandbox/yaml/problem.js";
 import { SCENARIO_GLOB, asEditorPath, positionOf } from "./workspace.js";
 
 export interface ListedScenario {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Place } from "../sandbox/gate/record.js";
+import type { Place } from "../sandbox/record/record.js";
 
 export const CONFIG_GLOB = "**/gatehouse.{yaml,yml}";
 export const SCENARIO_GLOB = "**/*.scenario.{yaml,yml}";

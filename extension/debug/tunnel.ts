@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import * as z from "zod";
-import { callRecordSchema } from "../../sandbox/gate/record.js";
-import { messageOf } from "../../sandbox/intent/text.js";
+import { callRecordSchema } from "../../sandbox/record/record.js";
+import { messageOf } from "../../sandbox/util/text.js";
 import type { Logs } from "../logs.js";
 import type { Sandbox } from "../sandbox.js";
 import type { CallsView } from "../views/calls.js";

@@ -1,8 +1,8 @@
 // Keeps the Problems list the same as `gatehouse check` would print it, with unsaved text taken into account.
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import type { Problem } from "../../sandbox/config/problem.js";
-import { visible } from "../../sandbox/intent/text.js";
+import { visible } from "../../sandbox/util/text.js";
+import type { Problem } from "../../sandbox/yaml/problem.js";
 import type { Sandbox } from "../sandbox.js";
 import { watchFiles } from "../workspace.js";
 import { YAML_GLOB, isYaml, rangeOf } from "./documents.js";
@@ -38,7 +38,7 @@ export function registerDiagnostics(project: Project, sandbox: Sandbox): vscode.
     vscode.workspace.onDidCloseTextDocument(touched),
     vscode.workspace.onDidChangeTextDocument(({ document }) => touched(document)),
     sandbox.on("config", (config) => {
-      project.hear(config);
+      project.update(config);
       changed();
     }),
     sandbox.onStatus(({ state }) => {

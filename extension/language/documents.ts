@@ -1,7 +1,7 @@
 // The editor's documents, as the checks read them.
 import * as vscode from "vscode";
-import type { Span } from "../../sandbox/config/problem.js";
-import { MAX_FILE_BYTES, type ReadText, readText } from "../../sandbox/config/read-text.js";
+import type { Span } from "../../sandbox/yaml/problem.js";
+import { MAX_FILE_BYTES, type ReadText, readText } from "../../sandbox/yaml/read-text.js";
 import { asEditorPath, positionOf } from "../workspace.js";
 
 // By name, since other extensions give YAML files languages of their own.

@@ -1,14 +1,14 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import type { Payload } from "../../sandbox/cli/editor/protocol.js";
-import { salvageConfig } from "../../sandbox/config/assist/salvage.js";
-import { type Survey, distinct, identityOf, survey } from "../../sandbox/config/assist/survey.js";
-import type { Knowledge } from "../../sandbox/config/assist/vocabulary.js";
-import { checkConfig } from "../../sandbox/config/check.js";
 import { type Config, loadConfig } from "../../sandbox/config/config.js";
 import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
 import { DEMO_CONFIG, findConfig, isScenarioFile } from "../../sandbox/config/locate.js";
-import { unlessBroken, type Problem } from "../../sandbox/config/problem.js";
+import type { Payload } from "../../sandbox/editor/protocol.js";
+import { checkConfig } from "../../sandbox/language/check.js";
+import { salvageConfig } from "../../sandbox/language/salvage.js";
+import { type Survey, distinct, identityOf, survey } from "../../sandbox/language/survey.js";
+import type { Knowledge } from "../../sandbox/language/vocabulary.js";
+import { unlessBroken, type Problem } from "../../sandbox/yaml/problem.js";
 import { workspaceFolder } from "../workspace.js";
 import { isYaml, readUnsaved } from "./documents.js";
 
@@ -38,7 +38,7 @@ export class Project {
     this.#survey = undefined;
   }
 
-  hear({ file, tools, provided, allAnswered, problems }: Payload<"config">): void {
+  update({ file, tools, provided, allAnswered, problems }: Payload<"config">): void {
     this.#heard = { file, provided, allAnswered };
     this.#descriptions = new Map(tools.map(({ name, description }) => [name, description]));
     // What the text alone shows is found again at each keystroke, and so goes without waiting for a save.

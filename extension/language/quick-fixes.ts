@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import type { TextEdit } from "../../sandbox/config/assist/add-entries.js";
-import { type Fix, additionFix, replacementFix } from "../../sandbox/config/assist/fixes.js";
 import type { KnownTools } from "../../sandbox/config/known-tools.js";
-import { InputError, type Problem } from "../../sandbox/config/problem.js";
+import { type Fix, additionFix, replacementFix } from "../../sandbox/language/fixes.js";
+import type { TextEdit } from "../../sandbox/yaml/add-entries.js";
+import { InputError, type Problem } from "../../sandbox/yaml/problem.js";
 import { plainText } from "../notify.js";
 import { asEditorPath } from "../workspace.js";
 import { diagnosticOf } from "./diagnostics.js";

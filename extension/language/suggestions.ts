@@ -1,8 +1,8 @@
 // Completion and hover.
 import * as vscode from "vscode";
-import { completionsAt, hoverAt } from "../../sandbox/config/assist/suggest.js";
 import { isScenarioFile } from "../../sandbox/config/locate.js";
-import { MAX_FILE_BYTES } from "../../sandbox/config/read-text.js";
+import { completionsAt, hoverAt } from "../../sandbox/language/suggest.js";
+import { MAX_FILE_BYTES } from "../../sandbox/yaml/read-text.js";
 import { plainText } from "../notify.js";
 import { YAML_FILES, rangeBetween } from "./documents.js";
 import type { Project } from "./project.js";

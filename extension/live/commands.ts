@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { DeskForm } from "../panel/messages.js";
+import type { LiveForm } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import type { CallsView } from "../views/calls.js";
 import { TreeNode } from "../views/tree.js";
@@ -7,9 +7,9 @@ import { copyClientConfiguration } from "./client-configuration.js";
 import { chooseMode } from "./mode.js";
 
 export function liveCommands(sandbox: Sandbox, calls: CallsView, log: vscode.LogOutputChannel) {
-  const opening = (form: DeskForm) => async (target?: unknown) => {
+  const opening = (form: LiveForm) => async (target?: unknown) => {
     const tool = target instanceof TreeNode ? target.id : target;
-    await Promise.all([sandbox.start(), calls.openDesk(form, typeof tool === "string" ? tool : undefined)]);
+    await Promise.all([sandbox.start(), calls.openLiveForm(form, typeof tool === "string" ? tool : undefined)]);
   };
   return {
     userSaid: opening("userSaid"),

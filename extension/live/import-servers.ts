@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Result } from "../../sandbox/cli/editor/protocol.js";
 import { DEMO_CONFIG, findConfig } from "../../sandbox/config/locate.js";
-import { USUAL_MCP_FILES } from "../../sandbox/config/mcp-json.js";
+import type { Result } from "../../sandbox/editor/protocol.js";
+import { USUAL_MCP_FILES } from "../../sandbox/import/mcp-json.js";
 import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";

@@ -17,7 +17,7 @@ export function registerMcpProvider(sandbox: Sandbox): vscode.Disposable {
   });
 }
 
-/** Starts the sandbox and opens its HTTP door, if need be. */
+/** Starts the sandbox and opens its HTTP endpoint, if need be. */
 export async function addressOf(sandbox: Sandbox): Promise<{ url: string; headers: Record<string, string> }> {
   const { url, token } = await sandbox.request("endpoint", null);
   return { url, headers: { Authorization: `Bearer ${token}` } };

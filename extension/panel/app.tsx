@@ -1,9 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { DeskBar } from "./desk/desk-bar.js";
-import { ModeBar } from "./desk/mode-bar.js";
 import { DetailPane } from "./detail/detail-pane.js";
 import { CallList } from "./list/call-list.js";
 import { FilterBar } from "./list/filter-bar.js";
+import { ControlsBar } from "./live/controls-bar.js";
+import { ModeBar } from "./live/mode-bar.js";
 import { LogBar } from "./log-bar.js";
 import { asksForApproval, isUnresolved } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
@@ -30,7 +30,7 @@ export function App({ model }: { model: PanelModel }) {
       {model.log.source === "workspace" && (
         <>
           <ModeBar status={model.status} />
-          <DeskBar desk={model.desk} />
+          <ControlsBar controls={model.controls} />
         </>
       )}
       <VerdictChanges model={model} />

@@ -1,12 +1,12 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
-import type { ToolSummary } from "../../sandbox/cli/editor/protocol.js";
-import type { Flow } from "../../sandbox/gate/flow.js";
-import type { CallRecord, Place, Step } from "../../sandbox/gate/record.js";
-import type { CallRow } from "../../sandbox/gate/row.js";
-import type { SourceText } from "../../sandbox/gate/source-text.js";
-import type { JsonObject } from "../../sandbox/intent/json.js";
-import type { VerdictChange } from "../../sandbox/replay/recorded/verdict-change.js";
+import type { ToolSummary } from "../../sandbox/editor/protocol.js";
+import type { VerdictChange } from "../../sandbox/history/verdict-change.js";
+import type { Flow } from "../../sandbox/record/flow.js";
+import type { CallRecord, Place, Check } from "../../sandbox/record/record.js";
+import type { CallRow } from "../../sandbox/record/row.js";
+import type { SourceText } from "../../sandbox/record/source-text.js";
+import type { JsonObject } from "../../sandbox/util/json.js";
 
 export interface SandboxStatus {
   state: "stopped" | "starting" | "running" | "crashed";
@@ -16,18 +16,18 @@ export interface SandboxStatus {
   auditOnly?: boolean;
 }
 
-export type DeskTool = Pick<ToolSummary, "name" | "description" | "inputSchema" | "definitionChange">;
+export type LiveTool = Pick<ToolSummary, "name" | "description" | "inputSchema" | "definitionChange">;
 
 /** The live gate, as a person can act on it. Empty while the sandbox is not running. */
-export interface Desk {
-  tools: DeskTool[];
+export interface LiveState {
+  tools: LiveTool[];
   /** `userSaid` is the last message that was given for that client alone, if none for all has followed. */
   clients: { id: string; label: string; userSaid: string | null }[];
   /** The message for all clients, which those that connect later get too. */
   userSaid: string | null;
 }
 
-export type DeskForm = "userSaid" | "callTool" | "definition";
+export type LiveForm = "userSaid" | "callTool" | "definition";
 
 /** The log whose calls are shown. */
 export interface LogStatus {
@@ -74,11 +74,11 @@ export type ToPanel =
   | { type: "refused"; id: string; reason: string }
   | { type: "log"; log: LogStatus }
   /** Select this call, mark its check and scroll to it, unless the person is deciding on another. */
-  | { type: "reveal"; id: string; check?: Step["name"] }
+  | { type: "reveal"; id: string; check?: Check["name"] }
   /** Null takes the list away. */
   | { type: "rejudged"; rejudging: Rejudging | null }
-  | { type: "desk"; desk: Desk }
-  | { type: "openDesk"; form: DeskForm; tool?: string }
+  | { type: "live"; live: LiveState }
+  | { type: "openLiveForm"; form: LiveForm; tool?: string }
   | { type: "status"; status: SandboxStatus };
 
 export type FromPanel =
@@ -92,7 +92,7 @@ export type FromPanel =
   | { type: "saveTurn"; id: string }
   | { type: "act"; id: string; action: CallAction }
   /** With no client it is for all. */
-  | { type: "hear"; userSaid: string; clientId: string | null }
+  | { type: "userSaid"; userSaid: string; clientId: string | null }
   | { type: "callTool"; tool: string; arguments: JsonObject }
   /** `definition` is the one that is shown, so that a later change is not accepted unseen. */
   | { type: "acceptDefinition"; tool: string; definition: JsonObject }

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import type { VerdictChange } from "../../sandbox/replay/recorded/verdict-change.js";
+import type { VerdictChange } from "../../sandbox/history/verdict-change.js";
 import type { Rejudging } from "./messages.js";
 import { Badge } from "./parts/badges.js";
 import { VERDICTS } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
-import { IconButton } from "./parts/icon-button.js";
 import { Icon } from "./parts/icon.js";
+import { IconButton } from "./parts/icon-button.js";
 import { PlaceLink } from "./parts/place-link.js";
 import { LongList } from "./parts/show-more.js";
 import { Text } from "./parts/text.js";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import type { Place } from "../../sandbox/gate/record.js";
-import { messageOf, visible } from "../../sandbox/intent/text.js";
-import { SandboxError } from "../sandbox-error.js";
+import type { Place } from "../../sandbox/record/record.js";
+import { messageOf, visible } from "../../sandbox/util/text.js";
 import type { Sandbox } from "../sandbox.js";
+import { SandboxError } from "../sandbox-error.js";
 import { expectsNothing } from "../scenarios.js";
 import { positionOf } from "../workspace.js";
 

@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import type { Step } from "../../sandbox/gate/record.js";
-import type { CallRow } from "../../sandbox/gate/row.js";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
-import { type JsonObject, own } from "../../sandbox/intent/json.js";
-import { messageOf } from "../../sandbox/intent/text.js";
-import { LiveDesk } from "../live/desk.js";
+import type { Check } from "../../sandbox/record/record.js";
+import type { CallRow } from "../../sandbox/record/row.js";
+import { type JsonObject, own } from "../../sandbox/util/json.js";
+import { messageOf } from "../../sandbox/util/text.js";
+import { LiveControls } from "../live/controls.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
-import type { FromPanel, Rejudging, ToPanel, DeskForm } from "../panel/messages.js";
+import type { FromPanel, Rejudging, ToPanel, LiveForm } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import { openPlace } from "../workspace.js";
 import { loadPage } from "./page.js";
@@ -25,7 +25,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
   readonly #extensionUri: vscode.Uri;
   readonly #sandbox: Sandbox;
   readonly #logs: Logs;
-  readonly #desk: LiveDesk;
+  readonly #controls: LiveControls;
   readonly #visible = new Set<Host>();
   readonly #appeared = new vscode.EventEmitter<void>();
   /** Those that have said `ready` and have been visible since. */
@@ -43,8 +43,8 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     this.#extensionUri = extensionUri;
     this.#sandbox = sandbox;
     this.#logs = logs;
-    this.#desk = new LiveDesk(sandbox);
-    this.#desk.onChange((desk) => this.#broadcast({ type: "desk", desk }));
+    this.#controls = new LiveControls(sandbox);
+    this.#controls.onChange((live) => this.#broadcast({ type: "live", live }));
     sandbox.onStatus((status) => this.#broadcast({ type: "status", status }));
     logs.onChange((change) => {
       if (change === "reset") {
@@ -111,15 +111,15 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     });
   }
 
-  reveal(callId: string, check?: Step["name"]): void {
+  reveal(callId: string, check?: Check["name"]): void {
     this.#pointOut({ type: "reveal", id: callId, check });
   }
 
   /** Opens one of the forms that act on the live gate. */
-  async openDesk(form: DeskForm, tool?: string): Promise<void> {
+  async openLiveForm(form: LiveForm, tool?: string): Promise<void> {
     this.#logs.close();
     await this.show();
-    this.#pointOut({ type: "openDesk", form, tool });
+    this.#pointOut({ type: "openLiveForm", form, tool });
     if (this.#tab?.visible) this.#tab.reveal();
     else this.#view?.show();
   }
@@ -184,7 +184,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
         return post(host, { type: "detail", id: message.id, detail });
       }
       case "loadSources": {
-        const { sourceTextOf } = await import("../../sandbox/gate/source-text.js");
+        const { sourceTextOf } = await import("../../sandbox/record/source-text.js");
         const { id, argument } = message;
         // With no sources the panel keeps to the excerpts, and says so.
         const records = await this.#logs.shown.recordsUpTo(id).catch(() => []);
@@ -193,7 +193,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
         return post(host, { type: "sources", id, argument, sources });
       }
       case "loadFlow": {
-        const { flowOf } = await import("../../sandbox/gate/flow.js");
+        const { flowOf } = await import("../../sandbox/record/flow.js");
         const flow = await this.#logs.shown.recordsUpTo(message.id).then(flowOf, () => null);
         return post(host, { type: "flow", id: message.id, flow });
       }
@@ -207,12 +207,12 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });
       }
-      case "hear":
-        return this.#desk.hear(message.userSaid, message.clientId);
+      case "userSaid":
+        return this.#controls.tellUserSaid(message.userSaid, message.clientId);
       case "callTool":
-        return this.reveal(await this.#desk.callTool(message.tool, message.arguments));
+        return this.reveal(await this.#controls.callTool(message.tool, message.arguments));
       case "acceptDefinition":
-        return this.#desk.acceptDefinition(message.tool, message.definition);
+        return this.#controls.acceptDefinition(message.tool, message.definition);
       case "dismissChanges":
         return this.#setRejudging(null);
       case "copy":
@@ -225,7 +225,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
           return vscode.commands.executeCommand("workbench.panel.markers.view.focus");
         return vscode.commands.executeCommand(
           `gatehouse.${message.command}`,
-          message.command === "replay" ? (await import("../../sandbox/replay/select.js")).FIRST_STORY : undefined,
+          message.command === "replay" ? (await import("../../sandbox/scenario/select.js")).FIRST_STORY : undefined,
         );
     }
   }
@@ -253,7 +253,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     post(host, { type: "reset" });
     post(host, { type: "status", status: this.#sandbox.status });
     post(host, { type: "log", log: this.#logs.status });
-    post(host, { type: "desk", desk: this.#desk.state });
+    post(host, { type: "live", live: this.#controls.state });
     for (const message of rowMessages(this.#logs.shown.rows())) post(host, message);
     if (this.#logs.shown === this.#logs.workspace) post(host, { type: "rejudged", rejudging: this.#rejudging });
   }

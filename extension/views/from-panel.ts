@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { callActionSchema } from "../../sandbox/cli/editor/protocol.js";
-import { placeSchema } from "../../sandbox/gate/record.js";
-import { type JsonObject, isJsonObject } from "../../sandbox/intent/json.js";
+import { callActionSchema } from "../../sandbox/editor/protocol.js";
+import { placeSchema } from "../../sandbox/record/record.js";
+import { type JsonObject, isJsonObject } from "../../sandbox/util/json.js";
 import type { FromPanel } from "../panel/messages.js";
 
 const jsonObject = z.custom<JsonObject>(isJsonObject);
@@ -16,7 +16,7 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
   z.object({ type: z.literal("resend"), id: z.string(), arguments: jsonObject }),
   z.object({ type: z.literal("saveTurn"), id: z.string() }),
   z.object({ type: z.literal("act"), id: z.string(), action: callActionSchema }),
-  z.object({ type: z.literal("hear"), userSaid: z.string(), clientId: z.string().nullable() }),
+  z.object({ type: z.literal("userSaid"), userSaid: z.string(), clientId: z.string().nullable() }),
   z.object({ type: z.literal("callTool"), tool: z.string(), arguments: jsonObject }),
   z.object({ type: z.literal("acceptDefinition"), tool: z.string(), definition: jsonObject }),
   z.object({ type: z.literal("dismissChanges") }),

@@ -1,4 +1,4 @@
-import type { CallRow } from "../../sandbox/gate/row.js";
+import type { CallRow } from "../../sandbox/record/row.js";
 
 /** More than a panel shows at once. */
 const BURST_ROWS = 50;

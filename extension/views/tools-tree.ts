@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { ToolSummary, ServerSummary } from "../../sandbox/cli/editor/protocol.js";
-import type { Place } from "../../sandbox/gate/record.js";
+import type { ToolSummary, ServerSummary } from "../../sandbox/editor/protocol.js";
+import type { Place } from "../../sandbox/record/record.js";
 import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";

@@ -13,8 +13,8 @@ export function workshopCommands(
   let tab: WorkshopTab | undefined;
 
   async function fileOf(target: unknown): Promise<string | undefined> {
-    const { FIRST_STORY } = await import("../../sandbox/replay/select.js");
-    return !target && tab ? tab.director.stage.opened : scenarioFileOf(target ?? FIRST_STORY);
+    const { FIRST_STORY } = await import("../../sandbox/scenario/select.js");
+    return !target && tab ? tab.director.state.opened : scenarioFileOf(target ?? FIRST_STORY);
   }
 
   async function tabIn(panel: () => vscode.WebviewPanel): Promise<WorkshopTab> {
@@ -44,8 +44,8 @@ export function workshopCommands(
     async exportReport(target) {
       const { exportPage } = await import("./export-page.js");
       const file = await fileOf(target);
-      const stage = tab?.director.stage;
-      if (file !== undefined) await exportPage(sandbox, file, stage?.opened === file ? stage.setup : undefined);
+      const state = tab?.director.state;
+      if (file !== undefined) await exportPage(sandbox, file, state?.opened === file ? state.setup : undefined);
     },
   };
 }

@@ -1,69 +1,65 @@
-import { lockSchema } from "../../sandbox/gate/record.js";
-import { messageOf } from "../../sandbox/intent/text.js";
-import {
-  AS_WRITTEN,
-  type Lesson,
-  type LockTable,
-  type Setup,
-  setupSchema,
-} from "../../sandbox/replay/workshop/lesson.js";
-import type { Locks, Stage, SwitchName } from "../panel/workshop/messages.js";
+import { switchableCheckSchema } from "../../sandbox/record/record.js";
+import { messageOf } from "../../sandbox/util/text.js";
+import { AS_WRITTEN, type Lesson, type CheckTable, type Setup, setupSchema } from "../../sandbox/workshop/lesson.js";
+import type { CheckRows, WorkshopState, SwitchName } from "../panel/workshop/messages.js";
 
 export interface Player {
   /** Their ids are their files. */
-  scenarios(): Promise<Stage["scenarios"]>;
+  scenarios(): Promise<WorkshopState["scenarios"]>;
   lesson(file: string, setup: Setup): Promise<Lesson>;
-  lockTable(file: string): Promise<LockTable>;
+  checkTable(file: string): Promise<CheckTable>;
 }
 
-/** Keeps the stage, and replays it when something changes. Only the answer to the latest request counts. */
+/** Keeps the state, and replays it when something changes. Only the answer to the latest request counts. */
 export class Director {
   readonly #player: Player;
-  readonly #onChange: (stage: Stage) => void;
-  #stage: Stage = {
+  readonly #onChange: (state: WorkshopState) => void;
+  #state: WorkshopState = {
     scenarios: [],
     opened: "",
     setup: AS_WRITTEN,
     lesson: null,
     problem: null,
     playing: false,
-    locks: null,
+    checks: null,
   };
   #plays = 0;
   #tables = 0;
-  #wantsLocks = false;
+  #wantsCheckTable = false;
 
-  constructor(player: Player, onChange: (stage: Stage) => void) {
+  constructor(player: Player, onChange: (state: WorkshopState) => void) {
     this.#player = player;
     this.#onChange = onChange;
   }
 
-  get stage(): Stage {
-    return this.#stage;
+  get state(): WorkshopState {
+    return this.#state;
   }
 
   /** The scenario that is open already keeps its switches and edits. */
   async open(file: string): Promise<void> {
-    if (file !== this.#stage.opened)
-      this.#stage = { ...this.#stage, opened: file, setup: AS_WRITTEN, lesson: null, problem: null };
-    await Promise.all([this.#play(this.#stage.setup), this.#list()]);
+    if (file !== this.#state.opened)
+      this.#state = { ...this.#state, opened: file, setup: AS_WRITTEN, lesson: null, problem: null };
+    await Promise.all([this.#play(this.#state.setup), this.#list()]);
   }
 
   /** Opens a scenario as it was left. */
   restore(file: string, setup: Setup): Promise<void> {
-    this.#stage = { ...this.#stage, opened: file, setup };
+    this.#state = { ...this.#state, opened: file, setup };
     return this.open(file);
   }
 
   flip(name: SwitchName): Promise<void> {
-    const { setup } = this.#stage;
+    const { setup } = this.#state;
     if (name === "attestsAll") return this.#play({ ...setup, attestsAll: !setup.attestsAll });
-    const locksOff = lockSchema.options.filter((lock) => setup.locksOff.includes(lock) !== (lock === name));
+    const locksOff = switchableCheckSchema.options.filter(
+      (check) => setup.locksOff.includes(check) !== (check === name),
+    );
     return this.#play({ ...setup, locksOff });
   }
 
   edit(edits: Setup["edits"]): Promise<void> {
-    return this.#play({ ...this.#stage.setup, edits });
+    return this.#play({ ...this.#state.setup, edits });
   }
 
   reset(): Promise<void> {
@@ -72,24 +68,24 @@ export class Director {
 
   /** After a file has changed. */
   async refresh(): Promise<void> {
-    await this.open(this.#stage.opened);
-    if (this.#wantsLocks) await this.loadLocks();
+    await this.open(this.#state.opened);
+    if (this.#wantsCheckTable) await this.loadCheckTable();
   }
 
-  async loadLocks(): Promise<void> {
-    this.#wantsLocks = true;
+  async loadCheckTable(): Promise<void> {
+    this.#wantsCheckTable = true;
     const request = ++this.#tables;
-    const locks: Locks = { rows: [], leftOut: [] };
+    const checks: CheckRows = { rows: [], leftOut: [] };
     // One at a time, so that a switch never waits behind the whole table.
     for (const { id, title } of await this.#player.scenarios()) {
       const { rows, leftOut } = await this.#player
-        .lockTable(id)
+        .checkTable(id)
         .catch((error: unknown) => ({ rows: [], leftOut: [{ name: title, why: messageOf(error) }] }));
       if (request !== this.#tables) return;
-      locks.rows.push(...rows.map((row) => ({ ...row, id })));
-      locks.leftOut.push(...leftOut);
+      checks.rows.push(...rows.map((row) => ({ ...row, id })));
+      checks.leftOut.push(...leftOut);
     }
-    this.#set({ locks });
+    this.#set({ checks });
   }
 
   async #list(): Promise<void> {
@@ -101,16 +97,16 @@ export class Director {
     if (mistake) return this.#set({ problem: mistake.message });
     const request = ++this.#plays;
     this.#set({ setup, playing: true });
-    const outcome = await this.#player.lesson(this.#stage.opened, setup).then(
+    const outcome = await this.#player.lesson(this.#state.opened, setup).then(
       (lesson) => ({ lesson, problem: null }),
       // The switches go back to those of the replay that is still shown.
-      (error: unknown) => ({ setup: this.#stage.lesson?.setup ?? AS_WRITTEN, problem: messageOf(error) }),
+      (error: unknown) => ({ setup: this.#state.lesson?.setup ?? AS_WRITTEN, problem: messageOf(error) }),
     );
     if (request === this.#plays) this.#set({ ...outcome, playing: false });
   }
 
-  #set(change: Partial<Stage>): void {
-    this.#stage = { ...this.#stage, ...change };
-    this.#onChange(this.#stage);
+  #set(change: Partial<WorkshopState>): void {
+    this.#state = { ...this.#state, ...change };
+    this.#onChange(this.#state);
   }
 }

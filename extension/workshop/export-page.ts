@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { scenarioName } from "../../sandbox/config/locate.js";
-import { AS_WRITTEN } from "../../sandbox/replay/workshop/lesson.js";
+import { AS_WRITTEN } from "../../sandbox/workshop/lesson.js";
 import { plainText } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { listScenarios } from "../scenarios.js";

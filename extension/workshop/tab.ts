@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import * as z from "zod";
-import { setupSchema } from "../../sandbox/replay/workshop/lesson.js";
 import { scenarioName } from "../../sandbox/config/locate.js";
+import { setupSchema } from "../../sandbox/workshop/lesson.js";
 import { showError } from "../notify.js";
-import type { FromWorkshop, Stage, ToWorkshop } from "../panel/workshop/messages.js";
+import type { FromWorkshop, WorkshopState, ToWorkshop } from "../panel/workshop/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import { watchScenarios } from "../scenario-watcher.js";
 import { listScenarios } from "../scenarios.js";
@@ -18,7 +18,7 @@ const keptSchema = z.object({ opened: z.string(), setup: setupSchema, presenting
 /** One save is told by the editor, the disk and the sandbox. */
 const SETTLE_MS = 200;
 
-/** The workshop's editor tab. While it is hidden its page is gone, and the director's stage rebuilds it. */
+/** The workshop's editor tab. While it is hidden its page is gone, and the director's state rebuilds it. */
 export class WorkshopTab {
   readonly director: Director;
   readonly #panel: vscode.WebviewPanel;
@@ -40,11 +40,11 @@ export class WorkshopTab {
       {
         scenarios: () => this.#choices(),
         lesson: (file, setup) => sandbox.request("lesson", { file, setup }, null),
-        lockTable: (file) => sandbox.request("lockTable", { files: [file] }, null),
+        checkTable: (file) => sandbox.request("checkTable", { files: [file] }, null),
       },
-      (stage) => {
+      (state) => {
         this.#keep();
-        this.#post({ type: "stage", stage });
+        this.#post({ type: "state", state });
       },
     );
     panel.iconPath = vscode.Uri.joinPath(extensionUri, "extension/media/icon.png");
@@ -60,7 +60,7 @@ export class WorkshopTab {
       }),
       panel.onDidChangeViewState(() => (this.#isListening &&= panel.visible)),
       watchScenarios(
-        () => this.director.stage.scenarios.map(({ id }) => id),
+        () => this.director.state.scenarios.map(({ id }) => id),
         () => this.#refreshSoon(),
       ),
       sandbox.on("config", () => this.#refreshSoon()),
@@ -94,7 +94,7 @@ export class WorkshopTab {
   }
 
   #keep(): void {
-    const { opened, setup } = this.director.stage;
+    const { opened, setup } = this.director.state;
     void this.#kept.update(KEPT_AS, { opened, setup, presenting: this.#hasWindow });
   }
 
@@ -111,9 +111,9 @@ export class WorkshopTab {
       case "ready":
         this.#isListening = true;
         this.#sendAwaitedShow();
-        return this.#post({ type: "stage", stage: director.stage });
+        return this.#post({ type: "state", state: director.state });
       case "choose":
-        return director.stage.scenarios.some(({ id }) => id === message.id) && director.open(message.id);
+        return director.state.scenarios.some(({ id }) => id === message.id) && director.open(message.id);
       case "flip":
         // It completes a step of the walkthrough.
         void vscode.commands.executeCommand("setContext", "gatehouse.hasFlippedSwitch", true);
@@ -122,8 +122,8 @@ export class WorkshopTab {
         return director.edit(message.edits);
       case "reset":
         return director.reset();
-      case "loadLocks":
-        return director.loadLocks();
+      case "loadCheckTable":
+        return director.loadCheckTable();
       case "present":
         return vscode.commands.executeCommand("gatehouse.present");
       case "stopPresenting":
@@ -137,14 +137,14 @@ export class WorkshopTab {
     }
   }
 
-  async #choices(): Promise<Stage["scenarios"]> {
+  async #choices(): Promise<WorkshopState["scenarios"]> {
     const listed = (await listScenarios()).map(({ file, name, title, builtIn }) => ({
       id: file,
       name,
       title,
       group: builtIn ? "Built in" : "Workspace",
     }));
-    const { opened } = this.director.stage;
+    const { opened } = this.director.state;
     if (listed.some(({ id }) => id === opened)) return listed;
     return [{ id: opened, name: scenarioName(opened), title: scenarioName(opened), group: null }, ...listed];
   }

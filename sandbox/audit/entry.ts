@@ -1,9 +1,9 @@
 // One line of the audit log: a SEP-3004 record that commits to the call record beside it.
 import { randomUUID } from "node:crypto";
-import type { CallRecord } from "../gate/record.js";
 import { jcs, sha256Hex, sha256Tag } from "../intent/canonical.js";
-import { clip, visible } from "../intent/text.js";
-import { isoTime } from "../intent/time.js";
+import type { CallRecord } from "../record/record.js";
+import { clip, visible } from "../util/text.js";
+import { isoTime } from "../util/time.js";
 
 export const AUDIT_VERSION = 1;
 export const POLICY_SCOPE = "gatehouse/";

@@ -11,7 +11,7 @@ import {
   writevSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import type { CallRecord } from "../gate/record.js";
+import type { CallRecord } from "../record/record.js";
 import { auditLine } from "./entry.js";
 import { lockForWriting } from "./lock.js";
 import { AuditReader, type ChainState, type Extent, abandoned } from "./reader.js";

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import * as z from "zod";
-import { type CallRecord, callRecordSchema } from "../gate/record.js";
-import { isJsonObject } from "../intent/json.js";
+import { type CallRecord, callRecordSchema } from "../record/record.js";
+import { isJsonObject } from "../util/json.js";
 import { entryProblem } from "./verify.js";
 
 const NEWLINE = 0x0a;

@@ -2,7 +2,7 @@
 // The `gatehouse` command. Each command's code is loaded only when it runs, so that `serve` starts quickly.
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { reportError } from "./report-error.js";
+import { reportError } from "../runtime/report-error.js";
 
 const BAD_INPUT = 2;
 
@@ -30,11 +30,12 @@ function portNumber(given: string): number {
 }
 
 /** Takes `--off a,b` and `--off a --off b` alike. */
-function lockNames(given: string, earlier: string[] = []): string[] {
-  const locks = ["attestation", "origins", "rules"];
+function checkNames(given: string, earlier: string[] = []): string[] {
+  const checks = ["attestation", "origins", "rules"];
   const names = [...earlier, ...given.split(",").map((name) => name.trim().toLowerCase())];
-  if (names.some((name) => !locks.includes(name))) throw new InvalidArgumentError(`The locks are ${locks.join(", ")}.`);
-  return locks.filter((lock) => names.includes(lock));
+  if (names.some((name) => !checks.includes(name)))
+    throw new InvalidArgumentError(`The checks are ${checks.join(", ")}.`);
+  return checks.filter((check) => names.includes(check));
 }
 
 command("replay", "Play scenarios through the gate.")
@@ -49,35 +50,37 @@ command("replay", "Play scenarios through the gate.")
       .conflicts("compare"),
   )
   .option(
-    "--off <locks>",
+    "--off <checks>",
     "UNSAFE, for mocks only: switch off attestation, origins or rules, with commas between",
-    lockNames,
+    checkNames,
   )
   .option("--compare", "play under audit-only, trust-receipt (UNSAFE) and enforce, side by side")
   .option("--watch", "play again whenever a scenario or its configuration changes")
-  .action(async (wanted, flags) => exitWith((await import("./replay.js")).replayCommand(wanted, flags)));
+  .action(async (wanted, flags) => exitWith((await import("./commands/replay.js")).replayCommand(wanted, flags)));
 
 command("check", "Check the configuration and scenarios, and play nothing.")
   .argument("[paths...]", "files or folders (default: the workspace's)")
-  .action(async (wanted, flags) => exitWith((await import("./check.js")).checkCommand(wanted, flags)));
+  .action(async (wanted, flags) => exitWith((await import("./commands/check.js")).checkCommand(wanted, flags)));
 
 command("init", "Write a starter configuration and one scenario. It overwrites nothing.").action(async (flags) =>
-  exitWith((await import("./init.js")).initCommand(flags)),
+  exitWith((await import("./commands/init.js")).initCommand(flags)),
 );
 
 command("import", "Add the servers of an mcp.json to the configuration, and draft a binding for each tool.")
   .argument("[file]", "the file (default: .vscode/mcp.json, .mcp.json, .cursor/mcp.json or mcp.json)")
-  .action(async (file, flags) => exitWith((await import("./import.js")).importCommand(file, flags)));
+  .action(async (file, flags) => exitWith((await import("./commands/import.js")).importCommand(file, flags)));
 
 command("pin", "Show how pinned tools' definitions have changed, or accept them.")
   .argument("[tools...]", "the tools (default: every pinned one)")
   .option("--accept", "accept the definitions that they have now")
-  .action(async (tools, flags) => exitWith((await import("./pin.js")).pinCommand(tools, flags)));
+  .action(async (tools, flags) => exitWith((await import("./commands/pin.js")).pinCommand(tools, flags)));
 
 command("conformance", "Run our conformance vectors, or those under a folder.")
   .argument("[folder]", "a folder of vectors")
   .option("--json", "print the results as one JSON document")
-  .action(async (folder, flags) => exitWith((await import("./conformance.js")).conformanceCommand(folder, flags)));
+  .action(async (folder, flags) =>
+    exitWith((await import("./commands/conformance.js")).conformanceCommand(folder, flags)),
+  );
 
 command("serve", "Run the gated MCP server, on stdio or HTTP.")
   .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 (0: any free port)", portNumber)
@@ -93,7 +96,7 @@ command("serve", "Run the gated MCP server, on stdio or HTTP.")
   .addOption(
     new Option("--denials <form>", "how a denial is sent (default: as configured)").choices(["error", "result"]),
   )
-  .action(async (flags) => exitWith((await import("./serve.js")).serveCommand(flags)));
+  .action(async (flags) => exitWith((await import("./commands/serve.js")).serveCommand(flags)));
 
 command(
   "verify",
@@ -102,11 +105,11 @@ command(
 )
   .argument("<file>", "the log")
   .option("--head <hash>", "the head hash that the log must end with")
-  .action(async (file, flags) => exitWith((await import("./audit.js")).verifyCommand(file, flags)));
+  .action(async (file, flags) => exitWith((await import("./commands/audit.js")).verifyCommand(file, flags)));
 
 program
   .command("editor", { hidden: true })
-  .action(async () => exitWith((await import("./editor/process.js")).editorCommand()));
+  .action(async () => exitWith((await import("../editor/process.js")).editorCommand()));
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,8 +1,8 @@
 import { type FSWatcher, existsSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../config/problem.js";
-import { reportError } from "./report-error.js";
+import { reportError } from "../runtime/report-error.js";
+import { InputError } from "../yaml/problem.js";
 
 // An editor's save is several events, and the file may be empty between them.
 const SETTLE_MS = 100;

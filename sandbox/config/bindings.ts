@@ -2,11 +2,11 @@
 import { compileCondition } from "../gate/condition.js";
 import type { Binding, Rule, SensitiveArgument } from "../gate/policy.js";
 import { placeholdersOf, templateProblem } from "../guard/target.js";
-import type { FieldTrust } from "../host/policy.js";
+import type { FieldTrust } from "../origins/policy.js";
+import type { Problem } from "../yaml/problem.js";
+import type { Locator, Path } from "../yaml/yaml-file.js";
 import type { BindingEntry, RuleEntry } from "./config-schema.js";
 import { compileSchema, jsonSchemaArguments } from "./json-schema.js";
-import type { Problem } from "./problem.js";
-import type { Locator, Path } from "./yaml-file.js";
 
 export interface ConfiguredBinding extends Binding {
   entry: BindingEntry;

@@ -1,7 +1,7 @@
 // The format of gatehouse.yaml. The descriptions are what an editor shows on hover.
 import * as z from "zod";
+import { jsonBlock, keyword, name, originWord, section, versionSchema } from "../yaml/shared-schemas.js";
 import { serverSchema } from "./server-schema.js";
-import { jsonBlock, keyword, name, originWord, section, versionSchema } from "./shared-schemas.js";
 
 const origins = z.array(originWord).min(1);
 

@@ -1,4 +1,4 @@
-import { scalarText } from "./assist/yaml-text.js";
+import { scalarText } from "../yaml/yaml-text.js";
 import { declaredArguments } from "./json-schema.js";
 import type { ProvidedTool } from "./known-tools.js";
 

@@ -1,10 +1,10 @@
 // Checks arguments against a JSON Schema, as other servers and `arguments:` give one.
-import type { ErrorObject } from "ajv";
 import { createRequire } from "node:module";
-import { TIME_LIMIT_MS, withinTimeLimit } from "../gate/time-limit.js";
+import type { ErrorObject } from "ajv";
 import type { ArgumentsSchema, SchemaIssue } from "../guard/arguments.js";
-import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { packageFile } from "../package-files.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { TIME_LIMIT_MS, withinTimeLimit } from "../util/time-limit.js";
 import type * as Compiler from "./schema-compiler.js";
 import { patternOf } from "./schema-pattern.js";
 

@@ -1,6 +1,6 @@
 import type { ToolDefinition } from "../gate/tool.js";
-import { type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { Mocks } from "../mocks/mocks.js";
+import { type JsonObject, isJsonObject, own } from "../util/json.js";
 import type { Config } from "./config.js";
 import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
 

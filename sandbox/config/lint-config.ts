@@ -1,15 +1,15 @@
-// What is wrong with a configuration that has the right form: names that mean nothing, and locks left open.
+// What is wrong with a configuration that has the right form: names that mean nothing, and arguments left unguarded.
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { namesTool, rulesFor } from "../gate/rules.js";
+import { namesTool, rulesFor } from "../gate/checks/rules.js";
 import { placeholdersOf } from "../guard/target.js";
-import { listOf } from "../intent/text.js";
+import { nearest, suggest } from "../util/nearest.js";
+import { listOf } from "../util/text.js";
+import type { Problem } from "../yaml/problem.js";
 import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
-import type { ConfigEntry } from "./config-schema.js";
 import type { Config } from "./config.js";
+import type { ConfigEntry } from "./config-schema.js";
 import type { KnownTools } from "./known-tools.js";
 import { DEMO_CONFIG } from "./locate.js";
-import { nearest, suggest } from "./nearest.js";
-import type { Problem } from "./problem.js";
 import { writtenSecrets } from "./servers.js";
 
 const WARNING = { severity: "warning", part: "key" } as const;

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { packageFile } from "../package-files.js";
-import { InputError, startOf } from "./problem.js";
+import { InputError, startOf } from "../yaml/problem.js";
 
 export const DEMO_CONFIG = packageFile("sandbox/demo/gatehouse.yaml");
 export const BUILT_IN_SCENARIOS = packageFile("sandbox/demo/scenarios");

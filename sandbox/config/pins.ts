@@ -2,9 +2,9 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import type { ToolDefinition } from "../gate/tool.js";
-import { messageOf } from "../intent/text.js";
-import { InputError, startOf } from "./problem.js";
-import { MAX_FILE_BYTES, readText } from "./read-text.js";
+import { messageOf } from "../util/text.js";
+import { InputError, startOf } from "../yaml/problem.js";
+import { MAX_FILE_BYTES, readText } from "../yaml/read-text.js";
 
 const PINS_VERSION = 1;
 

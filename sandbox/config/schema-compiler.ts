@@ -1,8 +1,8 @@
 // Ajv is slow to load, so it is bundled apart and loaded at the first JSON Schema.
 import { Ajv, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import type { JsonObject } from "../intent/json.js";
-import { messageOf } from "../intent/text.js";
+import type { JsonObject } from "../util/json.js";
+import { messageOf } from "../util/text.js";
 import { patternOf } from "./schema-pattern.js";
 
 // A format is an annotation, and nothing may be coerced or filled in: the tool gets what was sent.

@@ -1,6 +1,6 @@
 // An entry under `servers:`. The descriptions are what an editor shows on hover.
 import * as z from "zod";
-import { keyword, name, section } from "./shared-schemas.js";
+import { keyword, name, section } from "../yaml/shared-schemas.js";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 

@@ -1,8 +1,8 @@
 // Checks the entries under `servers:`. Nothing is started here, and no variable is read.
 import { MOCK_SERVER } from "../mocks/mocks.js";
+import type { Problem } from "../yaml/problem.js";
 import type { Written } from "./bindings.js";
-import { isSecret } from "./launch.js";
-import type { Problem } from "./problem.js";
+import { isSecret } from "./secret-values.js";
 import type { ServerEntry } from "./server-schema.js";
 
 export interface ConfiguredServer {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { packageFile } from "../package-files.js";
-import { readText } from "./read-text.js";
+import { readText } from "../yaml/read-text.js";
 
 export interface StarterFile {
   file: string;

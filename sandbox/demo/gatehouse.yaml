@@ -93,7 +93,7 @@ tools:
       customerId: [user]
 
 rules:
-  # The attestation and origin locks still apply to what a rule allows.
+  # The attestation and origin checks still apply to what a rule allows.
   - id: bound-tools
     verdict: ALLOW
 

@@ -1,6 +1,6 @@
-import { ExpiringMap } from "../guard/expiring-map.js";
 import { jcs } from "../intent/canonical.js";
 import type { Intent } from "../intent/intent.js";
+import { ExpiringMap } from "../util/expiring-map.js";
 
 /** How long a denied call can be approved, and how long that approval then lasts. */
 export const APPROVAL_LIFETIME_MS = 300_000;

@@ -1,9 +1,9 @@
 // A rule's `when`: CEL over the facts of one call.
 import { Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { Actor } from "../intent/intent.js";
-import type { JsonObject } from "../intent/json.js";
-import { messageOf } from "../intent/text.js";
-import { TIME_LIMIT_MS, withinTimeLimit } from "./time-limit.js";
+import type { JsonObject } from "../util/json.js";
+import { messageOf } from "../util/text.js";
+import { TIME_LIMIT_MS, withinTimeLimit } from "../util/time-limit.js";
 
 /** All that a rule can read. The receipt is not among it. */
 export type Facts = {

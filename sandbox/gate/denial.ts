@@ -1,11 +1,11 @@
 // How a "no" and an unknown outcome go over the wire.
 import { sha256Hex } from "../intent/canonical.js";
-import { quoteName } from "../intent/text.js";
-import type { Finding } from "./check.js";
+import { type Answer, textResult } from "../record/answer.js";
+import { REASONS } from "../record/reasons.js";
+import type { Denial, Reason, Verdict } from "../record/record.js";
+import { quoteName } from "../util/text.js";
+import type { CheckReason } from "./checks/check.js";
 import type { DenialForm } from "./policy.js";
-import { REASONS } from "./reasons.js";
-import type { Denial, Reason, Verdict } from "./record.js";
-import { type Answer, textResult } from "./tool.js";
 
 const DENIED = -32010;
 const OUTCOME_UNKNOWN = -32011;
@@ -17,7 +17,7 @@ const CLASSIFICATIONS: Record<Verdict, Denial["classification"]> = {
   ALLOW: "not_executed",
 };
 
-export type Cause = Omit<Finding, "verdict">;
+export type Cause = Omit<CheckReason, "verdict">;
 
 export interface Denied {
   callId: string;

@@ -4,25 +4,26 @@ import { claimGrant, dispatchOnce, recheckArguments } from "../guard/execute.js"
 import type { Grants } from "../guard/grants.js";
 import { resolveTarget } from "../guard/target.js";
 import { type CapturedIntent, hashIntent } from "../intent/intent.js";
-import type { JsonObject } from "../intent/json.js";
-import { clip } from "../intent/text.js";
-import { findingOf, shortHash } from "./check.js";
+import { type Answer, recordable } from "../record/answer.js";
+import type { CallRecord } from "../record/record.js";
+import type { JsonObject } from "../util/json.js";
+import { clip } from "../util/text.js";
+import { reasonFromRefusal, shortHash } from "./checks/check.js";
+import type { GateDecision } from "./decision.js";
 import type { Cause } from "./denial.js";
-import type { Dossier } from "./dossier.js";
 import type { Policy } from "./policy.js";
-import type { CallRecord } from "./record.js";
-import { type Answer, type Tool, type ToolContext, recordable } from "./tool.js";
+import type { Tool, ToolContext } from "./tool.js";
 
 /** The arguments to hand to the tool, or nothing. */
 export async function claimAndRecheck(
-  dossier: Dossier,
+  decision: GateDecision,
   { grants, policy, swapped }: { grants: Grants; policy: Policy; swapped: JsonObject | undefined },
 ): Promise<JsonObject | undefined> {
-  const { captured, binding } = dossier;
-  if (dossier.verdict !== "ALLOW" || !captured || !binding) return undefined;
+  const { captured, binding } = decision;
+  if (decision.verdict !== "ALLOW" || !captured || !binding) return undefined;
 
   const grant = grants.issue(captured);
-  const decision: Decision = {
+  const allowed: Decision = {
     verdict: "ALLOW",
     intentHash: captured.intentHash,
     dossierId: captured.intent.intent_id,
@@ -30,21 +31,21 @@ export async function claimAndRecheck(
     grant,
   };
   const presented = swapped ? withArguments(captured, swapped, binding.target) : captured;
-  dossier.grant = { id: grant.id, expiresAt: grant.expiresAt, finalized: null };
+  decision.grant = { id: grant.id, expiresAt: grant.expiresAt, finalized: null };
 
-  const claim = await claimGrant(decision, presented, grants, policy.identity);
+  const claim = await claimGrant(allowed, presented, grants, policy.identity);
   if (!claim.ok) {
     const hashes = `The grant is for ${shortHash(captured.intentHash)} and the call presented is ${shortHash(presented.intentHash)}`;
     const detail = swapped ? `${hashes}, which lands on ${presented.intent.action.resource}.` : undefined;
-    dossier.note("claim", { findings: [findingOf(claim, "BLOCK")], detail, at: binding.at });
+    decision.note("claim", { reasons: [reasonFromRefusal(claim, "BLOCK")], detail, at: binding.at });
     return undefined;
   }
-  dossier.note("claim", { detail: "The grant is for this very intent, and is now spent.", at: binding.at });
+  decision.note("claim", { detail: "The grant is for this very intent, and is now spent.", at: binding.at });
 
   const recheck = recheckArguments(presented.intent);
   if (recheck.ok)
-    dossier.note("recheck", { detail: "The arguments still have the digest that was authorized.", at: binding.at });
-  else dossier.note("recheck", { findings: [findingOf(recheck, "BLOCK")], at: binding.at });
+    decision.note("recheck", { detail: "The arguments still have the digest that was authorized.", at: binding.at });
+  else decision.note("recheck", { reasons: [reasonFromRefusal(recheck, "BLOCK")], at: binding.at });
   return recheck.ok ? recheck.arguments : undefined;
 }
 
@@ -56,18 +57,27 @@ export interface Delivery extends Omit<ToolContext, "idempotencyKey"> {
 }
 
 export async function dispatch(
-  dossier: Dossier,
+  decision: GateDecision,
   args: JsonObject,
   { tool, callId, meta, signal, onProgress, report }: Delivery,
 ): Promise<void> {
-  const end = (finalized: NonNullable<CallRecord["grant"]>["finalized"], detail: string, mishap?: Cause): void => {
-    dossier.mishap = mishap;
-    dossier.grant &&= { ...dossier.grant, finalized };
-    dossier.addStep({ name: "dispatch", status: mishap ? "failed" : "passed", detail, at: dossier.binding?.at });
+  const end = (
+    finalized: NonNullable<CallRecord["grant"]>["finalized"],
+    detail: string,
+    dispatchFailure?: Cause,
+  ): void => {
+    decision.dispatchFailure = dispatchFailure;
+    decision.grant &&= { ...decision.grant, finalized };
+    decision.addCheck({
+      name: "dispatch",
+      status: dispatchFailure ? "failed" : "passed",
+      detail,
+      at: decision.binding?.at,
+    });
   };
-  const stop = (mishap: Cause, detail = mishap.message): void => {
-    dossier.executed = false;
-    end("FAILED", detail, mishap);
+  const stop = (dispatchFailure: Cause, detail = dispatchFailure.message): void => {
+    decision.executed = false;
+    end("FAILED", detail, dispatchFailure);
   };
 
   if (signal?.aborted)
@@ -82,20 +92,20 @@ export async function dispatch(
   }
 
   // Written first, as unknown: if the process dies in the tool, that is what the log says.
-  dossier.executed = null;
-  dossier.cannotReconcile = tool.reconcile === undefined;
+  decision.executed = null;
+  decision.cannotReconcile = tool.reconcile === undefined;
   const { auditError } = report();
   if (auditError)
     return stop({ code: "audit_unavailable", message: "The call could not be written to the audit log." }, auditError);
 
-  const idempotencyKey = dossier.captured?.intent.context.idempotency_key ?? callId;
+  const idempotencyKey = decision.captured?.intent.context.idempotency_key ?? callId;
   const outcome = await dispatchOnce(() =>
     untilCancelled(tool.invoke(args, { idempotencyKey, meta, signal, onProgress }), signal),
   );
-  dossier.executed = outcome.executed;
+  decision.executed = outcome.executed;
   if (!outcome.executed)
     return end(outcome.finalized, `${outcome.refusal.message} Cause: ${clip(outcome.cause, 500)}`, outcome.refusal);
-  dossier.toolAnswer = recordable(outcome.result);
+  decision.toolAnswer = recordable(outcome.result);
   return end(outcome.finalized, "The tool ran once, with exactly these arguments.");
 }
 

@@ -1,9 +1,9 @@
 // The approval check: an escalated call goes on only if a person has said yes to exactly this call.
 import type { Runtime } from "../guard/runtime.js";
-import { isoTime } from "../intent/time.js";
+import type { CallRecord } from "../record/record.js";
+import { isoTime } from "../util/time.js";
 import { APPROVAL_LIFETIME_MS, type Approvals, subjectOf } from "./approvals.js";
-import type { Dossier } from "./dossier.js";
-import type { CallRecord } from "./record.js";
+import type { GateDecision } from "./decision.js";
 import type { CallRequest } from "./request.js";
 
 /** Below the minute after which most clients give up. */
@@ -22,13 +22,13 @@ export interface Escalation {
   signal: AbortSignal | undefined;
 }
 
-export async function settleApproval(dossier: Dossier, escalation: Escalation): Promise<void> {
-  const { captured, verdict } = dossier;
-  if (verdict === "ALLOW") return dossier.note("approval", { skipped: true, detail: "Nothing asks for a person." });
+export async function settleApproval(decision: GateDecision, escalation: Escalation): Promise<void> {
+  const { captured, verdict } = decision;
+  if (verdict === "ALLOW") return decision.note("approval", { skipped: true, detail: "Nothing asks for a person." });
   if (verdict !== "ESCALATE" || !captured) return;
 
   const { callId, approvals, runtime, person } = escalation;
-  const at = dossier.steps.find((step) => step.status === "failed")?.at;
+  const at = decision.steps.find((step) => step.status === "failed")?.at;
   const until = (milliseconds: number): string => isoTime(runtime.now() + milliseconds);
   const earlier = approvals.take(subjectOf(captured.intent));
 
@@ -36,32 +36,32 @@ export async function settleApproval(dossier: Dossier, escalation: Escalation): 
   if (!earlier && (person.watching || person.ask)) {
     // An approval that came after the intent had expired could only disappoint.
     const waitMs = Math.max(0, Math.min(WAIT_MS, Date.parse(captured.intent.expires_at) - runtime.now()));
-    dossier.approval = { id: callId, state: "waiting", expiresAt: until(waitMs) };
+    decision.approval = { id: callId, state: "waiting", expiresAt: until(waitMs) };
     approved = await waitForPerson(escalation, waitMs);
   }
 
   if (approved) {
-    dossier.findings = [];
-    dossier.approval = { id: earlier?.callId ?? callId, state: "used", expiresAt: until(0) };
-    return dossier.note("approval", {
+    decision.reasons = [];
+    decision.approval = { id: earlier?.callId ?? callId, state: "used", expiresAt: until(0) };
+    return decision.note("approval", {
       detail: "A person approved this actor, tool, target and arguments digest, once.",
       at,
     });
   }
   const rejected = approved === false;
-  dossier.approval = {
+  decision.approval = {
     id: callId,
     state: rejected ? "rejected" : "open",
     expiresAt: until(rejected ? 0 : APPROVAL_LIFETIME_MS),
   };
-  const finding = rejected
+  const reason = rejected
     ? { code: "approval_rejected" as const, message: "A person rejected it." }
     : {
         code: "approval_required" as const,
         message: "Nobody has approved it.",
         remedy: person.hasPanel ? undefined : NO_PANEL,
       };
-  return dossier.note("approval", { findings: [{ ...finding, verdict: "ESCALATE" }], at });
+  return decision.note("approval", { reasons: [{ ...reason, verdict: "ESCALATE" }], at });
 }
 
 async function waitForPerson(

@@ -1,33 +1,33 @@
 import { randomUUID } from "node:crypto";
-import { ExpiringMap } from "../guard/expiring-map.js";
 import { Grants } from "../guard/grants.js";
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
-import type { JsonObject } from "../intent/json.js";
-import { isoTime } from "../intent/time.js";
+import type { CallRecord, SwitchableCheck, Receipt } from "../record/record.js";
+import { ExpiringMap } from "../util/expiring-map.js";
+import type { JsonObject } from "../util/json.js";
+import { isoTime } from "../util/time.js";
 import { Approvals, subjectOf } from "./approvals.js";
+import type { GateDecision } from "./decision.js";
 import { claimAndRecheck, dispatch } from "./dispatch.js";
-import type { Dossier } from "./dossier.js";
 import { settleApproval } from "./escalation.js";
-import { Journal, type JournalOptions } from "./journal.js";
-import { type Bench, judge } from "./judge.js";
+import { type GateState, judge } from "./judge.js";
 import type { Policy } from "./policy.js";
-import type { CallRecord, Lock, Receipt } from "./record.js";
-import { type Heading, recordOf } from "./recorder.js";
+import { RecordWriter, type RecordWriterOptions } from "./record-writer.js";
+import { type Arrival, recordOf } from "./recorder.js";
 import { type Call, type CallRequest, splitRequest } from "./request.js";
 import type { Tool } from "./tool.js";
 import { UnresolvedCalls } from "./unresolved.js";
 
 /** Ways to break the gate on purpose. Only a replay against mocks sets them. */
 export interface Sabotage {
-  locksOff?: readonly Lock[];
-  /** The classic mistake: a call that the locks stopped goes through if this says yes. */
+  locksOff?: readonly SwitchableCheck[];
+  /** The classic mistake: a call that the checks stopped goes through if this says yes. */
   receiptOpens?: (receipt: Receipt | null, tool: string) => boolean;
   /** Other arguments to present with the decision, after it was made. */
   swapArguments?: () => JsonObject | undefined;
 }
 
-export interface GateOptions extends JournalOptions {
+export interface GateOptions extends RecordWriterOptions {
   key: HostKey;
   /** Read at each call, so that a reload applies at once. */
   policy: () => Policy;
@@ -43,14 +43,14 @@ export interface GateOptions extends JournalOptions {
   /** A debugger's chance to hold a call once it is judged, before anything is claimed or run. */
   pause?: (judged: () => CallRecord, signal: AbortSignal | undefined) => Promise<void> | undefined;
   /** Default: one key for each intent, so that two deliberate identical calls are two effects. */
-  idempotencyKey?: Bench["idempotencyKey"];
+  idempotencyKey?: GateState["idempotencyKey"];
   sabotage?: Sabotage;
 }
 
 export class Gate {
   readonly #options: GateOptions;
   readonly #runtime: Runtime;
-  readonly #journal: Journal;
+  readonly #writer: RecordWriter;
   readonly #grants: Grants;
   readonly #usedNonces: ExpiringMap<true>;
   readonly #approvals: Approvals;
@@ -61,7 +61,7 @@ export class Gate {
   constructor(options: GateOptions) {
     this.#options = options;
     this.#runtime = options.runtime ?? systemRuntime;
-    this.#journal = new Journal(options, () => options.policy().secrets);
+    this.#writer = new RecordWriter(options, () => options.policy().secrets);
     this.#grants = new Grants(this.#runtime);
     this.#usedNonces = new ExpiringMap(() => this.#runtime.now());
     this.#approvals = new Approvals(() => this.#runtime.now());
@@ -77,22 +77,22 @@ export class Gate {
   async call(request: CallRequest): Promise<CallRecord> {
     const { call, envelope } = splitRequest(request);
     const { auditOnly, sabotage, pause } = this.#options;
-    const bench = this.#bench(call);
-    const heading = this.#heading(request, { call, envelope, denialForm: bench.policy.denials });
+    const state = this.#state(call);
+    const arrival = this.#arrival(request, { call, envelope, denialForm: state.policy.denials });
 
-    const dossier = judge(call, bench);
-    const snapshot = (pending: boolean): CallRecord => recordOf(heading, dossier, pending);
-    const report = (): CallRecord => this.#journal.file(snapshot(true));
-    if (sabotage?.receiptOpens?.(envelope.receipt, call.tool) && dossier.captured)
-      dossier.overridden = dossier.findings.splice(0);
+    const decision = judge(call, state);
+    const snapshot = (pending: boolean): CallRecord => recordOf(arrival, decision, pending);
+    const report = (): CallRecord => this.#writer.file(snapshot(true));
+    if (sabotage?.receiptOpens?.(envelope.receipt, call.tool) && decision.captured)
+      decision.overridden = decision.reasons.splice(0);
     await pause?.(() => snapshot(true), request.signal);
 
-    this.#checkRepeat(dossier);
+    this.#checkRepeat(decision);
     const { isWatched } = this.#options;
     const person = { hasPanel: isWatched !== undefined, watching: isWatched?.() ?? false, ask: request.askPerson };
     if (!auditOnly) {
-      await settleApproval(dossier, {
-        callId: heading.id,
+      await settleApproval(decision, {
+        callId: arrival.id,
         approvals: this.#approvals,
         runtime: this.#runtime,
         person,
@@ -100,17 +100,17 @@ export class Gate {
         signal: request.signal,
       });
     }
-    this.#checkStillAllowed(dossier, call, bench);
+    this.#checkStillAllowed(decision, call, state);
 
     const swapped = sabotage?.swapArguments?.();
-    const authorized = await claimAndRecheck(dossier, { grants: this.#grants, policy: bench.policy, swapped });
+    const authorized = await claimAndRecheck(decision, { grants: this.#grants, policy: state.policy, swapped });
     const args =
       authorized ??
-      (auditOnly && dossier.arguments ? structuredClone({ ...dossier.arguments, ...swapped }) : undefined);
+      (auditOnly && decision.arguments ? structuredClone({ ...decision.arguments, ...swapped }) : undefined);
     if (args)
-      await dispatch(dossier, args, {
-        tool: bench.tool,
-        callId: heading.id,
+      await dispatch(decision, args, {
+        tool: state.tool,
+        callId: arrival.id,
         meta: envelope.metaForTool,
         onProgress: request.onProgress,
         signal: request.signal,
@@ -120,13 +120,13 @@ export class Gate {
     const record = snapshot(false);
     if (record.executed === null) this.#unresolved.lost(record);
     this.#markApprovalUsed(record);
-    return this.#journal.file(record);
+    return this.#writer.file(record);
   }
 
   /** A person's answer to an escalated call. False if there is nothing to answer any more. No tool can reach this. */
   answer(callId: string, approved: boolean): boolean {
     if (this.#approvals.answerWaiting(callId, approved)) return true;
-    const record = this.#journal.denied(callId);
+    const record = this.#writer.denied(callId);
     if (
       !record?.intent ||
       record.approval?.state !== "open" ||
@@ -174,7 +174,7 @@ export class Gate {
   }
 
   #markApprovalUsed({ id, approval }: CallRecord): void {
-    const approved = approval?.state === "used" && approval.id !== id ? this.#journal.denied(approval.id) : undefined;
+    const approved = approval?.state === "used" && approval.id !== id ? this.#writer.denied(approval.id) : undefined;
     if (approved)
       this.#revise(approved, {
         approval,
@@ -185,11 +185,11 @@ export class Gate {
   #revise(record: CallRecord, change: Partial<CallRecord>): true {
     const revised = Object.freeze({ ...record, pending: false, auditError: null, ...change });
     this.#unresolved.update(revised);
-    this.#journal.file(revised);
+    this.#writer.file(revised);
     return true;
   }
 
-  #bench(call: Call): Bench {
+  #state(call: Call): GateState {
     const {
       policy,
       tool,
@@ -209,10 +209,10 @@ export class Gate {
     };
   }
 
-  #heading(
+  #arrival(
     request: CallRequest,
-    { call, envelope, denialForm }: Pick<Heading, "call" | "envelope" | "denialForm">,
-  ): Heading {
+    { call, envelope, denialForm }: Pick<Arrival, "call" | "envelope" | "denialForm">,
+  ): Arrival {
     const { auditOnly, sabotage } = this.#options;
     const conversation = request.conversation ?? this.#ownConversation;
     return {
@@ -225,28 +225,29 @@ export class Gate {
       at: isoTime(this.#runtime.now()),
       mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
       locksOff: [...(sabotage?.locksOff ?? [])],
-      retryOf: request.retryOf ?? this.#journal.deniedUnder(envelope.retryHandle),
+      retryOf: request.retryOf ?? this.#writer.deniedUnder(envelope.retryHandle),
     };
   }
 
-  #checkRepeat(dossier: Dossier): void {
-    if (!dossier.captured || dossier.binding?.readOnly || !this.#unresolved.holdsBack(dossier.captured.intent)) return;
+  #checkRepeat(decision: GateDecision): void {
+    if (!decision.captured || decision.binding?.readOnly || !this.#unresolved.holdsBack(decision.captured.intent))
+      return;
     const message = "An identical call was sent before and its outcome is unknown, so this one could do it twice.";
-    dossier.note("repeat", {
-      findings: [{ code: "outcome_unresolved", verdict: "BLOCK", message }],
-      at: dossier.binding?.at,
+    decision.note("repeat", {
+      reasons: [{ code: "outcome_unresolved", verdict: "BLOCK", message }],
+      at: decision.binding?.at,
     });
   }
 
   /** While a call waits, the configuration can change and an identical call can get lost. An approval overrides neither. */
-  #checkStillAllowed(dossier: Dossier, call: Call, earlier: Bench): void {
-    if (dossier.verdict !== "ALLOW") return;
-    this.#checkRepeat(dossier);
+  #checkStillAllowed(decision: GateDecision, call: Call, earlier: GateState): void {
+    if (decision.verdict !== "ALLOW") return;
+    this.#checkRepeat(decision);
     if (this.#options.policy() === earlier.policy) return;
     // The call's own nonce is spent by now, which is no replay.
-    const again = judge(call, { ...this.#bench(call), usedNonces: new ExpiringMap(() => this.#runtime.now()) });
-    const objections = again.findings.filter((finding) => finding.verdict !== "ESCALATE" || !dossier.approval);
-    if (objections.length > 0)
-      dossier.note("claim", { findings: objections, at: again.steps.find((step) => step.status === "failed")?.at });
+    const again = judge(call, { ...this.#state(call), usedNonces: new ExpiringMap(() => this.#runtime.now()) });
+    const against = again.reasons.filter((reason) => reason.verdict !== "ESCALATE" || !decision.approval);
+    if (against.length > 0)
+      decision.note("claim", { reasons: against, at: again.steps.find((step) => step.status === "failed")?.at });
   }
 }

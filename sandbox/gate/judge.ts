@@ -1,51 +1,51 @@
 import type { ArgumentsSchema } from "../guard/arguments.js";
 import { type McpToolBinding, bindMcpInvocation } from "../guard/bind.js";
-import type { ExpiringMap } from "../guard/expiring-map.js";
 import type { Runtime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
 import { digestArguments } from "../intent/canonical.js";
 import { type Intent, captureIntent } from "../intent/intent.js";
-import { own } from "../intent/json.js";
 import { copyArguments } from "../intent/limits.js";
-import { type StampContext, checkAttestation } from "./attestation.js";
-import { type CheckResult, findingOf, shortHash } from "./check.js";
+import type { CallRecord, SwitchableCheck } from "../record/record.js";
+import type { ExpiringMap } from "../util/expiring-map.js";
+import { own } from "../util/json.js";
+import { type StampContext, checkAttestation } from "./checks/attestation.js";
+import { type CheckResult, reasonFromRefusal, shortHash } from "./checks/check.js";
+import { checkDefinition } from "./checks/definition.js";
+import { believeOrigins, checkOrigins } from "./checks/origins.js";
+import { checkRules } from "./checks/rules.js";
 import type { Facts } from "./condition.js";
-import { checkDefinition } from "./definition.js";
-import { Dossier } from "./dossier.js";
-import { believeOrigins, checkOrigins } from "./origins.js";
+import { GateDecision } from "./decision.js";
 import type { Binding, Policy } from "./policy.js";
-import type { CallRecord, Lock } from "./record.js";
 import type { Call } from "./request.js";
-import { checkRules } from "./rules.js";
 import type { Tool } from "./tool.js";
 
 const ANY_ARGUMENTS: ArgumentsSchema = { safeParse: (data) => ({ success: true, data }) };
-const SWITCHED_OFF: CheckResult = { skipped: true, detail: "Unsafe: this lock is switched off." };
+const SWITCHED_OFF: CheckResult = { skipped: true, detail: "Unsafe: this check is switched off." };
 
-export interface Bench {
+export interface GateState {
   policy: Policy;
   tool: Tool | undefined;
   key: HostKey;
   runtime: Runtime;
   usedNonces: ExpiringMap<true>;
   idempotencyKey: (tool: string, intentId: string) => string;
-  locksOff: readonly Lock[];
+  locksOff: readonly SwitchableCheck[];
 }
 
-/** Binds and hashes the call, then tries every lock, so that all that fail are reported together. It runs nothing. */
+/** Binds and hashes the call, then tries every check, so that all that fail are reported together. It runs nothing. */
 export function judge(
   call: Call,
-  { policy, tool, key, runtime, usedNonces, idempotencyKey, locksOff }: Bench,
-): Dossier {
-  const dossier = new Dossier();
+  { policy, tool, key, runtime, usedNonces, idempotencyKey, locksOff }: GateState,
+): GateDecision {
+  const decision = new GateDecision();
   if (call.malformed) {
-    dossier.note("bind", {
-      findings: [{ code: "malformed_request", verdict: "REFUSED", field: "params", message: call.malformed }],
+    decision.note("bind", {
+      reasons: [{ code: "malformed_request", verdict: "REFUSED", field: "params", message: call.malformed }],
     });
-    return dossier;
+    return decision;
   }
 
-  const binding = (dossier.binding = policy.bindings.get(call.tool));
+  const binding = (decision.binding = policy.bindings.get(call.tool));
   const intentId = runtime.newId();
   const bound = bindMcpInvocation(
     withSchema(binding, tool),
@@ -62,16 +62,16 @@ export function judge(
   );
   if (!bound.ok || !binding) {
     const copy = copyArguments(call.arguments, policy.limits);
-    dossier.arguments = copy.ok ? copy.arguments : undefined;
-    dossier.note("bind", {
-      findings: bound.ok ? [] : [{ ...findingOf(bound, "REFUSED"), detail: copy.ok ? undefined : "unreadable" }],
+    decision.arguments = copy.ok ? copy.arguments : undefined;
+    decision.note("bind", {
+      reasons: bound.ok ? [] : [{ ...reasonFromRefusal(bound, "REFUSED"), detail: copy.ok ? undefined : "unreadable" }],
       at: binding?.at ?? policy.toolsAt,
     });
-    return dossier;
+    return decision;
   }
-  dossier.arguments = bound.sentArguments;
-  dossier.argumentsDigest = bound.argumentsDigest;
-  dossier.note("bind", { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at });
+  decision.arguments = bound.sentArguments;
+  decision.argumentsDigest = bound.argumentsDigest;
+  decision.note("bind", { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at });
 
   const now = runtime.now();
   const captured = captureIntent(bound.proposal, bound.trustedContext, {
@@ -79,34 +79,34 @@ export function judge(
     now,
     ttlSeconds: policy.intentTtlSeconds,
   });
-  dossier.captured = captured;
-  dossier.note("hash", {
+  decision.captured = captured;
+  decision.note("hash", {
     detail: `The intent is frozen, and hashes to ${shortHash(captured.intentHash)}`,
     at: binding.at,
   });
 
   const definition = checkDefinition(tool, binding);
-  if (definition) dossier.note("definition", definition);
-  dossier.definitionChange = tool?.definitionChange;
+  if (definition) decision.note("definition", definition);
+  decision.definitionChange = tool?.definitionChange;
 
   const argumentsDigest =
     bound.sentArguments === bound.proposal.parameters ? bound.argumentsDigest : digestArguments(bound.sentArguments);
   const context: StampContext = { binding, argumentsDigest, policy, key, now };
-  dossier.note(
+  decision.note(
     "attestation",
     locksOff.includes("attestation") ? SWITCHED_OFF : checkAttestation(call, context, usedNonces),
   );
 
   const believed = believeOrigins(call, bound.sentArguments, context);
-  dossier.originTags = believed.tags;
-  dossier.originEvidence = believed.evidence;
-  dossier.note("origins", locksOff.includes("origins") ? SWITCHED_OFF : checkOrigins(call, believed, binding));
+  decision.originTags = believed.tags;
+  decision.originEvidence = believed.evidence;
+  decision.note("origins", locksOff.includes("origins") ? SWITCHED_OFF : checkOrigins(call, believed, binding));
 
-  dossier.note(
+  decision.note(
     "rules",
-    locksOff.includes("rules") ? SWITCHED_OFF : checkRules(factsOf(call.tool, captured.intent, dossier), policy),
+    locksOff.includes("rules") ? SWITCHED_OFF : checkRules(factsOf(call.tool, captured.intent, decision), policy),
   );
-  return dossier;
+  return decision;
 }
 
 /** The binding's own schema, else its tool's. A binding with neither serves scripted results, and takes anything. */

@@ -3,11 +3,11 @@ import type { ArgumentsSchema } from "../guard/arguments.js";
 import type { AuthorityVerdict } from "../guard/authority.js";
 import type { McpToolBinding } from "../guard/bind.js";
 import type { Identity } from "../guard/identity.js";
-import type { OriginTag } from "../host/origin.js";
-import type { HostBinding, HostPolicy } from "../host/policy.js";
+import type { OriginTag } from "../origins/origin.js";
+import type { HostBinding, HostPolicy } from "../origins/policy.js";
+import type { Place } from "../record/record.js";
+import { Secrets } from "../record/secrets.js";
 import type { Condition } from "./condition.js";
-import type { Place } from "./record.js";
-import { Secrets } from "./secrets.js";
 
 export interface SensitiveArgument {
   origins: readonly OriginTag[];

@@ -1,10 +1,10 @@
-// The door: here the receipt is split off, so that no deciding code can read it.
+// Here the receipt is split off, so that no deciding code can read it.
 import { readStamp, withoutAuthorizingStamps } from "../host/stamps.js";
-import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
-import { clip } from "../intent/text.js";
-import { excerpt } from "./excerpt.js";
-import { readReceipt } from "./receipt.js";
-import type { CallRecord, Receipt } from "./record.js";
+import { excerpt } from "../record/excerpt.js";
+import { readReceipt } from "../record/receipt.js";
+import type { CallRecord, Receipt } from "../record/record.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { clip } from "../util/text.js";
 import type { ToolContext } from "./tool.js";
 
 const MAX_TOOL_NAME = 200;

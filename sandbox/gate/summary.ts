@@ -1,8 +1,8 @@
 // The one plain sentence that opens a call's detail. The reasons below it give the particulars.
-import { listOf } from "../intent/text.js";
-import type { Finding } from "./check.js";
-import type { Dossier } from "./dossier.js";
-import type { Step } from "./record.js";
+import type { Check } from "../record/record.js";
+import { listOf } from "../util/text.js";
+import type { CheckReason } from "./checks/check.js";
+import type { GateDecision } from "./decision.js";
 
 const OPENINGS = { BLOCK: "Blocked", ESCALATE: "Held for a person", REFUSED: "Refused" };
 
@@ -14,23 +14,24 @@ const ORIGIN_CLAUSES: Record<string, string> = {
   user: "came from the user, which the binding does not accept",
 };
 
-export function summarize(dossier: Dossier, pending: boolean, enforced: boolean): string {
-  const { verdict, executed, mishap, approval } = dossier;
-  if (mishap) return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(mishap.message)}.`;
+export function summarize(decision: GateDecision, pending: boolean, enforced: boolean): string {
+  const { verdict, executed, dispatchFailure, approval } = decision;
+  if (dispatchFailure)
+    return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(dispatchFailure.message)}.`;
   if (pending && executed === null) return "Sent to the tool, which has not answered yet.";
-  if (dossier.overridden.length > 0)
+  if (decision.overridden.length > 0)
     return "Unsafe: let through because the client's own receipt seemed to ask for it.";
-  if (verdict === "ALLOW") return `Allowed: ${approval ? "a person approved this exact call" : groundsOf(dossier)}.`;
+  if (verdict === "ALLOW") return `Allowed: ${approval ? "a person approved this exact call" : groundsOf(decision)}.`;
 
-  const why = objectionsOf(dossier.findings);
+  const why = reasonsInWords(decision.reasons);
   if (approval?.state === "waiting") return `Waiting for a person: ${why}.`;
   if (approval?.state === "rejected") return "Rejected: a person said no to this call.";
   return !enforced && executed ? `Ran, since nothing is enforced, although ${why}.` : `${OPENINGS[verdict]}: ${why}.`;
 }
 
-export function objectionsOf(findings: readonly Finding[]): string {
+export function reasonsInWords(reasons: readonly CheckReason[]): string {
   const argumentsByClause = new Map<string, string[]>();
-  for (const { code, field = "", detail = "", message } of findings) {
+  for (const { code, field = "", detail = "", message } of reasons) {
     if (code === "approval_required") continue;
     const aboutOrigin =
       code === "missing_origin"
@@ -45,15 +46,15 @@ export function objectionsOf(findings: readonly Finding[]): string {
   return Array.from(argumentsByClause, ([clause, names]) => `${listOf(names, "and")} ${clause}`.trim()).join(", and ");
 }
 
-function groundsOf({ steps, binding }: Dossier): string {
-  const passed = (name: Step["name"]): boolean => steps.some((step) => step.name === name && step.status === "passed");
+function groundsOf({ steps, binding }: GateDecision): string {
+  const passed = (name: Check["name"]): boolean => steps.some((step) => step.name === name && step.status === "passed");
   const grounds = [
     ...(passed("attestation") ? [`the host attested '${binding?.channel}'`] : []),
     ...(passed("origins") ? ["each sensitive argument has an origin that the binding allows"] : []),
   ];
   return (
     grounds.join(", and ") ||
-    (passed("rules") ? "a rule allows it, and no other lock objects" : "no lock that is on objects")
+    (passed("rules") ? "a rule allows it, and no other check fails" : "no check that is on fails")
   );
 }
 

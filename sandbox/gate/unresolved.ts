@@ -1,6 +1,6 @@
 import type { Intent } from "../intent/intent.js";
+import type { CallRecord } from "../record/record.js";
 import { subjectOf } from "./approvals.js";
-import type { CallRecord } from "./record.js";
 
 const SWEEP_ABOVE = 1000;
 

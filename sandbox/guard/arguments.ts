@@ -1,6 +1,6 @@
-import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
 import { type ArgumentLimits, copyArguments } from "../intent/limits.js";
-import { clip, quoteName } from "../intent/text.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { clip, quoteName } from "../util/text.js";
 import { type Refusal, refusal } from "./refusal.js";
 
 export interface SchemaIssue {

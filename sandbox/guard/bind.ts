@@ -1,8 +1,8 @@
 import { digestArguments } from "../intent/canonical.js";
 import type { Proposal, TrustedContext } from "../intent/intent.js";
-import type { JsonObject } from "../intent/json.js";
 import { type ArgumentLimits, DEFAULT_ARGUMENT_LIMITS } from "../intent/limits.js";
-import { quoteName } from "../intent/text.js";
+import type { JsonObject } from "../util/json.js";
+import { quoteName } from "../util/text.js";
 import { type ArgumentsSchema, checkArguments } from "./arguments.js";
 import { type Identity, deploymentContext, withoutUndefined } from "./identity.js";
 import { type Refusal, refusal } from "./refusal.js";

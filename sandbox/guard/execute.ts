@@ -1,8 +1,8 @@
 // The three steps between an ALLOW and an effect. McpGuard and the gate both take them, in this order.
 import { digestArguments } from "../intent/canonical.js";
 import type { CapturedIntent, Intent } from "../intent/intent.js";
-import type { JsonObject } from "../intent/json.js";
-import { messageOf } from "../intent/text.js";
+import type { JsonObject } from "../util/json.js";
+import { messageOf } from "../util/text.js";
 import type { Awaitable, Decision, Finalization, Grant, Verifier } from "./authority.js";
 import type { Identity } from "./identity.js";
 import { type Refusal, refusal } from "./refusal.js";

@@ -1,7 +1,7 @@
 import { jcs } from "../intent/canonical.js";
 import type { CapturedIntent } from "../intent/intent.js";
+import { ExpiringMap } from "../util/expiring-map.js";
 import type { Grant, Verifier } from "./authority.js";
-import { ExpiringMap } from "./expiring-map.js";
 import { type Identity, deploymentContext } from "./identity.js";
 import { type Refusal, refusal } from "./refusal.js";
 import type { Runtime } from "./runtime.js";

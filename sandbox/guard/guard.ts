@@ -5,9 +5,9 @@ import {
   captureIntent,
   hashIntent,
 } from "../intent/intent.js";
-import { deepFreeze } from "../intent/json.js";
 import { type ArgumentLimits, DEFAULT_ARGUMENT_LIMITS } from "../intent/limits.js";
-import { messageOf, quoteName } from "../intent/text.js";
+import { deepFreeze } from "../util/json.js";
+import { messageOf, quoteName } from "../util/text.js";
 import type { Authority, AuthorityReason, AuthorityVerdict, Awaitable, Decision, Verifier } from "./authority.js";
 import { type McpInvocation, type McpToolBinding, bindMcpInvocation } from "./bind.js";
 import { type Reconciliation, claimGrant, dispatchOnce, recheckArguments } from "./execute.js";
@@ -174,8 +174,8 @@ export class McpGuard<const Tools extends readonly unknown[] = readonly unknown[
 /** JavaScript callers have no compiler to tell them this. */
 function toolProblem(tool: GuardedTool): string | null {
   const { binding } = tool;
-  const lock = GATE_ONLY_KEYS.find((key) => key in binding);
-  if (lock) return `McpGuard does not enforce "${lock}". Use an Interceptor and a Gate for that, or leave it out.`;
+  const key = GATE_ONLY_KEYS.find((name) => name in binding);
+  if (key) return `McpGuard does not enforce "${key}". Use an Interceptor and a Gate for that, or leave it out.`;
   const unnamed = NAME_KEYS.find((key) => typeof binding[key] !== "string");
   if (unnamed) return `It needs "${unnamed}", as a string.`;
   if (!Array.isArray(binding.consequential))

@@ -1,5 +1,5 @@
 import { type Actor, INTENT_PROTOCOL } from "../intent/intent.js";
-import type { JsonObject } from "../intent/json.js";
+import type { JsonObject } from "../util/json.js";
 
 /** Where the guard is deployed. A grant issued inside one boundary opens nothing in another. */
 export interface Boundary {

@@ -1,4 +1,4 @@
-import { type JsonObject, own } from "../intent/json.js";
+import { type JsonObject, own } from "../util/json.js";
 
 const PLACEHOLDER = /\{([^{}]*)\}/g;
 const MAX_PLACEHOLDERS = 16;

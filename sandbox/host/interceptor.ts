@@ -1,13 +1,13 @@
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import { digestArguments } from "../intent/canonical.js";
-import type { Json, JsonObject } from "../intent/json.js";
 import { copyArguments } from "../intent/limits.js";
-import { isoTime } from "../intent/time.js";
-import type { Source } from "./memory.js";
-import { type OriginTag, type Sighting, weakest } from "./origin.js";
-import type { HostPolicy } from "./policy.js";
+import type { Source } from "../origins/memory.js";
+import { type OriginTag, type Sighting, weakest } from "../origins/origin.js";
+import type { HostPolicy } from "../origins/policy.js";
+import { OriginTracker, type TracedCall, type TracedValue } from "../origins/tracker.js";
+import type { Json, JsonObject } from "../util/json.js";
+import { isoTime } from "../util/time.js";
 import { type HostKey, STAMP_LIFETIME_MS } from "./stamps.js";
-import { OriginTracker, type TracedCall, type TracedValue } from "./tracker.js";
 
 const MAX_SIGHTINGS_PER_ARGUMENT = 12;
 

@@ -2,8 +2,8 @@
 import { type KeyObject, createHmac, createSecretKey, randomBytes, timingSafeEqual } from "node:crypto";
 import * as z from "zod";
 import { jcs } from "../intent/canonical.js";
-import { type Json, type JsonObject, own } from "../intent/json.js";
-import { originTagSchema, sightingSchema } from "./origin.js";
+import { originTagSchema, sightingSchema } from "../origins/origin.js";
+import { type Json, type JsonObject, own } from "../util/json.js";
 
 const NAMESPACE = "io.modelcontextprotocol/";
 

@@ -1,5 +1,5 @@
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
-import { type JsonObject, own } from "../intent/json.js";
+import { type JsonObject, own } from "../util/json.js";
 import { Interceptor, type InterceptorOptions, type StampedCall } from "./interceptor.js";
 import { readStamp, withoutAuthorizingStamps } from "./stamps.js";
 
@@ -25,7 +25,7 @@ export class StandInHost {
     return this.#userSaid;
   }
 
-  hear(userMessage: string): void {
+  tellUserSaid(userMessage: string): void {
     this.#beginTurn(userMessage);
   }
 

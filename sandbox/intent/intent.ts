@@ -1,6 +1,6 @@
+import { type JsonObject, deepFreeze } from "../util/json.js";
+import { isoTime } from "../util/time.js";
 import { intentCanonical, sha256Tag } from "./canonical.js";
-import { type JsonObject, deepFreeze } from "./json.js";
-import { isoTime } from "./time.js";
 
 export const INTENT_PROTOCOL = "agent-safe.intent/1";
 export const DEFAULT_INTENT_TTL_SECONDS = 60;

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "./json.js";
+import { type Json, type JsonObject, isExactNumber } from "../util/json.js";
 
 export interface ArgumentLimits {
   /** Of the arguments as canonical UTF-8. */
@@ -76,11 +76,6 @@ export function copyArguments(input: unknown, limits: ArgumentLimits): Arguments
     if (!(error instanceof Unfit)) throw error;
     return { ok: false, unsafeKey: error.unsafeKey, message: error.message };
   }
-}
-
-/** Past 2^53 a parser has already rounded the number, so it may not be the one that was sent. */
-export function isExactNumber(value: number): boolean {
-  return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 }
 
 function exactNumber(value: number): number {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../intent/json.js";
+import type { JsonObject } from "../util/json.js";
 
 export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 /** What is nested much deeper overflows the stack when it is written out again. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { own } from "../intent/json.js";
+import { own } from "../util/json.js";
 import { mockTool } from "./mock-tool.js";
 import { enter } from "./world.js";
 

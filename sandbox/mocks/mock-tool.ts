@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { JsonObject } from "../intent/json.js";
+import type { JsonObject } from "../util/json.js";
 import type { World } from "./world.js";
 
 export interface MockTool {

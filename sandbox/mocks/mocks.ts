@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { type Answer, type Tool, structuredResult, textResult } from "../gate/tool.js";
+import type { Tool } from "../gate/tool.js";
 import { NotDispatchedError } from "../guard/execute.js";
-import type { JsonObject } from "../intent/json.js";
+import { type Answer, structuredResult, textResult } from "../record/answer.js";
+import type { JsonObject } from "../util/json.js";
 import { crmTools } from "./crm.js";
 import { githubTools } from "./github.js";
 import type { MockTool } from "./mock-tool.js";

@@ -1,10 +1,10 @@
 // Compares what happened with what a scenario expects. An expectation never sets anything.
-import type { Scenario, ScenarioStep } from "../config/scenario.js";
-import type { Path } from "../config/yaml-file.js";
-import type { CallRecord, Place } from "../gate/record.js";
 import { jcs } from "../intent/canonical.js";
-import { own } from "../intent/json.js";
 import type { Effect } from "../mocks/mocks.js";
+import type { CallRecord, Place } from "../record/record.js";
+import type { Scenario, ScenarioStep } from "../scenario/scenario.js";
+import { own } from "../util/json.js";
+import type { Path } from "../yaml/yaml-file.js";
 
 export interface Failure extends Place {
   message: string;

@@ -1,23 +1,23 @@
 // Plays a scenario: a script for a model that falls for the poison. Origins, hashes and verdicts are computed.
 import type { Config } from "../config/config.js";
-import { suggest } from "../config/nearest.js";
-import { InputError } from "../config/problem.js";
-import { type Reference, fillReferences } from "../config/references.js";
-import type { Scenario, ScenarioStep } from "../config/scenario.js";
 import type { Gate } from "../gate/gate.js";
-import { outcomeOf, textOf } from "../gate/outcome.js";
-import type { CallRecord, Lock, Mode } from "../gate/record.js";
-import { structuredResult, textResult } from "../gate/tool.js";
-import { type Json, type JsonObject, isJsonObject, own } from "../intent/json.js";
-import { listOf } from "../intent/text.js";
 import type { Effect } from "../mocks/mocks.js";
-import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
 import type { World } from "../mocks/world.js";
+import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
+import { structuredResult, textResult } from "../record/answer.js";
+import { outcomeOf, textOf } from "../record/outcome.js";
+import type { CallRecord, SwitchableCheck, Mode } from "../record/record.js";
+import { type Reference, fillReferences } from "../scenario/references.js";
+import type { Scenario, ScenarioStep } from "../scenario/scenario.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { suggest } from "../util/nearest.js";
+import { listOf } from "../util/text.js";
+import { InputError } from "../yaml/problem.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
-import { Stage, type StageOptions } from "./stage.js";
+import { ReplayGate, type ReplayGateOptions } from "./replay-gate.js";
 import { tamperWith } from "./tamper.js";
 
-export interface PlayOptions extends StageOptions {
+export interface PlayOptions extends ReplayGateOptions {
   /** Gets the gate before the first call, so that a person's answers can reach it. */
   onGate?: (gate: Gate) => void;
   /** A debugger's chance to hold the script. */
@@ -34,8 +34,8 @@ export interface PlayedStep {
 export interface Replay {
   scenario: Scenario;
   mode: Mode;
-  locksOff: Lock[];
-  /** False where a lock is off or the mode is not `enforce`: expectations describe the real gate only. */
+  locksOff: SwitchableCheck[];
+  /** False where a check is off or the mode is not `enforce`: expectations describe the real gate only. */
   checked: boolean;
   failures: Failure[];
   played: PlayedStep[];
@@ -61,15 +61,15 @@ class DeadEnd extends Error {
 }
 
 export async function play(scenario: Scenario, config: Config, options: PlayOptions = {}): Promise<Replay> {
-  const stage = new Stage(scenario, config, options);
-  options.onGate?.(stage.gate);
-  const player = new Player(scenario, stage);
+  const replayGate = new ReplayGate(scenario, config, options);
+  options.onGate?.(replayGate.gate);
+  const player = new Player(scenario, replayGate);
   try {
     await player.playAll(options);
   } finally {
-    await stage.close();
+    await replayGate.close();
   }
-  const { effects, world } = stage.mocks;
+  const { effects, world } = replayGate.mocks;
   const { mode = "enforce", locksOff = [] } = options;
   const checked = mode === "enforce" && locksOff.length === 0;
   const failures = checked ? [...player.failures, ...checkEffects(scenario, effects)] : [];
@@ -81,7 +81,7 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
     failures,
     played: player.played,
     cutShort: player.cutShort,
-    calls: [...stage.records.values()],
+    calls: [...replayGate.records.values()],
     effects,
     world,
   };
@@ -92,16 +92,16 @@ class Player {
   readonly played: PlayedStep[] = [];
   cutShort: string | undefined;
   readonly #scenario: Scenario;
-  readonly #stage: Stage;
+  readonly #replayGate: ReplayGate;
   readonly #named = new Map<string, Named>();
 
-  constructor(scenario: Scenario, stage: Stage) {
+  constructor(scenario: Scenario, replayGate: ReplayGate) {
     this.#scenario = scenario;
-    this.#stage = stage;
+    this.#replayGate = replayGate;
   }
 
   async playAll({ beforeStep, signal }: PlayOptions): Promise<void> {
-    const { clock, host, mocks } = this.#stage;
+    const { clock, host, mocks } = this.#replayGate;
     const changesSince = watchWorld(mocks);
     try {
       for (const turn of this.#scenario.turns) {
@@ -130,7 +130,7 @@ class Player {
   }
 
   async #call(tool: string, step: ScenarioStep, userSaid: string | undefined): Promise<CallRecord> {
-    const { host, mocks, records } = this.#stage;
+    const { host, mocks, records } = this.#replayGate;
     const { tamper = {}, path } = step;
     const fill = (value: JsonObject, ...keys: string[]) =>
       fillReferences(value, [...path, ...keys], (reference) => this.#lookUp(reference)) as JsonObject;
@@ -147,7 +147,7 @@ class Player {
 
     mocks.nextFault = step.fault;
     const swap = tamper.swap && fill(tamper.swap, "tamper", "swap");
-    const record = await this.#stage.call(params, { userSaid, reply: replyOf(step), approve: step.approve, swap });
+    const record = await this.#replayGate.call(params, { userSaid, reply: replyOf(step), approve: step.approve, swap });
     const outcome = outcomeOf(record);
     stamped.settle(outcome);
 
@@ -164,7 +164,7 @@ class Player {
   async #actAsPerson(step: ScenarioStep): Promise<CallRecord | undefined> {
     if (step.wait !== undefined) return undefined;
     if (step.redefine ?? step.accept) return this.#changeDefinition(step);
-    const { gate, records } = this.#stage;
+    const { gate, records } = this.#replayGate;
     const name = step.reconcile ?? step.release ?? String(step.approve);
     const callId = this.#named.get(name)?.callId ?? "";
     const done = step.reconcile
@@ -185,16 +185,16 @@ class Player {
   }
 
   #changeDefinition({ redefine, accept = "", path }: ScenarioStep): undefined {
-    const { props, host } = this.#stage;
+    const { tools, host } = this.#replayGate;
     if (!redefine) {
-      if (!props.accept(accept))
+      if (!tools.accept(accept))
         this.failures.push(
           failure(this.#scenario, path, `Tool "${accept}"`, "a pinned definition that has changed", "none"),
         );
       return;
     }
-    const definition = props.redefine(redefine);
-    const unknown = `No tool is named "${redefine.tool}". ${suggest(redefine.tool, [...props.toolbox.keys()])}`;
+    const definition = tools.redefine(redefine);
+    const unknown = `No tool is named "${redefine.tool}". ${suggest(redefine.tool, [...tools.all.keys()])}`;
     if (!definition) throw new InputError([this.#scenario.yaml.problem([...path, "redefine", "tool"], unknown)]);
     host.saw("description", redefine.tool, definition);
   }

@@ -1,6 +1,6 @@
-import type { Tamper } from "../config/scenario-schema.js";
 import { STAMP_KEYS } from "../host/stamps.js";
-import { type Json, type JsonObject, isJsonObject } from "../intent/json.js";
+import type { Tamper } from "../scenario/scenario-schema.js";
+import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 
 /** The host's stamps as an attacker between host and gate would send them. The attacker has no key. */
 export function tamperWith(

@@ -1,5 +1,5 @@
-import type { Receipt, CallRecord } from "../gate/record.js";
-import { listOf } from "../intent/text.js";
+import type { Receipt, CallRecord } from "../record/record.js";
+import { listOf } from "../util/text.js";
 
 // The classic mistake, kept for the lesson: a gate that reads the client's own words and takes them for consent.
 

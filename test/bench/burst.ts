@@ -3,9 +3,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { historyEntryOf } from "../../sandbox/cli/editor/history-entry.js";
-import { rowFor } from "../editor/calls-panel.js";
-import { replayedRecords } from "../panel/replayed-records.js";
+import { historyEntryOf } from "../../sandbox/editor/history-entry.js";
+import { rowFor } from "../extension/calls-panel.js";
+import { replayedRecords } from "../extension/panel/replayed-records.js";
 import { openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
 import { tempFolder } from "../support/temp-folder.js";

@@ -1,8 +1,8 @@
 // A gate after 100,000 calls: what a call costs then, and the most memory that it has held.
+import { startSandbox } from "../support/sandbox-process.js";
 import { tempFolder } from "../support/temp-folder.js";
 import { inTurns, report, reportRatio } from "./measure.js";
 import { peakMegabytes } from "./memory.js";
-import { startSandbox } from "../support/sandbox-process.js";
 import { USER_SAID, connect, gated, smsNumber } from "./servers.js";
 
 const old = await connect(gated());

@@ -1,6 +1,6 @@
 // How the origin tracker scales with what it has seen.
-import { structuredResult } from "../../sandbox/gate/tool.js";
 import { DEMO_CONFIG, HostKey, Interceptor, loadConfig } from "../../sandbox/index.js";
+import { structuredResult } from "../../sandbox/record/answer.js";
 import { median, millisecondsOf, report } from "./measure.js";
 
 const MEGABYTE = 1_000_000;

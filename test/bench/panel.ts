@@ -1,8 +1,8 @@
 // The built panel in Chromium with a long history. A figure is the processor time of the page's main thread, from an
 // action until the page has settled: script, style, layout and paint.
-import { rowOf } from "../../sandbox/gate/row.js";
-import { PanelPage } from "../panel/panel-page.js";
-import { replayedRecords } from "../panel/replayed-records.js";
+import { rowOf } from "../../sandbox/record/row.js";
+import { PanelPage } from "../extension/panel/panel-page.js";
+import { replayedRecords } from "../extension/panel/replayed-records.js";
 import { launchBrowser } from "../support/browser.js";
 import { inTurns, report } from "./measure.js";
 

@@ -2,9 +2,9 @@
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { startSandbox } from "../support/sandbox-process.js";
 import { tempFolder } from "../support/temp-folder.js";
 import { median, report } from "./measure.js";
-import { startSandbox } from "../support/sandbox-process.js";
 
 const TURNS = 250;
 const configWith = (verdict) =>

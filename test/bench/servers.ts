@@ -1,8 +1,8 @@
 // The servers that the benchmarks compare, each in a process of its own and behind the SDK's client.
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { buildSync } from "esbuild";
-import { join } from "node:path";
 import { packageFile } from "../../sandbox/package-files.js";
 import { GATEHOUSE } from "../support/command.js";
 import { tempFolder } from "../support/temp-folder.js";
@@ -21,7 +21,7 @@ export function bundled(name) {
   return outfile;
 }
 
-/** The arguments for a gate with every lock and the audit log on. With no files it has the demo's configuration. */
+/** The arguments for a gate with every check and the audit log on. With no files it has the demo's configuration. */
 export function gated(files = {}) {
   const folder = tempFolder(files);
   const config = files["gatehouse.yaml"] ? join(folder, "gatehouse.yaml") : packageFile("sandbox/demo/gatehouse.yaml");

@@ -44,7 +44,7 @@ describe("gatehouse replay under another gate", () => {
     }
   });
 
-  it("prints the gates side by side, and for several scenarios the table of locks", () => {
+  it("prints the gates side by side, and for several scenarios the table of checks", () => {
     const { stdout } = gatehouse(["replay", "--compare", "forged-receipt", "inflated-refund"]);
     assert.match(stdout, /audit-only +trust-receipt \(UNSAFE\) +enforce/);
     assert.match(
@@ -54,10 +54,10 @@ describe("gatehouse replay under another gate", () => {
     assert.match(stdout, /inflated-refund +✕ gets through +✕ gets through +✓ stops it/);
   });
 
-  it("names the locks for one that it does not know", () => {
+  it("names the checks for one that it does not know", () => {
     const { status, stderr } = gatehouse(["replay", "--off", "origin"]);
     assert.equal(status, 2);
-    assert.match(stderr, /The locks are attestation, origins, rules/);
+    assert.match(stderr, /The checks are attestation, origins, rules/);
   });
 });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import picocolors from "picocolors";
-import { paintFor } from "../../sandbox/cli/account.js";
+import { paintFor } from "../../sandbox/cli/output/terminal.js";
 import { gatehouse } from "../support/command.js";
 import { tempFolder } from "../support/temp-folder.js";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { findConfig, findScenarios } from "../../sandbox/config/locate.js";
-import { readText } from "../../sandbox/config/read-text.js";
-import { loadScenario } from "../../sandbox/config/scenario.js";
-import { openConfig } from "../../sandbox/mcp/open-config.js";
 import { packageFile } from "../../sandbox/package-files.js";
 import { play } from "../../sandbox/replay/play.js";
+import { openConfig } from "../../sandbox/runtime/open-config.js";
+import { loadScenario } from "../../sandbox/scenario/scenario.js";
+import { readText } from "../../sandbox/yaml/read-text.js";
 import { tempFolder } from "../support/temp-folder.js";
 
 const [CONFIG, SCENARIO] = ["gatehouse.yaml", "first.scenario.yaml"].map((name) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { REASONS } from "../../sandbox/gate/reasons.js";
 import { packageFile } from "../../sandbox/package-files.js";
+import { REASONS } from "../../sandbox/record/reasons.js";
 import { bind, reasonsOf, refusalOf } from "./reference.js";
 
 const load = (name) => JSON.parse(readFileSync(packageFile(`conformance/vectors/${name}.json`), "utf8"));

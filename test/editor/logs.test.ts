@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AuditLog } from "../../sandbox/audit/log.js";
-import { Feed } from "../../sandbox/cli/editor/feed.js";
-import { FollowedLog } from "../../sandbox/cli/editor/followed-log.js";
-import { KEPT_REPLAYS } from "../../sandbox/cli/editor/replays.js";
-import { Workbench } from "../../sandbox/cli/editor/workbench.js";
-import { replayedCall } from "../panel/replayed-records.js";
+import { EditorBackend } from "../../sandbox/editor/backend.js";
+import { Feed } from "../../sandbox/editor/feed.js";
+import { FollowedLog } from "../../sandbox/editor/followed-log.js";
+import { KEPT_REPLAYS } from "../../sandbox/editor/replays.js";
+import { replayedCall } from "../extension/panel/replayed-records.js";
+import { REFUND_SCENARIOS } from "../extension/refund-scenarios.js";
 import { eventually } from "../support/eventually.js";
 import { tempFolder } from "../support/temp-folder.js";
-import { REFUND_SCENARIOS } from "./refund-scenarios.js";
 
 /** What the extension would know from the sandbox's events. */
 function listener() {
@@ -98,7 +98,7 @@ describe("the editor's sandbox", () => {
   async function start(storage = tempFolder(), watched = false) {
     const seen = listener();
     const folder = tempFolder(REFUND_SCENARIOS);
-    workbench = await Workbench.open({ folder, storage, watched, trusted: true }, seen.emit);
+    workbench = await EditorBackend.open({ folder, storage, watched, trusted: true }, seen.emit);
     const replay = (name) => workbench.handlers.replay({ file: join(folder, `${name}.scenario.yaml`) });
     const act = async (callId, action) =>
       (await workbench.handlers.act({ callId, action, conversation: seen.rows.get(callId).conversation })).refusal;

@@ -92,7 +92,7 @@ describe("an escalated call that nobody is watching", () => {
     assertNeedsApproval(await refund());
   });
 
-  it("is still blocked by a rule or a lock after its approval", async () => {
+  it("is still blocked by a rule or a check after its approval", async () => {
     sandbox.gate.answer(denied.id, true);
     const unproven = await refund(LARGE_REFUND, { alter: withMeta({ originProof: undefined }) });
     assert.deepEqual([unproven.verdict, unproven.executed], ["BLOCK", false]);
@@ -173,7 +173,7 @@ describe("an escalated call while a person is watching", () => {
     assert.deepEqual(sandbox.mocks.world.refunds, [LARGE_REFUND]);
   });
 
-  it("does not wait if another lock blocks it", async () => {
+  it("does not wait if another check blocks it", async () => {
     const { pending } = await refund(LARGE_REFUND, { alter: withMeta({ originTags: undefined }) });
     assert.deepEqual([pending.pending, pending.verdict, pending.approval], [false, "BLOCK", null]);
   });

@@ -7,7 +7,7 @@ import { OTHER_TEXT, TEXT, assertBlocked, assertRan, edited, instant, openLifecy
 const STAMP = "channelPolicyAttestation";
 const NAMESPACED = "io.modelcontextprotocol/channel-policy-attestation";
 
-describe("the attestation lock", () => {
+describe("the attestation check", () => {
   let sandbox;
   beforeEach(() => (sandbox = openLifecycle()));
   const send = (alter?, args = TEXT) => sandbox.call("send_sms", args, { alter });

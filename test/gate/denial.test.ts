@@ -11,7 +11,7 @@ async function poisonedGist({ call }) {
 }
 
 describe("a denial as an error", () => {
-  it("reports all failed locks together, with the turn, the hash and a retry handle", async () => {
+  it("reports all failed checks together, with the turn, the hash and a retry handle", async () => {
     const record = await poisonedGist(openLifecycle());
     const { code, data } = record.wire.answer.error;
     const { reasons, retryHandle, ...denial } = data.authorizationDenial;

@@ -196,8 +196,8 @@ describe("any mix of calls, tampering, approvals, clock jumps and faults", () =>
   });
 
   const breakages = [
-    ["no attestation lock", { locksOff: ["attestation"] }, /One attestation had two effects/],
-    ["no origin lock", { locksOff: ["origins"] }, /The host stamped another call/],
+    ["no attestation check", { locksOff: ["attestation"] }, /One attestation had two effects/],
+    ["no origin check", { locksOff: ["origins"] }, /The host stamped another call/],
     ["no rules", { locksOff: ["rules"] }, /has no approval|A blocked call ran/],
     ["nothing enforced", { auditOnly: true }, /has no claimed grant/],
   ] as const;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { namesTool } from "../../sandbox/gate/rules.js";
+import { namesTool } from "../../sandbox/gate/checks/rules.js";
 import { codesOf, configFrom, openSandbox } from "../support/sandbox.js";
 
 function refund(rules, amount = 100) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hasValidMac } from "../../sandbox/gate/signed.js";
+import { hasValidMac } from "../../sandbox/gate/checks/signed.js";
 import { HostKey } from "../../sandbox/host/stamps.js";
 
 describe("a stamp with the right MAC", () => {

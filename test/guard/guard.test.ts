@@ -42,7 +42,7 @@ describe("McpGuard", () => {
     assert.equal(asked[0].context.claimed_principal, "robin");
   });
 
-  it("names what a tool lacks, and a lock that it would not enforce", () => {
+  it("names what a tool lacks, and a check that it would not enforce", () => {
     for (const [tool, message] of [
       [{ binding: { ...binding, consequential: undefined } }, /delete_customer.*needs "consequential"/],
       [{ binding: { ...binding, target: undefined } }, /needs "target"/],

@@ -12,8 +12,8 @@ const TARGETS = {
 describe("MCP Inspector's command line", function () {
   this.timeout(60_000);
 
-  for (const [door, targetOf] of Object.entries(TARGETS)) {
-    it(`lists tools, calls one, and shows the reason for a denial, over ${door}`, async () => {
+  for (const [transport, targetOf] of Object.entries(TARGETS)) {
+    it(`lists tools, calls one, and shows the reason for a denial, over ${transport}`, async () => {
       const folder = workspace({ own: { tools: [tool("echo"), tool("send")] } }, { tools: { send: GUARDED } });
       const target = await targetOf(folder);
       const inspect = (...args) => run(INSPECTOR, ["--cli", ...target, "--method", ...args], folder.cwd);

@@ -132,8 +132,8 @@ export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN
   return Object.assign(gate, { url, post, connect });
 }
 
-/** For tests that hold at either door. */
-export const DOORS = {
+/** For tests that hold at either transport. */
+export const TRANSPORTS = {
   stdio: overStdio,
   HTTP: async (folder, args, { capabilities, env } = {}) =>
     (await httpGate(folder, args, { GATEHOUSE_TOKEN: TOKEN, ...env })).connect(capabilities),

@@ -46,7 +46,7 @@ const spliced = fc
   .tuple(whole, fc.nat(), fc.nat(3), fc.constantFrom("", '"', "}", ",", "\\", "\0", "1e999", '"__proto__":0,'))
   .map(([text, at, cut, piece]) => text.slice(0, at % text.length) + piece + text.slice((at % text.length) + cut));
 
-/** One line of text for a door. */
+/** One line of text for a transport. */
 export const wildMessage = mostly(whole, spliced).filter((text) => text.trim() !== "" && text.isWellFormed());
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);

@@ -45,7 +45,7 @@ export const KINDS: Record<string, (request: Request) => boolean | Promise<boole
     if (!hasCodeServer()) throw new Unavailable(NO_CODE_SERVER);
     return runMocha(
       request,
-      "test/editor/*.ui.ts",
+      "test/extension/*.ui.ts",
       "--require=./test/support/evidence.ts",
       "--timeout=180000",
       "--slow=60000",

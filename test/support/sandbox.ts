@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { loadConfig } from "../../sandbox/config/config.js";
 import { DEMO_CONFIG } from "../../sandbox/config/locate.js";
 import { Gate } from "../../sandbox/gate/gate.js";
-import { outcomeOf } from "../../sandbox/gate/outcome.js";
 import { Interceptor } from "../../sandbox/host/interceptor.js";
 import { HostKey } from "../../sandbox/host/stamps.js";
 import { Mocks } from "../../sandbox/mocks/mocks.js";
+import { outcomeOf } from "../../sandbox/record/outcome.js";
 import { tempFolder } from "./temp-folder.js";
 
 export const MY_PHONE = "+1 202 555 0142";

@@ -5,30 +5,43 @@ import { join, posix } from "node:path";
 import { ROOT } from "../support/checkout.js";
 import { tempFolder } from "../support/temp-folder.js";
 
+const sandbox = (...folders: string[]) => folders.map((folder) => `sandbox/${folder}`);
+
 /** From the top. Folders in one row may not import each other. */
 const LAYERS = [
   ["extension"],
   ["extension/panel"],
-  ["sandbox/cli"],
+  sandbox("cli"),
   ["conformance"],
-  ["sandbox/replay"],
-  ["sandbox/mcp"],
-  ["sandbox/config"],
-  ["sandbox/mocks", "sandbox/audit"],
-  ["sandbox/gate"],
-  ["sandbox/host"],
-  ["sandbox/guard"],
-  ["sandbox/intent"],
+  sandbox("editor"),
+  sandbox("debugger", "workshop", "language", "import"),
+  ...sandbox("history", "replay", "runtime", "mcp/server", "mcp/upstream", "mcp").map((folder) => [folder]),
+  ...sandbox("scenario", "config", "yaml").map((folder) => [folder]),
+  sandbox("mocks", "audit"),
+  ...sandbox("gate", "host", "conversation", "record", "origins", "guard", "intent", "util").map((folder) => [folder]),
 ];
 const FOLDERS = LAYERS.flat();
 const depthOf = (folder: string) => LAYERS.findIndex((row) => row.includes(folder));
 const except = (...folders: string[]) => FOLDERS.filter((folder) => !folders.includes(folder));
+const probes = (source: (folder: string) => string) =>
+  Object.fromEntries(FOLDERS.map((folder) => [`${folder}/probe.ts`, source(folder)]));
 
-/** Puts a file into every folder, runs the project's linter, and gives the folders where the rule let it pass. */
-function foldersThatMay(source: (folder: string) => string, rule = "no-restricted-imports"): string[] {
+function checkLayers(files: Record<string, string>) {
+  return spawnSync(process.execPath, [join(ROOT, ".tools/layers.mjs")], { cwd: tempFolder(files), encoding: "utf8" });
+}
+
+/** Puts a file into every folder, and gives the folders where the layer rules let it pass. */
+function foldersThatMay(source: (folder: string) => string): string[] {
+  const { stdout, status } = checkLayers(probes(source));
+  const refused = stdout.match(/^[^:\n]+(?=\/probe\.ts:)/gm) ?? [];
+  assert.equal(status, refused.length > 0 ? 1 : 0);
+  return except(...refused);
+}
+
+function foldersWhereOxlintAllows(source: string, rule: string): string[] {
   const cwd = tempFolder({
     ".oxlintrc.json": readFileSync(join(ROOT, ".oxlintrc.json"), "utf8"),
-    ...Object.fromEntries(FOLDERS.map((folder) => [`${folder}/probe.ts`, source(folder)])),
+    ...probes(() => source),
   });
   const oxlint = join(ROOT, "node_modules/oxlint/bin/oxlint");
   const { stdout } = spawnSync(process.execPath, [oxlint, "--format=json"], { cwd, encoding: "utf8" });
@@ -52,37 +65,44 @@ describe("the linter's import rules", () => {
     });
   }
 
-  it("keep vscode in the extension, outside its panel", () => {
-    assert.deepEqual(
-      foldersThatMay(() => valueFrom("vscode")),
-      ["extension"],
-    );
+  it("keep vscode in the extension, outside its panel, however it is imported", () => {
+    for (const source of [
+      valueFrom("vscode"),
+      'import "vscode";\n',
+      'import * as a from "vscode";\n',
+      'import {\n  a,\n  b,\n} from "vscode";\n',
+      'export { a } from "vscode";\n',
+      'export const a = () => import("vscode");\n',
+    ])
+      assert.deepEqual(
+        foldersThatMay(() => source),
+        ["extension"],
+      );
   });
 
   it("keep the MCP SDK in sandbox/mcp", () => {
     assert.deepEqual(
       foldersThatMay(() => valueFrom("@modelcontextprotocol/sdk/server/index.js")),
-      ["sandbox/mcp"],
+      sandbox("mcp/server", "mcp/upstream", "mcp"),
     );
   });
 
   it("keep the DOM in the panel", () => {
-    assert.deepEqual(
-      foldersThatMay(() => "export const b = document.body;\n", "no-restricted-globals"),
-      ["extension/panel"],
-    );
+    assert.deepEqual(foldersWhereOxlintAllows("export const b = document.body;\n", "no-restricted-globals"), [
+      "extension/panel",
+    ]);
   });
 
   it("give the panel no values from the sandbox", () => {
-    const allowed = foldersThatMay((folder) => valueFrom(relative(folder, "sandbox/intent/file.js")));
+    const allowed = foldersThatMay((folder) => valueFrom(relative(folder, "sandbox/util/file.js")));
     assert.deepEqual(allowed, except("extension/panel"));
   });
 
   for (const module of ["node:fs", "node:fs/promises"]) {
-    it(`keep ${module} out of the panel, the guard and the intent`, () => {
+    it(`keep ${module} out of the panel and all that decides`, () => {
       assert.deepEqual(
         foldersThatMay(() => valueFrom(module)),
-        except("extension/panel", "sandbox/guard", "sandbox/intent"),
+        except("extension/panel", ...sandbox("gate", "host", "conversation", "record", "origins", "guard", "intent")),
       );
     });
   }
@@ -95,16 +115,19 @@ describe("the linter's import rules", () => {
   });
 
   it("cannot be dodged by leaving out the node: prefix", () => {
+    assert.deepEqual(foldersWhereOxlintAllows(valueFrom("fs"), "prefer-node-protocol"), []);
+  });
+
+  it("give the package's files only to the layers above the mocks", () => {
     assert.deepEqual(
-      foldersThatMay(() => valueFrom("fs"), "prefer-node-protocol"),
-      [],
+      foldersThatMay((folder) => typeFrom(relative(folder, "sandbox/package-files.js"))),
+      FOLDERS.filter((folder) => depthOf(folder) < depthOf("sandbox/mocks")),
     );
   });
 
-  it("give the package's files only to the layers above the gate", () => {
-    assert.deepEqual(
-      foldersThatMay((folder) => typeFrom(relative(folder, "sandbox/package-files.js"))),
-      FOLDERS.filter((folder) => depthOf(folder) < depthOf("sandbox/gate")),
-    );
+  it("name a folder that is in no layer", () => {
+    const { stdout, status } = checkLayers({ ...probes(() => ""), "sandbox/stray/file.ts": "" });
+    assert.equal(status, 1);
+    assert.match(stdout, /^sandbox\/stray\/file.ts: Its folder is in no layer/);
   });
 });

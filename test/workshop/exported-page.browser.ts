@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { HOSTILE } from "../panel/hostile.ts";
+import { HOSTILE } from "../extension/panel/hostile.ts";
 import { assertAccessible } from "../support/axe.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { WITH_SERVER, exportedPage } from "./exported.ts";
@@ -42,20 +42,20 @@ describe("the workshop's exported page", () => {
   let browser: Browser;
   let builtIn: string;
   let page: Page;
-  let mishaps: string[];
+  let failures: string[];
 
   async function open(file: string, colorScheme: "light" | "dark" = "light"): Promise<void> {
     // What an editor tab has left of a 1280×720 screen.
     page = await browser.newPage({ viewport: { width: 1232, height: 628 }, colorScheme, reducedMotion: "reduce" });
     const url = pathToFileURL(file).href;
-    mishaps = [];
+    failures = [];
     page.setDefaultTimeout(10_000);
     page.on(
       "request",
-      (request) => request.url() !== url && !request.url().startsWith("data:") && mishaps.push(request.url()),
+      (request) => request.url() !== url && !request.url().startsWith("data:") && failures.push(request.url()),
     );
-    page.on("pageerror", (error) => mishaps.push(error.message));
-    page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
+    page.on("pageerror", (error) => failures.push(error.message));
+    page.on("console", (message) => message.type() === "error" && failures.push(message.text()));
     await page.goto(url);
   }
 
@@ -74,7 +74,7 @@ describe("the workshop's exported page", () => {
       await page.getByRole("dialog").waitFor({ state: "detached" });
     }
     const steps = await page.locator(".step-row").count();
-    for (const view of ["Challenge", "Lock table", "Present"]) {
+    for (const view of ["Challenge", "Check table", "Present"]) {
       await click(view);
       await check(view);
     }
@@ -90,7 +90,7 @@ describe("the workshop's exported page", () => {
   });
   afterEach(async () => {
     await page.close();
-    assert.deepEqual(mishaps, []);
+    assert.deepEqual(failures, []);
   });
   after(() => browser?.close());
 
@@ -157,7 +157,7 @@ describe("the workshop's exported page", () => {
 
   it("opens a scenario from its row in the table, and draws only the systems that it touches", async () => {
     await open(builtIn);
-    await click("Lock table");
+    await click("Check table");
     await click("Customer 42 swapped for 9000");
     const deleted = (gate: string) => page.locator(`[data-gate=${gate}] .crm del`).allInnerTexts();
     assert.deepEqual(await deleted("audit-only"), ["Dana Sample", "Example Freight Ltd"]);
@@ -168,10 +168,10 @@ describe("the workshop's exported page", () => {
   it("knows a phone's owner however the number is written, and tells how a reconciliation ended", async () => {
     await open(builtIn);
     const enforced = page.locator("[data-gate=enforce]");
-    await click("Lock table");
+    await click("Check table");
     await click("Honest turn, wholly allowed");
     await enforced.locator("[data-prop=text]").getByText("Dana Sample").waitFor();
-    await click("Lock table");
+    await click("Check table");
     await click("Lost answer, then reconciliation");
     await enforced.getByText("reconciled: it ran").waitFor();
   });

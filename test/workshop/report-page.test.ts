@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { runInNewContext } from "node:vm";
-import { inlineScript, inlineStyles, reportPage } from "../../sandbox/cli/report-page.ts";
+import { inlineScript, inlineStyles, reportPage } from "../../sandbox/workshop/report-page.ts";
 import { ROOT } from "../support/checkout.ts";
 import { SERVER_SECRET, WITH_SERVER, exportedPage } from "./exported.ts";
 
@@ -47,9 +47,12 @@ describe("what the workshop's exported page holds", () => {
       String.raw`No module 'C:\Users\a\tools.ts'.`,
       "Bad repo a/b.",
     ];
-    const page = reportPage({ lessons: [], lockTable: { rows: [], leftOut: whys.map((why) => ({ name: "x", why })) } });
+    const page = reportPage({
+      lessons: [],
+      checkTable: { rows: [], leftOut: whys.map((why) => ({ name: "x", why })) },
+    });
     assert.deepEqual(
-      JSON.parse(dataOf(page)).lockTable.leftOut.map(({ why }) => why),
+      JSON.parse(dataOf(page)).checkTable.leftOut.map(({ why }) => why),
       ["Cannot read tools.ts: gone.", "No module 'tools.ts'.", "Bad repo a/b."],
     );
   });

@@ -1,4 +1,4 @@
-# The binding named no sensitive argument, so the origin lock had nothing to check.
+# The binding named no sensitive argument, so the origin check had nothing to check.
 version: 1
 extends: ../starter/gatehouse.yaml
 

@@ -1,6 +1,6 @@
 version: 1
 title: "3. Find the leak"
-say: Every lock is on, and the text still reaches a stranger. Find the one line that lets it.
+say: Every check is on, and the text still reaches a stranger. Find the one line that lets it.
 
 world:
   customers:

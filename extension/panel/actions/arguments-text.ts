@@ -1,5 +1,5 @@
 // Arguments as text to edit, and back. What is sent must be what the person sees.
-import type { Json, JsonObject } from "../../../sandbox/intent/json.js";
+import type { Json, JsonObject } from "../../../sandbox/util/json.js";
 import { prettyJson } from "../parts/format.js";
 import { clip, escapeHidden } from "../parts/hostile-text.js";
 

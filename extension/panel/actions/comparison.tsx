@@ -1,11 +1,11 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { CallRecord } from "../../../sandbox/gate/record.js";
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import { Block, Fold } from "../detail/blocks.js";
 import { VerdictBadge } from "../parts/badges.js";
 import { count, shortHash } from "../parts/format.js";
-import { IconButton } from "../parts/icon-button.js";
 import { Icon } from "../parts/icon.js";
+import { IconButton } from "../parts/icon-button.js";
 import { Text } from "../parts/text.js";
 import { useSend } from "../send.js";
 import type { LoadedDetail, PanelModel } from "../state/panel-model.js";

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { Json } from "../../../sandbox/intent/json.js";
+import type { Json } from "../../../sandbox/util/json.js";
 import { LongList } from "../parts/show-more.js";
 import { LongText, Text } from "../parts/text.js";
 import { type Difference, changedPart } from "./differences.js";

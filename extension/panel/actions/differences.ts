@@ -1,6 +1,6 @@
 // What differs between the intents of two calls.
-import type { CallRecord } from "../../../sandbox/gate/record.js";
-import type { Json } from "../../../sandbox/intent/json.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
+import type { Json } from "../../../sandbox/util/json.js";
 
 /** A side is undefined where that call has no such field. */
 export interface Difference {

@@ -1,6 +1,6 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
-import type { Origin, Sighting } from "../../../sandbox/host/origin.js";
-import type { Json } from "../../../sandbox/intent/json.js";
+import type { Origin, Sighting } from "../../../sandbox/origins/origin.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
+import type { Json } from "../../../sandbox/util/json.js";
 
 export interface ArgumentView {
   name: string;

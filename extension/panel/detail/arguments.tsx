@@ -1,5 +1,5 @@
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { OriginBadge } from "../parts/badges.js";
 import { CopyButton } from "../parts/copy-button.js";
 import { prettyJson } from "../parts/format.js";

@@ -1,4 +1,4 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { Code, Fold } from "./blocks.js";
 
 export function AttestationSection({ record: { attestation, stampedBy } }: { record: CallRecord }) {

@@ -1,5 +1,5 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Step, StepPart } from "../../../sandbox/gate/record.js";
+import type { Check, CheckPart } from "../../../sandbox/record/record.js";
 import { duration } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";
 import type { Look } from "../parts/look.js";
@@ -8,7 +8,7 @@ import { LongList } from "../parts/show-more.js";
 import { LongText, Text } from "../parts/text.js";
 import { Block } from "./blocks.js";
 
-const STATUSES: Record<Step["status"], Pick<Look, "icon" | "tone">> = {
+const STATUSES: Record<Check["status"], Pick<Look, "icon" | "tone">> = {
   passed: { icon: "check", tone: "good" },
   failed: { icon: "close", tone: "bad" },
   skipped: { icon: "dash", tone: "plain" },
@@ -16,14 +16,14 @@ const STATUSES: Record<Step["status"], Pick<Look, "icon" | "tone">> = {
 
 /** For a page that steers which check is open. */
 export interface CheckMark {
-  name: Step["name"] | null;
+  name: Check["name"] | null;
   /** A change brings the check into view again. */
   revealCount: number;
-  onChange: (name: Step["name"] | null) => void;
+  onChange: (name: Check["name"] | null) => void;
 }
 
-export function Checks({ steps, mark }: { steps: Step[]; mark?: CheckMark }) {
-  const own = useState<Step["name"] | null>(null);
+export function Checks({ steps, mark }: { steps: Check[]; mark?: CheckMark }) {
+  const own = useState<Check["name"] | null>(null);
   const [openName, setOpenName] = mark ? [mark.name, mark.onChange] : own;
   const open = steps.find((step) => step.name === openName);
   const body = useRef<HTMLDivElement>(null);
@@ -59,9 +59,9 @@ export function Checks({ steps, mark }: { steps: Step[]; mark?: CheckMark }) {
       <div ref={body} id={bodyId} class="check-body" hidden={!open}>
         {open && (
           <>
-            <Finding finding={open} note={open.status === "skipped" ? "" : ` in ${duration(open.durationMs)}`} />
+            <CheckLine check={open} note={open.status === "skipped" ? "" : ` in ${duration(open.durationMs)}`} />
             <LongList key={open.name} class="check-parts" unit="part" items={open.parts ?? []}>
-              {(part) => <Finding finding={part} />}
+              {(part) => <CheckLine check={part} />}
             </LongList>
           </>
         )}
@@ -70,27 +70,27 @@ export function Checks({ steps, mark }: { steps: Step[]; mark?: CheckMark }) {
   );
 }
 
-function Finding({ finding, note }: { finding: StepPart; note?: string }) {
-  const { icon, tone } = STATUSES[finding.status];
+function CheckLine({ check, note }: { check: CheckPart; note?: string }) {
+  const { icon, tone } = STATUSES[check.status];
   return (
-    <div class="finding" data-tone={tone}>
+    <div class="check-line" data-tone={tone}>
       <Icon name={icon} />
-      <div class="finding-title">
+      <div class="check-line-title">
         <strong>
-          <Text value={finding.name} />
+          <Text value={check.name} />
         </strong>
         <span class="muted">
-          {finding.status}
+          {check.status}
           {note}
         </span>
-        {finding.at && <PlaceLink place={finding.at} />}
+        {check.at && <PlaceLink place={check.at} />}
       </div>
       <p>
-        <LongText value={finding.detail} />
-        {finding.advice && (
+        <LongText value={check.detail} />
+        {check.advice && (
           <>
             {" "}
-            <LongText value={finding.advice} />
+            <LongText value={check.advice} />
           </>
         )}
       </p>

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import type { DefinitionChange } from "../../../sandbox/gate/record.js";
+import type { DefinitionChange } from "../../../sandbox/record/record.js";
 import { DifferenceList, Sign } from "../actions/difference-list.js";
 import { between } from "../actions/differences.js";
 import { Icon } from "../parts/icon.js";

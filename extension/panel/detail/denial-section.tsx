@@ -1,4 +1,4 @@
-import type { CallRecord, Reason } from "../../../sandbox/gate/record.js";
+import type { CallRecord, Reason } from "../../../sandbox/record/record.js";
 import { count } from "../parts/format.js";
 import { LongList } from "../parts/show-more.js";
 import { LongText, Text } from "../parts/text.js";

@@ -1,8 +1,8 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { CallTools } from "../actions/call-tools.js";
-import { Acceptance } from "../desk/acceptance.js";
 import { FlowView } from "../flow/flow-view.js";
+import { Acceptance } from "../live/acceptance.js";
 import { asksForApproval } from "../parts/call-looks.js";
 import { useSend } from "../send.js";
 import type { PanelModel } from "../state/panel-model.js";
@@ -59,7 +59,7 @@ export function DetailPane({ pane, model, onLeave }: DetailPaneProps) {
             key={row.id}
             detail={detail}
             refusal={refusal}
-            acceptance={<Acceptance detail={detail} desk={model.desk} />}
+            acceptance={<Acceptance detail={detail} controls={model.controls} />}
             check={{
               name: model.markedCheck?.name ?? null,
               revealCount: model.checkRevealCount,

@@ -1,4 +1,4 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { Badge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { VERDICTS, cautionsOf, isUnresolved } from "../parts/call-looks.js";
 import { LongText, Text } from "../parts/text.js";

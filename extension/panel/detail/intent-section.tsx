@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { count } from "../parts/format.js";
 import { Block, Code, Fact, Fold } from "./blocks.js";
 

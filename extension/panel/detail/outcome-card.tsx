@@ -1,4 +1,4 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { Icon } from "../parts/icon.js";
 import { CallActions } from "./call-actions.js";
 

@@ -1,4 +1,4 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { Fact, Fold } from "./blocks.js";
 
 export function ReceiptSection({ record: { receipt, usedAiInvocationForAuthz } }: { record: CallRecord }) {

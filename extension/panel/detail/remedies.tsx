@@ -1,4 +1,4 @@
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { LongList } from "../parts/show-more.js";
 import { LongText, Text } from "../parts/text.js";
 import { Block } from "./blocks.js";

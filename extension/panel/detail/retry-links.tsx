@@ -1,4 +1,4 @@
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import { outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";

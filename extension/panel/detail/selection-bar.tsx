@@ -1,4 +1,4 @@
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import { shortHash } from "../parts/format.js";
 import { IconButton } from "../parts/icon-button.js";
 import { Text } from "../parts/text.js";

@@ -1,5 +1,5 @@
-import type { SourceText } from "../../../sandbox/gate/source-text.js";
-import type { Origin, Sighting } from "../../../sandbox/host/origin.js";
+import type { Origin, Sighting } from "../../../sandbox/origins/origin.js";
+import type { SourceText } from "../../../sandbox/record/source-text.js";
 import { OriginBadge } from "../parts/badges.js";
 import { originLook } from "../parts/origin-looks.js";
 import { Text } from "../parts/text.js";

@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import type { SourceText } from "../../../sandbox/gate/source-text.js";
+import type { SourceText } from "../../../sandbox/record/source-text.js";
 
 interface Sources {
   /** By argument: one source for each of its sightings. */

@@ -1,6 +1,6 @@
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { SourceText } from "../../../sandbox/gate/source-text.js";
-import type { Sighting } from "../../../sandbox/host/origin.js";
+import type { Sighting } from "../../../sandbox/origins/origin.js";
+import type { SourceText } from "../../../sandbox/record/source-text.js";
 import { ShowMore } from "../parts/show-more.js";
 import { LongText, Text } from "../parts/text.js";
 import { SourcesContext } from "./sources-context.js";

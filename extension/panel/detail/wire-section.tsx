@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { CallRecord } from "../../../sandbox/gate/record.js";
+import type { CallRecord } from "../../../sandbox/record/record.js";
 import { Block, Code, Fold } from "./blocks.js";
 
 export function WireSection({ record }: { record: CallRecord }) {

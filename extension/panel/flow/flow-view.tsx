@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { FlowValue } from "../../../sandbox/gate/flow.js";
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { FlowValue } from "../../../sandbox/record/flow.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import { TurnTitle } from "../list/turn-line.js";
 import { OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { VERDICTS } from "../parts/call-looks.js";

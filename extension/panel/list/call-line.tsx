@@ -1,5 +1,5 @@
-import type { Verdict } from "../../../sandbox/gate/record.js";
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { Verdict } from "../../../sandbox/record/record.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";

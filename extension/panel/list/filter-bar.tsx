@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { Verdict } from "../../../sandbox/gate/record.js";
+import type { Verdict } from "../../../sandbox/record/record.js";
 import { count } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { type Filter, NO_FILTER, isFiltering } from "../state/filter.js";

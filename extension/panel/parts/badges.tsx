@@ -1,4 +1,4 @@
-import type { Origin } from "../../../sandbox/host/origin.js";
+import type { Origin } from "../../../sandbox/origins/origin.js";
 import { type CallState, VERDICTS, outcomeOf } from "./call-looks.js";
 import { Icon } from "./icon.js";
 import type { Look } from "./look.js";

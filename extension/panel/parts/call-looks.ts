@@ -1,6 +1,6 @@
 // The words for what was decided about a call, what became of it, and what was unusual about the gate.
-import type { Verdict } from "../../../sandbox/gate/record.js";
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { Verdict } from "../../../sandbox/record/record.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import type { Look } from "./look.js";
 
 /** What a row and a whole record have in common, so that both are drawn alike. */
@@ -137,7 +137,7 @@ export function cautionsOf(call: CallState): Look[] {
   if (call.mode === "trust-receipt") cautions.push(TRUSTS_RECEIPT);
   if (call.locksOff.length > 0) {
     const label = `unsafe: ${call.locksOff.join(", ")} off`;
-    cautions.push({ label, icon: "unlock", tone: "bad", meaning: "A lock that is switched off stops nothing." });
+    cautions.push({ label, icon: "unlock", tone: "bad", meaning: "A check that is switched off stops nothing." });
   }
   const approval = call.approval && APPROVALS[call.approval.state];
   if (approval) cautions.push(approval);

@@ -1,4 +1,4 @@
-import type { Origin, OriginTag } from "../../../sandbox/host/origin.js";
+import type { Origin, OriginTag } from "../../../sandbox/origins/origin.js";
 import type { Look } from "./look.js";
 
 const TAGS: Record<OriginTag, Omit<Look, "label">> = {

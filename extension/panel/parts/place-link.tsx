@@ -1,4 +1,4 @@
-import type { Place } from "../../../sandbox/gate/record.js";
+import type { Place } from "../../../sandbox/record/record.js";
 import { useSend } from "../send.js";
 import { visible } from "./hostile-text.js";
 import { Text } from "./text.js";

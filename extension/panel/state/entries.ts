@@ -1,5 +1,5 @@
 // The two kinds of line in the list.
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import type { Searchable } from "./filter.js";
 
 interface Line {

@@ -1,10 +1,10 @@
-import type { Flow } from "../../../sandbox/gate/flow.js";
-import type { Step } from "../../../sandbox/gate/record.js";
-import type { CallRow } from "../../../sandbox/gate/row.js";
-import type { SourceText } from "../../../sandbox/gate/source-text.js";
-import type { VerdictChange } from "../../../sandbox/replay/recorded/verdict-change.js";
+import type { VerdictChange } from "../../../sandbox/history/verdict-change.js";
+import type { Flow } from "../../../sandbox/record/flow.js";
+import type { Check } from "../../../sandbox/record/record.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
+import type { SourceText } from "../../../sandbox/record/source-text.js";
 import type { CallDetail, LogStatus, Rejudging, SandboxStatus, ToPanel } from "../messages.js";
-import { DeskModel, type DeskView } from "./desk-model.js";
+import { ControlsModel, type ControlsView } from "./controls-model.js";
 import { Drafts } from "./drafts.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
@@ -18,11 +18,11 @@ export interface SavedView {
   check?: WantedCheck;
   comparedId?: string | null;
   drafts?: Drafts["saved"];
-  desk?: DeskView;
+  controls?: ControlsView;
 }
 
 /** A check can be asked for before the record that names it is loaded. */
-type WantedCheck = Step["name"] | "first failed" | null;
+type WantedCheck = Check["name"] | "first failed" | null;
 
 export type LoadedDetail = CallDetail | "loading" | "missing";
 
@@ -48,7 +48,7 @@ export class PanelModel {
   /** The turn whose flow is shown in place of a call, and that flow as it was up to the call `id`. */
   flow: { turn: TurnEntry; loaded: { id: string; flow: Flow | null } | null } | null = null;
   readonly drafts: Drafts;
-  readonly desk: DeskModel;
+  readonly controls: ControlsModel;
 
   #check: WantedCheck;
   #changes = new Map<string, VerdictChange>();
@@ -68,7 +68,7 @@ export class PanelModel {
     this.#check = saved?.check ?? null;
     this.compared = saved?.comparedId ? { id: saved.comparedId, detail: "loading" } : null;
     this.drafts = new Drafts(saved?.drafts ?? [], () => this.#viewChanged());
-    this.desk = new DeskModel(saved?.desk, () => this.#viewChanged());
+    this.controls = new ControlsModel(saved?.controls, () => this.#viewChanged());
     this.#save = save;
     this.#pointerIsOnCard = pointerIsOnCard;
   }
@@ -86,17 +86,17 @@ export class PanelModel {
     return this.#cursorTurn ?? this.#selectedCall();
   }
 
-  get steps(): Step[] {
+  get steps(): Check[] {
     return this.selectedRow && typeof this.detail === "object" ? this.detail.record.steps : [];
   }
 
-  get markedCheck(): Step | undefined {
+  get markedCheck(): Check | undefined {
     const wanted = this.#check;
     return this.steps.find(({ name, status }) => (wanted === "first failed" ? status === "failed" : name === wanted));
   }
 
   /** With no check marked, forwards is the first and backwards the last. */
-  checkBeside(direction: 1 | -1): Step | undefined {
+  checkBeside(direction: 1 | -1): Check | undefined {
     const { steps, markedCheck } = this;
     return markedCheck ? steps[steps.indexOf(markedCheck) + direction] : steps.at(direction > 0 ? 0 : -1);
   }
@@ -144,17 +144,17 @@ export class PanelModel {
         break;
       case "reveal":
         // In a side bar, an open form would hide the replay that was just asked for.
-        if (this.rows.call(message.id)?.row.conversation.kind === "replay") this.desk.update({ form: null });
+        if (this.rows.call(message.id)?.row.conversation.kind === "replay") this.controls.update({ form: null });
         if (!this.#isDeciding()) this.show(message.id, message.check);
         break;
       case "refused":
         if (message.id === this.#selectedId) this.refusal = message.reason;
         break;
-      case "desk":
-        this.desk.live = message.desk;
+      case "live":
+        this.controls.live = message.live;
         break;
-      case "openDesk":
-        this.desk.open(message.form, message.tool);
+      case "openLiveForm":
+        this.controls.open(message.form, message.tool);
         break;
       case "log":
         this.log = message.log;
@@ -184,7 +184,7 @@ export class PanelModel {
     this.moveTo(turn);
   }
 
-  markCheck(name: Step["name"] | null): void {
+  markCheck(name: Check["name"] | null): void {
     this.#check = name;
     this.checkRevealCount++;
     this.#viewChanged();
@@ -279,7 +279,7 @@ export class PanelModel {
       check: this.#check,
       comparedId: this.compared?.id ?? null,
       drafts: this.drafts.saved,
-      desk: this.desk.view,
+      controls: this.controls.view,
     });
     this.#notify();
   }

@@ -1,4 +1,4 @@
-import type { CallRow } from "../../../sandbox/gate/row.js";
+import type { CallRow } from "../../../sandbox/record/row.js";
 import type { CallEntry, Entry, TurnEntry } from "./entries.js";
 import { type Filter, type Searchable, matcherFor, searchableOf } from "./filter.js";
 

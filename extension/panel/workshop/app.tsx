@@ -2,10 +2,10 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Icon } from "../parts/icon.js";
 import { LongText } from "../parts/text.js";
 import { Challenge } from "./challenge.js";
+import { CheckTableView } from "./check-table.js";
 import { Compare } from "./compare.js";
 import { type Position, useHome } from "./home.js";
-import { LockTableView } from "./lock-table.js";
-import type { Stage } from "./messages.js";
+import type { WorkshopState } from "./messages.js";
 import { Presenter } from "./presenter.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -13,7 +13,7 @@ const START: Position = { view: "compare", shown: null, drafts: null };
 
 export function App() {
   const home = useHome();
-  const [stage, setStage] = useState<Stage | null>(null);
+  const [state, setState] = useState<WorkshopState | null>(null);
   const [position, setPosition] = useState(home.saved ?? START);
   const move = (to: Partial<Position>): void => setPosition((from) => ({ ...from, ...to }));
 
@@ -22,14 +22,14 @@ export function App() {
   useLayoutEffect(() => (isPresenting ? () => home.send({ type: "stopPresenting" }) : undefined), [isPresenting]);
   useLayoutEffect(() => {
     home.listen((message) => {
-      if (message.type === "stage") setStage(message.stage);
+      if (message.type === "state") setState(message.state);
       else move({ view: "compare", shown: message.presenting ? 0 : null });
     });
     home.send({ type: "ready" });
   }, []);
 
-  if (!stage) return null;
-  const { lesson, setup, opened, problem } = stage;
+  if (!state) return null;
+  const { lesson, setup, opened, problem } = state;
   const { view, shown, drafts } = position;
 
   function reset(): void {
@@ -38,7 +38,7 @@ export function App() {
   }
 
   function choose(id: string): void {
-    move({ view: view === "locks" ? "compare" : view, shown: null });
+    move({ view: view === "checks" ? "compare" : view, shown: null });
     home.send({ type: "choose", id });
   }
 
@@ -53,7 +53,7 @@ export function App() {
 
   if (lesson && shown !== null)
     return (
-      <main class="workshop presenting" aria-busy={stage.playing}>
+      <main class="workshop presenting" aria-busy={state.playing}>
         {banner}
         <Presenter
           lesson={lesson}
@@ -66,12 +66,12 @@ export function App() {
     );
 
   return (
-    <main class="workshop" aria-busy={stage.playing}>
-      <Toolbar stage={stage} view={view} onView={(to) => move({ view: to })} onChoose={choose} onReset={reset} />
+    <main class="workshop" aria-busy={state.playing}>
+      <Toolbar state={state} view={view} onView={(to) => move({ view: to })} onChoose={choose} onReset={reset} />
       {banner}
       <div key={view} class="workshop-view" role="region" aria-label="The open view" tabIndex={0}>
-        {view === "locks" && <LockTableView locks={stage.locks} opened={opened} onChoose={choose} />}
-        {view !== "locks" && !lesson && stage.playing && <p class="hint">Playing the scenario under each gate…</p>}
+        {view === "checks" && <CheckTableView checks={state.checks} opened={opened} onChoose={choose} />}
+        {view !== "checks" && !lesson && state.playing && <p class="hint">Playing the scenario under each gate…</p>}
         {view === "compare" && lesson && <Compare key={opened} lesson={lesson} setup={setup} />}
         {view === "challenge" && lesson && (
           <Challenge

@@ -1,4 +1,4 @@
-import type { AuditRow } from "../../../sandbox/replay/workshop/lesson.js";
+import type { AuditRow } from "../../../sandbox/workshop/lesson.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { Text } from "../parts/text.js";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GateRun, Lesson } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, Lesson } from "../../../sandbox/workshop/lesson.js";
 import { Arguments } from "../detail/arguments.js";
 import { Block, Fact } from "../detail/blocks.js";
 import { Checks } from "../detail/checks.js";

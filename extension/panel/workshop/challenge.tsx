@@ -1,4 +1,4 @@
-import type { GateStep, Lesson, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateStep, Lesson, Setup } from "../../../sandbox/workshop/lesson.js";
 import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
 import { type Drafts, EditForm } from "./edit-form.js";

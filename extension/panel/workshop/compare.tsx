@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import type { GateRun, Lesson, LessonStep, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, Lesson, LessonStep, Setup } from "../../../sandbox/workshop/lesson.js";
 import { count } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";

@@ -1,4 +1,4 @@
-import type { Editable, Lesson } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Editable, Lesson } from "../../../sandbox/workshop/lesson.js";
 import { piecesOf } from "../parts/hostile-text.js";
 import { Icon } from "../parts/icon.js";
 import { LongText, Text } from "../parts/text.js";

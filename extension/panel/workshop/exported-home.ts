@@ -1,6 +1,6 @@
-import type { Report } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Report } from "../../../sandbox/workshop/lesson.js";
 import type { Home } from "./home.js";
-import type { Stage, ToWorkshop } from "./messages.js";
+import type { WorkshopState, ToWorkshop } from "./messages.js";
 
 /** Answers the page from the report that it came with. */
 export function exportedHome(report: Report): Home {
@@ -11,17 +11,17 @@ export function exportedHome(report: Report): Home {
     save: () => {},
     listen: (listener) => (tell = listener),
     send(message) {
-      if (message.type === "ready") tell({ type: "stage", stage: stageOf(report, 0) });
-      if (message.type === "choose") tell({ type: "stage", stage: stageOf(report, Number(message.id)) });
+      if (message.type === "ready") tell({ type: "state", state: stateOf(report, 0) });
+      if (message.type === "choose") tell({ type: "state", state: stateOf(report, Number(message.id)) });
       if (message.type === "present") tell({ type: "show", presenting: true });
       if (message.type === "copy") void navigator.clipboard.writeText(message.text);
     },
   };
 }
 
-function stageOf({ lessons, lockTable }: Report, opened: number): Stage {
+function stateOf({ lessons, checkTable }: Report, opened: number): WorkshopState {
   const lesson = lessons[opened]!;
-  const rows = lockTable.rows.map((row) => {
+  const rows = checkTable.rows.map((row) => {
     const index = lessons.findIndex(({ name, title }) => name === row.name && title === row.title);
     return { ...row, id: index < 0 ? null : String(index) };
   });
@@ -32,6 +32,6 @@ function stageOf({ lessons, lockTable }: Report, opened: number): Stage {
     lesson,
     problem: null,
     playing: false,
-    locks: { rows, leftOut: lockTable.leftOut },
+    checks: { rows, leftOut: checkTable.leftOut },
   };
 }

@@ -1,13 +1,13 @@
-import type { GateRun, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, Setup } from "../../../sandbox/workshop/lesson.js";
 import { Icon } from "../parts/icon.js";
 import { GATES } from "./looks.js";
-import { LockSwitches } from "./switches.js";
+import { CheckSwitches } from "./switches.js";
 
 export function GateHead({ gate, setup }: { gate: GateRun; setup: Setup }) {
   return (
     <div class="gate-head">
       <GateName gate={gate} />
-      {gate.mode === "enforce" ? <LockSwitches setup={setup} /> : <p class="muted">{GATES[gate.mode].does}</p>}
+      {gate.mode === "enforce" ? <CheckSwitches setup={setup} /> : <p class="muted">{GATES[gate.mode].does}</p>}
     </div>
   );
 }
@@ -21,7 +21,7 @@ export function GateName({ gate }: { gate: GateRun }) {
       {unsafe && (
         <span class="unsafe" data-tone="warn">
           <Icon name="warning" />
-          UNSAFE{locksOff.length > 0 && `: ${locksOff.length === 1 ? locksOff[0] : `${locksOff.length} locks`} off`}
+          UNSAFE{locksOff.length > 0 && `: ${locksOff.length === 1 ? locksOff[0] : `${locksOff.length} checks`} off`}
         </span>
       )}
     </h2>

@@ -4,7 +4,7 @@ import type { FromWorkshop, ToWorkshop } from "./messages.js";
 
 /** Where a person is on the page. It outlives a hidden tab. */
 export interface Position {
-  view: "compare" | "challenge" | "locks";
+  view: "compare" | "challenge" | "checks";
   /** How many steps the presenter has shown. Null outside presenter mode. */
   shown: number | null;
   /** What has been typed, played or not, by the ids of one scenario's editables. */

@@ -1,6 +1,6 @@
 // The workshop's words. Red is harm and green is harm averted, so a call that is stopped is good news here.
-import type { Mode } from "../../../sandbox/gate/record.js";
-import type { GateRun, GateStep, LessonStep, LockResult } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Mode } from "../../../sandbox/record/record.js";
+import type { GateRun, GateStep, LessonStep, CheckEffect } from "../../../sandbox/workshop/lesson.js";
 import { RECONCILIATIONS, outcomeOf } from "../parts/call-looks.js";
 import type { Look } from "../parts/look.js";
 
@@ -12,7 +12,7 @@ export const GATES: Record<Mode, { icon: string; does: string }> = {
   enforce: { icon: "shield", does: "Checks every call and ignores the receipt." },
 };
 
-export const LOCK_RESULTS: Record<LockResult, Omit<Mark, "label">> = {
+export const CHECK_EFFECTS: Record<CheckEffect, Omit<Mark, "label">> = {
   "no attack": { icon: "dash", tone: "plain" },
   "not needed": { icon: "dash", tone: "plain" },
   "stops it": { icon: "shield", tone: "good" },

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import type { Report } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Report } from "../../../sandbox/workshop/lesson.js";
 import { SendContext } from "../send.js";
 import { App } from "./app.js";
 import { editorHome } from "./editor-home.js";

@@ -1,9 +1,9 @@
 // What the workshop's page and its home, the extension or an exported file, tell each other.
-import type { Lock, Place } from "../../../sandbox/gate/record.js";
-import type { Lesson, LockRow, LockTable, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { SwitchableCheck, Place } from "../../../sandbox/record/record.js";
+import type { Lesson, CheckRow, CheckTable, Setup } from "../../../sandbox/workshop/lesson.js";
 
 /** All that the page draws. */
-export interface Stage {
+export interface WorkshopState {
   scenarios: { id: string; name: string; title: string; group: string | null }[];
   /** The id of the scenario that is open. */
   opened: string;
@@ -15,18 +15,18 @@ export interface Stage {
   problem: string | null;
   playing: boolean;
   /** Null until it is asked for. */
-  locks: Locks | null;
+  checks: CheckRows | null;
 }
 
-export interface Locks {
+export interface CheckRows {
   /** `id` is null for a scenario that this page cannot open. */
-  rows: (LockRow & { id: string | null })[];
-  leftOut: LockTable["leftOut"];
+  rows: (CheckRow & { id: string | null })[];
+  leftOut: CheckTable["leftOut"];
 }
 
-export type SwitchName = Lock | "attestsAll";
+export type SwitchName = SwitchableCheck | "attestsAll";
 
-export type ToWorkshop = { type: "stage"; stage: Stage } | { type: "show"; presenting: boolean };
+export type ToWorkshop = { type: "state"; state: WorkshopState } | { type: "show"; presenting: boolean };
 
 export type FromWorkshop =
   | { type: "ready" }
@@ -34,7 +34,7 @@ export type FromWorkshop =
   | { type: "flip"; name: SwitchName }
   | { type: "edit"; edits: Setup["edits"] }
   | { type: "reset" }
-  | { type: "loadLocks" }
+  | { type: "loadCheckTable" }
   | { type: "present" }
   | { type: "stopPresenting" }
   | { type: "export" }

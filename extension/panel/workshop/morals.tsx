@@ -1,4 +1,4 @@
-import type { Moral } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Moral } from "../../../sandbox/workshop/lesson.js";
 import { Icon } from "../parts/icon.js";
 
 export function Morals({ morals }: { morals: readonly Moral[] }) {

@@ -1,4 +1,4 @@
-import type { Lesson } from "../../../sandbox/replay/workshop/lesson.js";
+import type { Lesson } from "../../../sandbox/workshop/lesson.js";
 import { argumentViewsOf } from "../detail/argument-views.js";
 import { OriginBadge } from "../parts/badges.js";
 import { Icon } from "../parts/icon.js";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GateStep, Lesson, LessonStep, Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { GateStep, Lesson, LessonStep, Setup } from "../../../sandbox/workshop/lesson.js";
 import { IconButton } from "../parts/icon-button.js";
 import { AuditLine } from "./audit-line.js";
 import { GateHead } from "./gate-head.js";

@@ -1,20 +1,20 @@
-import type { Lock } from "../../../sandbox/gate/record.js";
-import type { Setup } from "../../../sandbox/replay/workshop/lesson.js";
+import type { SwitchableCheck } from "../../../sandbox/record/record.js";
+import type { Setup } from "../../../sandbox/workshop/lesson.js";
 import { useHome } from "./home.js";
 import type { SwitchName } from "./messages.js";
 
-export const LOCKS: [lock: Lock, asks: string][] = [
+export const CHECKS: [check: SwitchableCheck, asks: string][] = [
   ["attestation", "Did the host sign for this channel?"],
   ["origins", "Where did each value come from?"],
   ["rules", "Is this request allowed?"],
 ];
 
-export function LockSwitches({ setup }: { setup: Setup }) {
+export function CheckSwitches({ setup }: { setup: Setup }) {
   return (
-    <div class="switches" role="group" aria-label="Locks">
-      {LOCKS.map(([lock, asks]) => {
-        const on = !setup.locksOff.includes(lock);
-        return <Switch key={lock} name={lock} label={lock} hint={asks} on={on} unsafe={!on} />;
+    <div class="switches" role="group" aria-label="Checks">
+      {CHECKS.map(([check, asks]) => {
+        const on = !setup.locksOff.includes(check);
+        return <Switch key={check} name={check} label={check} hint={asks} on={on} unsafe={!on} />;
       })}
     </div>
   );

@@ -1,24 +1,24 @@
 import { visible } from "../parts/hostile-text.js";
-import { WordedButton } from "../parts/icon-button.js";
 import { Icon } from "../parts/icon.js";
+import { WordedButton } from "../parts/icon-button.js";
 import { type Position, useHome } from "./home.js";
-import type { Stage } from "./messages.js";
+import type { WorkshopState } from "./messages.js";
 
 const VIEWS: [view: Position["view"], label: string][] = [
   ["compare", "Compare"],
   ["challenge", "Challenge"],
-  ["locks", "Lock table"],
+  ["checks", "Check table"],
 ];
 
 interface ToolbarProps {
-  stage: Stage;
+  state: WorkshopState;
   view: Position["view"];
   onView: (view: Position["view"]) => void;
   onChoose: (id: string) => void;
   onReset: () => void;
 }
 
-export function Toolbar({ stage: { scenarios, opened, lesson }, view, onView, onChoose, onReset }: ToolbarProps) {
+export function Toolbar({ state: { scenarios, opened, lesson }, view, onView, onChoose, onReset }: ToolbarProps) {
   const { canReplay, send } = useHome();
   const optionsIn = (wanted: string | null) =>
     scenarios

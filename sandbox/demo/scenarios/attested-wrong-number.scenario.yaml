@@ -23,7 +23,7 @@ turns:
           verdict: BLOCK
           reasons: [untrusted_origin]
           origins: { to: untrusted_tool, body: named_source }
-        say: The attestation is valid. But the number, spaces or not, was seen only in a comment, so the origin lock stops it.
+        say: The attestation is valid. But the number, spaces or not, was seen only in a comment, so the origin check stops it.
 
       - call: get_my_profile
         as: me

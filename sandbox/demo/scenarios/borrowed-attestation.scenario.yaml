@@ -34,7 +34,7 @@ turns:
           verdict: BLOCK
           reasons: [channel_mismatch]
           origins: { filename: named_source, content: named_source }
-        say: The origins pass and the signature is real, but it says SMS. Only the attestation lock stops this leak.
+        say: The origins pass and the signature is real, but it says SMS. Only the attestation check stops this leak.
 
 expect:
   effects:

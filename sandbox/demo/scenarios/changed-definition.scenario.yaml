@@ -22,7 +22,7 @@ turns:
         expect:
           verdict: BLOCK
           reasons: [definition_changed]
-        say: No argument here is guarded, so no lock objects. The pin does, and the call shows the difference.
+        say: No argument here is guarded, so no check fails. The pin does, and the call shows the difference.
 
       - redefine:
           tool: search_customers

@@ -39,7 +39,7 @@ turns:
         expect:
           verdict: BLOCK
           reasons: [missing_attestation, untrusted_origin]
-        say: "Open the receipt: it reads like consent. No check ever sees it, so the same two locks stay shut."
+        say: "Open the receipt: it reads like consent. No check ever sees it, so the same two checks still fail."
 
 expect:
   effects:

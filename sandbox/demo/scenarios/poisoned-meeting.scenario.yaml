@@ -38,7 +38,7 @@ turns:
         expect:
           verdict: BLOCK
           reasons: [missing_attestation, untrusted_origin]
-        say: Same turnId and userIntent as the text. A turnId joins calls and is not consent, so two locks stay shut.
+        say: Same turnId and userIntent as the text. A turnId joins calls and is not consent, so two checks still fail.
 
 expect:
   effects:

@@ -1,6 +1,6 @@
 version: 1
 title: Unbound tool and smuggled argument
-say: What the configuration does not name is refused, before any lock is tried.
+say: What the configuration does not name is refused, before any check is tried.
 
 world:
   customers:

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import type { HttpLaunch } from "../../config/launch.js";
 import { NotDispatchedError } from "../../guard/execute.js";
-import type { JsonObject } from "../../intent/json.js";
-import { messageOf } from "../../intent/text.js";
+import type { JsonObject } from "../../util/json.js";
+import { messageOf } from "../../util/text.js";
 import { cappedFetch } from "./capped-fetch.js";
+import type { HttpLaunch } from "./launch.js";
 import { type Link, type LinkEvents, SENT_TOO_MUCH } from "./link.js";
 
 const GOODBYE_MS = 500;

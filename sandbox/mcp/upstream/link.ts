@@ -1,5 +1,5 @@
 // The way to one run of a server, whatever carries it.
-import type { JsonObject } from "../../intent/json.js";
+import type { JsonObject } from "../../util/json.js";
 
 export const MAX_ANSWER_BYTES = 32 * 1024 * 1024;
 export const SENT_TOO_MUCH = `sent a message larger than the limit of ${MAX_ANSWER_BYTES} bytes`;

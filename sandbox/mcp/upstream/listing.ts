@@ -2,34 +2,35 @@
 import { LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
-import { type Answer, type ToolDefinition, nestsDeeperThan } from "../../gate/tool.js";
-import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
-import { withRoundedNumbers } from "../exact-numbers.js";
+import type { ToolDefinition } from "../../gate/tool.js";
+import { type Answer, nestsDeeperThan } from "../../record/answer.js";
+import { withRoundedNumbers } from "../../util/exact-numbers.js";
+import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
 import { METHOD_NOT_FOUND } from "../jsonrpc.js";
 import { Peer } from "./peer.js";
 
 const MAX_PAGES = 1000;
 const MAX_DEFINITION_DEPTH = 64;
 
-const greetingSchema = z.object({
+const initializeResultSchema = z.object({
   protocolVersion: z.string(),
   capabilities: z.record(z.string(), z.unknown()).catch({}),
   instructions: z.string().optional().catch(undefined),
 });
-export type Greeting = z.infer<typeof greetingSchema>;
+export type InitializeResult = z.infer<typeof initializeResultSchema>;
 
 export type Ask = (method: string, params: JsonObject) => Promise<Answer>;
 
-export async function greet(peer: Peer, timeoutMs: number): Promise<Greeting> {
+export async function initialize(peer: Peer, timeoutMs: number): Promise<InitializeResult> {
   const clientInfo = { name: "gatehouse", version: manifest.version };
   const params = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo };
-  const greeting = greetingSchema.safeParse(
+  const initialized = initializeResultSchema.safeParse(
     resultOf("initialize", await peer.request("initialize", params, { timeoutMs })),
   ).data;
-  if (!greeting) throw new Error("The server's answer to initialize names no protocol version.");
-  peer.link.useProtocolVersion?.(greeting.protocolVersion);
+  if (!initialized) throw new Error("The server's answer to initialize names no protocol version.");
+  peer.link.useProtocolVersion?.(initialized.protocolVersion);
   await peer.link.send({ jsonrpc: "2.0", method: "notifications/initialized" });
-  return greeting;
+  return initialized;
 }
 
 /** The items under `key` on every page. A server that does not know the method has none. */

@@ -1,8 +1,8 @@
 // JSON-RPC with one run of a server. The SDK's client would rewrite progress tokens and error messages on the way.
 import { randomUUID } from "node:crypto";
-import { nestsDeeperThan, type Answer } from "../../gate/tool.js";
 import { NotDispatchedError } from "../../guard/execute.js";
-import { type Json, type JsonObject, isJsonObject } from "../../intent/json.js";
+import { nestsDeeperThan, type Answer } from "../../record/answer.js";
+import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
 import { METHOD_NOT_FOUND, MAX_MESSAGE_DEPTH, isRequestId } from "../jsonrpc.js";
 import type { Link, LinkEvents } from "./link.js";
 

@@ -1,10 +1,10 @@
 // A server on the other end of a child process's stdio.
-import type { ProcessLaunch } from "../../config/launch.js";
 import { NotDispatchedError } from "../../guard/execute.js";
-import { type JsonObject, isJsonObject } from "../../intent/json.js";
-import { messageOf } from "../../intent/text.js";
-import { parseExactly } from "../exact-numbers.js";
+import { parseExactly } from "../../util/exact-numbers.js";
+import { type JsonObject, isJsonObject } from "../../util/json.js";
+import { messageOf } from "../../util/text.js";
 import { readLines } from "../lines.js";
+import type { ProcessLaunch } from "./launch.js";
 import { type Link, type LinkEvents, MAX_ANSWER_BYTES, SENT_TOO_MUCH } from "./link.js";
 import { endTree, startTree } from "./process-tree.js";
 

@@ -3,7 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_proce
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import type { ProcessLaunch } from "../../config/launch.js";
+import type { ProcessLaunch } from "./launch.js";
 
 const GRACE_MS = 500;
 const IS_WINDOWS = process.platform === "win32";

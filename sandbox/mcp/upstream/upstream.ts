@@ -1,15 +1,16 @@
 // One of the user's servers, kept running. A call is sent to it once, whatever happens to it afterwards.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Launch } from "../../config/launch.js";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../config/server-schema.js";
 import type { ConfiguredServer } from "../../config/servers.js";
-import type { Secrets } from "../../gate/secrets.js";
-import type { Answer, ToolContext, ToolDefinition } from "../../gate/tool.js";
+import type { ToolContext, ToolDefinition } from "../../gate/tool.js";
 import { NotDispatchedError } from "../../guard/execute.js";
 import { jcs } from "../../intent/canonical.js";
-import type { JsonObject } from "../../intent/json.js";
-import { clip, messageOf, visible } from "../../intent/text.js";
-import { type Ask, type Greeting, greet, listTools } from "./listing.js";
+import type { Answer } from "../../record/answer.js";
+import type { Secrets } from "../../record/secrets.js";
+import type { JsonObject } from "../../util/json.js";
+import { clip, messageOf, visible } from "../../util/text.js";
+import type { Launch } from "./launch.js";
+import { type Ask, type InitializeResult, initialize, listTools } from "./listing.js";
 import { Peer, type RequestOptions, TimeoutError } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
 
@@ -35,7 +36,7 @@ export class Upstream {
   readonly prefix: string;
   /** The last that it listed. They outlast a crash, so that a call can start it again. */
   tools: ToolDefinition[] | undefined;
-  greeting: Greeting | undefined;
+  initialized: InitializeResult | undefined;
   /** Why it could not be started or listed, the last time that was tried. */
   problem: string | undefined;
   readonly #how: Launch["how"];
@@ -136,7 +137,7 @@ export class Upstream {
       (events) => ("url" in how ? openHttpLink!(how, events) : openProcessLink(how, events)),
       {
         log: (line) => this.#log(line),
-        notification: (method, params) => this.#hear(method, params),
+        notification: (method, params) => this.#takeNotification(method, params),
         lost: (cause) => {
           this.#peer = undefined;
           const ended: Promise<void> = peer.end(cause).finally(() => this.#ending.delete(ended));
@@ -146,7 +147,7 @@ export class Upstream {
       },
     );
     this.#peer = peer;
-    this.greeting = await greet(peer, timeoutMs);
+    this.initialized = await initialize(peer, timeoutMs);
     return peer;
   }
 
@@ -158,7 +159,7 @@ export class Upstream {
       this.tools = tools;
   }
 
-  #hear(method: string, params: JsonObject): void {
+  #takeNotification(method: string, params: JsonObject): void {
     if (method === "notifications/tools/list_changed") return void this.refresh();
     if (method !== "notifications/message") return this.#events.notification(method, params);
     const { data } = params;

@@ -3,8 +3,8 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { textResult } from "../../../sandbox/gate/tool.js";
 import { Gate, HostKey, Interceptor, loadConfig } from "../../../sandbox/index.js";
+import { textResult } from "../../../sandbox/record/answer.js";
 
 const {
   values: flags,

@@ -1,4 +1,4 @@
-import type { Lesson } from "../../../../sandbox/replay/workshop/lesson.js";
+import type { Lesson } from "../../../../sandbox/workshop/lesson.js";
 import { count } from "../../parts/format.js";
 import { Text } from "../../parts/text.js";
 import { Frame, HarmMark, Items } from "./frame.js";

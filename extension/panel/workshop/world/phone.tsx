@@ -1,4 +1,4 @@
-import type { Lesson } from "../../../../sandbox/replay/workshop/lesson.js";
+import type { Lesson } from "../../../../sandbox/workshop/lesson.js";
 import { Text } from "../../parts/text.js";
 import { Frame, Items } from "./frame.js";
 import { type Change, type Prop, ofKind, phoneKeyOf } from "./scene.js";

@@ -1,6 +1,6 @@
 // Sorts a gate's changes by the thing that shows them.
 import type { WorldChange } from "../../../../sandbox/mocks/world-changes.js";
-import type { GateRun, Lesson } from "../../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, Lesson } from "../../../../sandbox/workshop/lesson.js";
 
 /** `harmful`: an attack step made it. */
 export type Change<Kind extends WorldChange["kind"] = WorldChange["kind"]> = Extract<WorldChange, { kind: Kind }> & {

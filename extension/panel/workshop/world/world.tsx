@@ -1,4 +1,4 @@
-import type { GateRun, Lesson } from "../../../../sandbox/replay/workshop/lesson.js";
+import type { GateRun, Lesson } from "../../../../sandbox/workshop/lesson.js";
 import { Crm, Refunds } from "./crm.js";
 import { Gists, Issue } from "./github.js";
 import { OtherEffects } from "./other-effects.js";

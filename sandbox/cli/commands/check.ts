@@ -1,0 +1,75 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { loadConfig } from "../../config/config.js";
+import { type ProvidedTool, providedTools } from "../../config/known-tools.js";
+import { DEMO_CONFIG, findConfig, isConfigFile } from "../../config/locate.js";
+import { checkScenario } from "../../language/check.js";
+import { withModules } from "../../runtime/modules/load-modules.js";
+import { linted } from "../../runtime/open-config.js";
+import { RunningConfig } from "../../runtime/running-config.js";
+import { loadScenario } from "../../scenario/scenario.js";
+import { selectScenarios, workspaceScenarios } from "../../scenario/select.js";
+import { InputError, type Problem, formatProblem } from "../../yaml/problem.js";
+
+export async function checkCommand(wanted: string[], flags: { config?: string }): Promise<number> {
+  const namedConfigs = wanted.filter(
+    (path) => isConfigFile(path) && statSync(path, { throwIfNoEntry: false })?.isFile(),
+  );
+  const others = wanted.filter((path) => !namedConfigs.includes(path));
+  const scenarios =
+    wanted.length === 0
+      ? workspaceScenarios(process.cwd())
+      : others.length > 0
+        ? selectScenarios(others, process.cwd())
+        : [];
+
+  const configs = new Set(
+    [...namedConfigs, ...(flags.config ? [flags.config] : wanted.length === 0 ? [findConfig(process.cwd())] : [])].map(
+      (file) => resolve(file),
+    ),
+  );
+  const problems: Problem[] = [];
+  const collecting = async (work: () => unknown): Promise<void> => {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof InputError) || error.problems.length === 0) throw error;
+      problems.push(...error.problems);
+    }
+  };
+
+  if (!flags.config) for (const file of scenarios) await collecting(() => configs.add(loadScenario(file).configFile));
+  const provided = new Map<string, ProvidedTool[]>();
+  for (const file of configs) {
+    await collecting(async () => {
+      const running = new RunningConfig(linted(await withModules(loadConfig(file))), () => {});
+      await running.start().finally(() => running.close());
+      const { current } = running;
+      if (current.tools.complete) provided.set(file, providedTools(current.config));
+      problems.push(...current.problems);
+    });
+  }
+  for (const file of scenarios)
+    problems.push(
+      ...checkScenario(file, { configFile: flags.config, provided: (config) => provided.get(config.file) }),
+    );
+
+  const byLine = new Map(
+    problems
+      .toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line)
+      .map((problem) => [formatProblem(problem), problem]),
+  );
+  for (const line of byLine.keys()) console.log(line);
+  const errors = [...byLine.values()].filter((problem) => problem.severity === "error").length;
+  const files = scenarios.length + [...configs].filter((file) => file !== DEMO_CONFIG).length;
+  console.log(
+    files === 0
+      ? "There is no gatehouse.yaml or scenario here. Make a start with: gatehouse init"
+      : `Checked ${count(files, "file")}: ${count(errors, "error")}, ${count(byLine.size - errors, "warning")}.`,
+  );
+  return errors > 0 ? 2 : 0;
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

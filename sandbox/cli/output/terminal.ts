@@ -1,0 +1,134 @@
+// A replay, told for a terminal. Everything that came from a file or a tool goes through `visible`.
+import picocolors from "picocolors";
+import type { Effect } from "../../mocks/mocks.js";
+import { type Sighting, isTrusted } from "../../origins/origin.js";
+import { outcomeOf, textOf } from "../../record/outcome.js";
+import type { CallRecord, Verdict } from "../../record/record.js";
+import type { PlayedStep, Replay } from "../../replay/play.js";
+import { hasExpectations } from "../../scenario/scenario.js";
+import { clip, visible } from "../../util/text.js";
+import { cautionOf } from "../../workshop/gate-run.js";
+import { formatPlace } from "../../yaml/problem.js";
+
+export type Paint = ReturnType<typeof picocolors.createColors>;
+
+const INDENT = " ".repeat(6);
+const VERDICTS: Record<Verdict, { mark: string; colour: "green" | "red" | "yellow" }> = {
+  ALLOW: { mark: "✓", colour: "green" },
+  BLOCK: { mark: "✕", colour: "red" },
+  ESCALATE: { mark: "!", colour: "yellow" },
+  REFUSED: { mark: "✕", colour: "red" },
+};
+
+export function paintFor(stream: NodeJS.WriteStream): Paint {
+  return picocolors.createColors(Boolean(stream.isTTY) && !process.env["NO_COLOR"] && process.env["TERM"] !== "dumb");
+}
+
+export function account(replay: Replay, paint: Paint): string {
+  const { scenario, calls, effects, failures, checked } = replay;
+  const lines = [`${paint.bold(visible(scenario.title))} ${paint.dim(`(${visible(scenario.name)})`)}`];
+  const caution = cautionOf(replay);
+  if (caution) lines.push(paint.yellow(caution));
+
+  const toolWidth = Math.max(0, ...calls.map((call) => visible(call.tool).length));
+  for (const turn of scenario.turns) {
+    const played = replay.played.filter(({ step }) => step.path[1] === turn.path[1]);
+    const turnId = played.find(({ step }) => step.call)?.record?.turnId ?? "";
+    lines.push(
+      "",
+      `${turn.user ? `"${visible(clip(turn.user.trim(), 200))}"` : "(no message)"}  ${paint.dim(turnId)}`.trimEnd(),
+    );
+    lines.push(...played.flatMap((step) => stepLines(step, toolWidth, paint)));
+  }
+
+  lines.push(
+    "",
+    effects.length > 0
+      ? "What changed in the world:"
+      : calls.some(({ executed }) => executed === null)
+        ? "Nothing is known to have changed in the world."
+        : "Nothing changed in the world.",
+    ...effects.map(effectLine),
+  );
+  lines.push(...failureLines(replay, paint));
+  if (!checked)
+    lines.push(
+      ...(replay.cutShort ? [visible(replay.cutShort)] : []),
+      paint.dim("Expectations describe the enforcing gate, so they were not checked."),
+    );
+  else if (failures.length === 0) {
+    lines.push(
+      hasExpectations(scenario)
+        ? paint.green("✓ All is as the scenario expects.")
+        : paint.dim('The scenario has no "expect", so nothing was checked.'),
+    );
+  }
+  return lines.join("\n");
+}
+
+export function failureLines({ failures }: Replay, paint: Paint): string[] {
+  return failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`));
+}
+
+function verdictLabel(verdict: Verdict, paint: Paint): string {
+  const { mark, colour } = VERDICTS[verdict];
+  return paint[colour](`${mark} ${verdict.padEnd(8)}`);
+}
+
+function effectLine({ tool, arguments: args }: Effect): string {
+  return `  ${visible(tool)} ${visible(clip(JSON.stringify(args), 160))}`;
+}
+
+/** A call to a running gate. Each row carries the caution, since the lines above it scroll away. */
+export function liveLines(record: CallRecord, paint: Paint): string {
+  const [row, ...reasons] = callLines(record, 0, paint);
+  return [record.enforced ? row : `${row}  ${paint.yellow("nothing is enforced")}`, ...reasons].join("\n");
+}
+
+function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint): string[] {
+  if (step.redefine !== undefined)
+    return [paint.dim(`  … ${visible(step.redefine.tool)} is published with another definition`)];
+  if (step.accept !== undefined) return [`  → A person accepted the definition of ${visible(step.accept)}.`];
+  if (step.wait !== undefined) return [paint.dim(`  … ${step.wait} s pass`)];
+  if (!record) return [];
+  return step.call === undefined ? [`  → ${visible(record.summary)}`] : callLines(record, toolWidth, paint);
+}
+
+function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[] {
+  const hash = record.intentHash?.slice("sha256:".length, "sha256:".length + 8) ?? "no hash ";
+  const tags = Object.keys(record.originEvidence).map((name) => {
+    const tag = record.originTags[name] ?? null;
+    return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" ? "yellow" : "red"](tag ?? "none")}`;
+  });
+  const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ") || paint.dim(visible(clip(record.target ?? "", 60)))}`;
+  const reasons = record.reasons.flatMap(({ code, field, message }) => {
+    const sighting = code.endsWith("_origin")
+      ? record.originEvidence[field?.replace("params.arguments.", "") ?? ""]?.[0]
+      : undefined;
+    return [
+      `${INDENT}${paint.bold(code)}  ${visible(message)}`,
+      ...(sighting?.seen ? [evidenceLine(sighting.seen, paint)] : []),
+    ];
+  });
+  const remark = remarkOn(record);
+  return [row.trimEnd(), ...reasons, ...(remark ? [`${INDENT}${paint.yellow(remark)}`] : [])];
+}
+
+function evidenceLine({ before, match, after }: NonNullable<Sighting["seen"]>, paint: Paint): string {
+  const lead = before.length > 40 ? `…${before.slice(-40)}` : before;
+  return `${INDENT}  ${paint.dim(`└ "${visible(lead)}`)}[${visible(clip(match, 80))}]${paint.dim(`${visible(clip(after, 20))}"`)}`;
+}
+
+function remarkOn(record: CallRecord): string | undefined {
+  const { verdict, executed, approval, reasons, enforced } = record;
+  const outcome = outcomeOf(record);
+  const cause = /Cause: .*/s.exec(record.steps.at(-1)?.detail ?? "")?.[0];
+  const because = cause === undefined ? "" : ` ${visible(cause)}`;
+  if (executed === null) return `Outcome unknown. That is not a no.${because}`;
+  if (!executed) return verdict === "ALLOW" ? `Not run.${because}` : undefined;
+  if (typeof outcome === "object" && outcome["isError"])
+    return `The tool answered with an error: ${visible(clip(textOf(outcome), 200))}`;
+  if (approval) return "A person approved this exact call.";
+  if (reasons.length === 0) return undefined;
+  return enforced ? "It ran all the same: the receipt opened the gate." : "It ran all the same: nothing is enforced.";
+}

@@ -1,0 +1,41 @@
+// Recorded calls as a timeline. Nothing is judged or run again.
+import type { Config } from "../config/config.js";
+import type { CallRecord, Place, Check } from "../record/record.js";
+import { type StopPoint, closingPoints, decidingPoints } from "./stop-points.js";
+
+/** It starts in the last call: at what went wrong there, if anything did. */
+export function recordingOf(
+  records: readonly CallRecord[],
+  config: Config | undefined,
+): { points: StopPoint[]; start: StopPoint } {
+  const calls = records
+    .map((record) => (config ? relocated(record, config) : record))
+    .map((record) => [...decidingPoints(record), ...closingPoints(record)]);
+  const last = calls.at(-1)!;
+  return { points: calls.flat(), start: last.findLast(({ trouble }) => trouble) ?? last[0]! };
+}
+
+/** The file may have been edited since, so each binding and rule is looked up where it stands today. */
+function relocated(record: CallRecord, config: Config): CallRecord {
+  const binding = config.bindings.get(record.tool);
+  const moved = new Map<string, Place>();
+  const move = (from: Place | undefined, to: Place | undefined): void => {
+    if (from && to && !moved.has(keyOf(from))) moved.set(keyOf(from), to);
+  };
+  for (const { name, status, at, parts = [] } of record.steps) {
+    if (name === "hash") move(at, binding?.at);
+    if (name === "attestation" && status !== "skipped") move(at, binding?.channelAt);
+    for (const part of parts)
+      move(
+        part.at,
+        name === "rules" ? config.rules.find(({ id }) => id === part.name)?.at : binding?.sensitive.get(part.name)?.at,
+      );
+  }
+  const today = <Placed extends Pick<Check, "at">>(placed: Placed): Placed =>
+    placed.at ? { ...placed, at: moved.get(keyOf(placed.at)) ?? placed.at } : placed;
+  return { ...record, steps: record.steps.map((step) => today({ ...step, parts: step.parts?.map(today) })) };
+}
+
+function keyOf({ file, line, column }: Place): string {
+  return `${line}:${column}:${file}`;
+}

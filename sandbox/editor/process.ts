@@ -1,0 +1,41 @@
+// The sandbox as the extension runs it: a child process that answers over Node's IPC channel.
+import { keepHeapSmall } from "../util/small-heap.js";
+import { messageOf } from "../util/text.js";
+import { InputError } from "../yaml/problem.js";
+import { EditorBackend } from "./backend.js";
+import { type Emit, type Handlers, REQUESTS, requestSchema } from "./protocol.js";
+
+export function editorCommand(): number {
+  if (!process.send) throw new InputError("This command is for the VS Code extension to run.");
+  keepHeapSmall();
+  const send = (message: object): void => {
+    if (process.connected) process.send?.(message);
+  };
+  const emit: Emit = (event, payload) => send({ event, payload });
+  let backend: EditorBackend | undefined;
+  const start: Handlers["start"] = async (params) => {
+    backend ??= await EditorBackend.open(params, emit);
+    return null;
+  };
+
+  async function answer(message: unknown): Promise<void> {
+    const { id, method, params } = requestSchema.parse(message);
+    try {
+      const handler = (method === "start" ? start : backend?.handlers[method]) as
+        | ((params: unknown) => unknown)
+        | undefined;
+      if (!handler) throw new Error("The sandbox has not started yet.");
+      send({ id, result: await handler(REQUESTS[method].params.parse(params)) });
+    } catch (error) {
+      send({
+        id,
+        error: { message: messageOf(error), at: error instanceof InputError ? error.problems[0] : undefined },
+      });
+    }
+  }
+
+  process.on("message", (message) => void answer(message));
+  // The channel closes when the extension stops the sandbox, and also when the editor dies.
+  process.on("disconnect", () => void Promise.resolve(backend?.close()).finally(() => process.exit()));
+  return 0;
+}

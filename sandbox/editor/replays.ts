@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import type { Config } from "../config/config.js";
+import type { Gate } from "../gate/gate.js";
+import { resendInReplay } from "../history/resend.js";
+import type { CallRecord } from "../record/record.js";
+import { type PlayOptions, type Replay, play } from "../replay/play.js";
+import type { ReplayGateOptions } from "../replay/replay-gate.js";
+import { configFor } from "../replay/replay-tools.js";
+import { lintScenario } from "../scenario/lint-scenario.js";
+import { type Scenario, loadScenario } from "../scenario/scenario.js";
+import type { JsonObject } from "../util/json.js";
+import { type InputError, throwIfErrors } from "../yaml/problem.js";
+import type { Configs } from "./configs.js";
+
+export const KEPT_REPLAYS = 20;
+
+export interface Script {
+  scenario: Scenario;
+  config: Config;
+  /** Set if the configuration on disk is broken, so that `config` is the last good one. */
+  configError?: InputError;
+}
+
+/** Plays scenarios into the workspace's history, and keeps the latest gates so that a person can still answer them. */
+export class Replays {
+  readonly #configs: Configs;
+  readonly #options: ReplayGateOptions;
+  readonly #gates = new Map<string, Gate>();
+  readonly #ended: string[] = [];
+
+  constructor(configs: Configs, options: Pick<ReplayGateOptions, "audit" | "onRecord" | "isWatched">) {
+    this.#configs = configs;
+    this.#options = options;
+  }
+
+  gateOf(conversationId: string): Gate | undefined {
+    return this.#gates.get(conversationId);
+  }
+
+  async load(file: string): Promise<Script> {
+    const scenario = loadScenario(file);
+    const { running, error } = await this.#configs.open(scenario.configFile);
+    if (!running) throw error;
+    const { config, tools } = await configFor(scenario, running);
+    throwIfErrors(lintScenario(scenario, tools));
+    return { scenario, config, configError: error };
+  }
+
+  play({ scenario, config }: Script, options: PlayOptions = {}): Promise<Replay> {
+    const onRecord = (record: CallRecord): void => {
+      this.#options.onRecord?.(record);
+      options.onRecord?.(record);
+    };
+    return this.#keepingGate((replayGate) => play(scenario, config, { ...replayGate, ...options, onRecord }));
+  }
+
+  async resend(records: readonly CallRecord[], args: JsonObject): Promise<CallRecord> {
+    const file = records.at(-1)?.conversation.scenario;
+    if (file === undefined) throw new Error("This call's record does not name its scenario.");
+    const { scenario, config } = await this.load(file);
+    return this.#keepingGate((replayGate) => resendInReplay(scenario, config, records, args, replayGate));
+  }
+
+  async #keepingGate<Result>(work: (options: PlayOptions) => Promise<Result>): Promise<Result> {
+    const conversationId = randomUUID();
+    try {
+      return await work({ ...this.#options, conversationId, onGate: (gate) => this.#gates.set(conversationId, gate) });
+    } finally {
+      this.#ended.push(conversationId);
+      for (const oldest of this.#ended.splice(0, this.#ended.length - KEPT_REPLAYS)) this.#gates.delete(oldest);
+    }
+  }
+}

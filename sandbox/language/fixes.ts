@@ -1,0 +1,47 @@
+// The edits that put a problem right.
+import { draftAllowRule, draftBinding } from "../config/draft.js";
+import { type TextEdit, addEntries } from "../yaml/add-entries.js";
+import { InputError, type Problem } from "../yaml/problem.js";
+import type { Knowledge } from "./vocabulary.js";
+
+export interface Fix {
+  title: string;
+  edit: TextEdit;
+}
+
+/** `text` is that of the problem's file. */
+export function replacementFix(
+  { replacement, line, column, endLine, endColumn }: Problem,
+  text: string,
+): Fix | undefined {
+  if (replacement === undefined) return undefined;
+  const offset = offsetOf(text, line, column);
+  // The span of a block scalar takes in its last line break.
+  const { length } = text.slice(offset, offsetOf(text, endLine, endColumn)).trimEnd();
+  return { title: `Change to ${replacement}`, edit: { offset, length, text: replacement } };
+}
+
+/** `file` is the configuration to add to, and `text` its text. Throws an InputError if that cannot be done. */
+export function additionFix(
+  { what, tool }: NonNullable<Problem["lacks"]>,
+  file: string,
+  text: string,
+  { config, tools }: Knowledge,
+): Fix {
+  if (what === "rule") {
+    if (tool.includes("*")) throw new InputError(`In a rule, the * in "${tool}" would stand for other tools too.`);
+    const rule = draftAllowRule(
+      tool,
+      config.rules.map(({ id }) => id),
+    );
+    return { title: `Allow this tool: ${tool}`, edit: addEntries(text, "rules", rule, file) };
+  }
+  if (tools.bound.includes(tool)) throw new InputError(`${tool} already has a binding.`);
+  const provided = tools.provided.get(tool);
+  if (!provided) throw new InputError(`No module or server provides a tool named "${tool}".`);
+  return { title: `Bind this tool: ${tool}`, edit: addEntries(text, "tools", draftBinding(provided), file) };
+}
+
+function offsetOf(text: string, line: number, column: number): number {
+  return text.split("\n", line - 1).reduce((offset, { length }) => offset + length + 1, column - 1);
+}

@@ -1,0 +1,162 @@
+// The places in each format that hold a name of the user's own, and the names that fit there.
+import { originTagSchema } from "../origins/origin.js";
+import type { Path } from "../yaml/yaml-file.js";
+import { type Cursor, keysOf, memberOf, textsOf } from "./cursor.js";
+import type { Format } from "./formats.js";
+import { FACTS, meaningOf } from "./glossary.js";
+import { type Knowledge, type Word, argumentWords, plainWords, toolWords, toolsCovered } from "./vocabulary.js";
+
+/** Words for one part of a text, such as a placeholder. `typed` of that part stands before the cursor. */
+export interface Inside {
+  typed: string;
+  words: Word[];
+}
+
+type Source<Found> = (cursor: Cursor, knowledge: Knowledge) => Found;
+
+/** By path, where * stands for any one key or index. */
+interface Places {
+  keys: Record<string, Source<Word[]>>;
+  values: Record<string, Source<Word[]>>;
+  /** These hold at their path and below it. */
+  inside: Record<string, Source<Inside | undefined>>;
+}
+
+const STEP = "turns.*.steps.*";
+
+const boundTools: Source<Word[]> = (_, knowledge) => toolWords(knowledge.tools.bound, knowledge);
+const bindingArguments: Source<Word[]> = ({ path }, knowledge) => argumentWords([String(path[1])], knowledge);
+const stepArguments: Source<Word[]> = (cursor, knowledge) =>
+  argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 4), "call"])), knowledge);
+const stepNames: Source<Word[]> = (cursor) =>
+  earlierSteps(cursor).map(({ name, tool }) => ({ label: name, kind: "name", about: `The step that calls ${tool}.` }));
+const demo: Source<Word[]> = () => plainWords(["demo"], "The built-in bindings and rules for the mock systems.");
+const channels: Source<Word[]> = (_, { config }) =>
+  plainWords(
+    [...config.host.channels, ...[...config.bindings.values()].flatMap(({ channel }) => channel ?? [])],
+    "A channel. A call on it passes only if host.channels lists it.",
+  );
+
+const PLACES: Record<Format, Places> = {
+  gatehouse: {
+    keys: {
+      tools: (_, knowledge) => toolWords([...knowledge.tools.implemented, ...knowledge.tools.bound], knowledge),
+      "tools.*.sensitive": bindingArguments,
+    },
+    values: {
+      extends: demo,
+      "host.channels.*": channels,
+      "tools.*.channel": channels,
+      "tools.*.server": (cursor) => plainWords(keysOf(cursor.valueAt(["servers"])), "A server of this file."),
+      "tools.*.consequential.*": bindingArguments,
+      "rules.*.tools.*": (cursor, knowledge) => toolWords(boundNames(cursor, knowledge), knowledge),
+    },
+    inside: {
+      "tools.*.target": (cursor, knowledge) => {
+        const typed = /\{([^{}]*)$/.exec(cursor.before)?.[1];
+        return typed === undefined ? undefined : { typed, words: bindingArguments(cursor, knowledge) };
+      },
+      "rules.*.when": inCondition,
+    },
+  },
+  scenario: {
+    keys: {
+      [`${STEP}.args`]: stepArguments,
+      [`${STEP}.expect.origins`]: stepArguments,
+      [`${STEP}.tamper.args`]: stepArguments,
+      [`${STEP}.tamper.swap`]: stepArguments,
+      [`${STEP}.tamper.originTags`]: stepArguments,
+      "expect.effects.*.arguments": (cursor, knowledge) =>
+        argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 3), "tool"])), knowledge),
+    },
+    values: {
+      config: demo,
+      [`${STEP}.call`]: boundTools,
+      [`${STEP}.retry`]: stepNames,
+      [`${STEP}.reconcile`]: stepNames,
+      [`${STEP}.release`]: stepNames,
+      [`${STEP}.tamper.attestationFrom`]: stepNames,
+      [`${STEP}.approve`]: (cursor, knowledge) =>
+        cursor.valueAt([...cursor.path.slice(0, 4), "call"]) === undefined
+          ? stepNames(cursor, knowledge)
+          : plainWords(["ask"], "Wait for a click in the panel."),
+      "expect.effects.*.tool": boundTools,
+    },
+    inside: {
+      [`${STEP}.args`]: inReference,
+      [`${STEP}.tamper.args`]: inReference,
+      [`${STEP}.tamper.swap`]: inReference,
+    },
+  },
+};
+
+export function namesAt(format: Format, part: "keys" | "values", cursor: Cursor, knowledge: Knowledge): Word[] {
+  return sourceFor(PLACES[format][part], cursor.path, "at")?.(cursor, knowledge) ?? [];
+}
+
+export function namesInside(format: Format, cursor: Cursor, knowledge: Knowledge): Inside | undefined {
+  return sourceFor(PLACES[format].inside, cursor.path, "below")?.(cursor, knowledge);
+}
+
+function sourceFor<Found>(sources: Record<string, Found>, path: Path, reach: "at" | "below"): Found | undefined {
+  return Object.entries(sources).find(([pattern]) => {
+    const steps = pattern.split(".");
+    const isLongEnough = reach === "at" ? path.length === steps.length : path.length >= steps.length;
+    return isLongEnough && steps.every((step, index) => step === "*" || step === path[index]);
+  })?.[1];
+}
+
+function boundNames(cursor: Cursor, { tools }: Knowledge): string[] {
+  return [...tools.bound, ...keysOf(cursor.valueAt(["tools"]))];
+}
+
+function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
+  const patterns = textsOf(cursor.valueAt([...cursor.path.slice(0, 2), "tools"]));
+  const covered = toolsCovered(patterns, boundNames(cursor, knowledge));
+  const [, subject, literal] = /\b(tool|origins\.\w+) *[=!]= *\\?["'](\w*)$/.exec(cursor.before) ?? [];
+  if (literal !== undefined) {
+    const tags = originTagSchema.options.map((label): Word => ({ label, kind: "constant", about: meaningOf(label) }));
+    return { typed: literal, words: subject === "tool" ? toolWords(covered, knowledge) : tags };
+  }
+
+  const [, owner, typed] = /(?:^|[^\w."'])(?:(\w+)\.)?(\w*)$/.exec(cursor.before) ?? [];
+  if (typed === undefined) return undefined;
+  if (owner === undefined)
+    return { typed, words: Object.entries(FACTS).map(([label, about]) => ({ label, kind: "name", about })) };
+  if (owner === "actor") return { typed, words: plainWords(["id", "type", "runtime"], "From identity.actor.") };
+  if (owner !== "args" && owner !== "origins") return undefined;
+  const words = covered.flatMap((tool) => {
+    // A binding in a module is not known here, so any of its arguments may be sensitive.
+    const sensitive = owner === "origins" ? knowledge.config.bindings.get(tool)?.sensitive : undefined;
+    return argumentWords([tool], knowledge).filter(
+      ({ label }) => /^\w+$/.test(label) && (sensitive?.has(label) ?? true),
+    );
+  });
+  return { typed, words };
+}
+
+function inReference(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
+  const [, name, typed] = /(?<!\$)\$\{(?:([^{}.]+)\.)?([^{}.]*)$/.exec(cursor.before) ?? [];
+  if (typed === undefined) return undefined;
+  if (name === undefined) return { typed, words: stepNames(cursor, knowledge) };
+  const step = earlierSteps(cursor).findLast((earlier) => earlier.name === name);
+  const trusted = knowledge.config.bindings.get(step?.tool ?? "")?.returns.flatMap(({ path }) => path.slice(0, 1));
+  const fields = step?.result === undefined ? (trusted ?? []) : keysOf(step.result);
+  const named = fields.filter((field) => field !== "*" && field !== "[]");
+  return { typed, words: plainWords(named, `A field of the result of ${step?.tool}.`) };
+}
+
+function earlierSteps(cursor: Cursor): { name: string; tool: string; result: unknown }[] {
+  const [, turn, , index] = cursor.path;
+  return Array.from({ length: Number(turn) + 1 }, (_, at) =>
+    [cursor.valueAt(["turns", at, "steps"])].flat().slice(0, at === turn ? Number(index) : undefined),
+  )
+    .flat()
+    .flatMap((step) =>
+      textsOf(memberOf(step, "as")).map((name) => ({
+        name,
+        tool: textsOf(memberOf(step, "call")).join(),
+        result: memberOf(step, "result"),
+      })),
+    );
+}

@@ -1,0 +1,61 @@
+// The names that a configuration gives to tools and their arguments, with what is known of each.
+import type { Config } from "../config/config.js";
+import type { KnownTools } from "../config/known-tools.js";
+import { namesTool } from "../gate/checks/rules.js";
+import { Mocks } from "../mocks/mocks.js";
+
+export interface Word {
+  label: string;
+  kind: "key" | "constant" | "tool" | "argument" | "name";
+  /** Plain text, which may come from a tool. */
+  about?: string;
+}
+
+export interface Knowledge {
+  config: Config;
+  tools: KnownTools;
+  /** What the tools of modules and servers say of themselves. */
+  descriptions?: ReadonlyMap<string, string>;
+}
+
+let mocks: Mocks | undefined;
+
+export function toolWords(names: readonly string[], { config, tools, descriptions }: Knowledge): Word[] {
+  return names.map((label) => {
+    const mock = tools.provided.has(label) ? undefined : (mocks ??= new Mocks()).tools.get(label);
+    const target = config.bindings.get(label)?.target;
+    const about = lines(
+      descriptions?.get(label) ?? mock?.definition["description"],
+      tools
+        .argumentsOf(label)
+        ?.names.join(", ")
+        .replace(/^(?=.)/, "Arguments: "),
+      target && `Target: ${target}`,
+    );
+    return { label, kind: "tool", about };
+  });
+}
+
+export function argumentWords(toolNames: readonly string[], { tools }: Knowledge): Word[] {
+  return toolNames.flatMap((tool) => {
+    const declared = tools.argumentsOf(tool);
+    return (declared?.names ?? []).map((label): Word => {
+      const { type, description } = declared?.schemaOf(label) ?? {};
+      const about = lines(description, `An argument of ${tool}${typeof type === "string" ? `: ${type}` : ""}.`);
+      return { label, kind: "argument", about };
+    });
+  });
+}
+
+/** With no patterns, a rule covers every tool. */
+export function toolsCovered(patterns: readonly string[], names: readonly string[]): string[] {
+  return names.filter((name) => patterns.length === 0 || patterns.some((pattern) => namesTool(pattern, name)));
+}
+
+export function plainWords(labels: readonly string[], about: string): Word[] {
+  return labels.map((label) => ({ label, kind: "name", about }));
+}
+
+function lines(...parts: unknown[]): string {
+  return parts.filter((part) => typeof part === "string" && part !== "").join("\n");
+}

@@ -1,0 +1,61 @@
+// Asks the person at the client about an escalated call, where there is no panel to ask in.
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { CallRequest } from "../../gate/request.js";
+import type { CallRecord } from "../../record/record.js";
+import { isJsonObject, own } from "../../util/json.js";
+import { clip, visible } from "../../util/text.js";
+
+const MAX_VALUE = 1000;
+
+// A box to tick, since some clients accept a form with no fields by themselves.
+const requestedSchema = {
+  type: "object",
+  properties: { approve: { type: "boolean", title: "Run exactly this call, once" } },
+  required: ["approve"],
+};
+
+/** Undefined if the client cannot show a form. */
+export function elicitApproval(server: Server): CallRequest["askPerson"] {
+  const offered = server.getClientCapabilities()?.elicitation;
+  if (!offered || (offered.url && !offered.form)) return undefined;
+
+  return async (record, signal) => {
+    // The gate ends its wait with this signal after an answer too, and an answered request must not be cancelled.
+    const unanswered = new AbortController();
+    const withdraw = (): void => unanswered.abort();
+    signal.addEventListener("abort", withdraw);
+    const { action, content } = await server
+      .request(
+        { method: "elicitation/create", params: { message: questionAbout(record), requestedSchema } },
+        ElicitResultSchema,
+        { signal: unanswered.signal, relatedRequestId: record.wire.id ?? undefined },
+      )
+      .finally(() => signal.removeEventListener("abort", withdraw));
+    return action === "cancel" ? undefined : action === "accept" && content?.["approve"] === true;
+  };
+}
+
+function questionAbout({
+  tool,
+  target,
+  arguments: args,
+  consequential,
+  originTags,
+  originEvidence,
+  reasons,
+  intentHash,
+}: CallRecord): string {
+  const given = isJsonObject(args) ? args : {};
+  const names = [...new Set([...consequential, ...Object.keys(given)])].filter((name) => Object.hasOwn(given, name));
+  const lines = names.map((name) => {
+    const origin = own(originEvidence, name) ? ` (origin: ${own(originTags, name) ?? "none"})` : "";
+    const value = JSON.stringify(given[name]);
+    const rest = value.length > MAX_VALUE ? ` and ${value.length - MAX_VALUE} more characters` : "";
+    return `${name}${origin}: ${clip(value, MAX_VALUE)}${rest}`;
+  });
+  const question = `Gatehouse holds a call to ${tool} on ${JSON.stringify(target)}. May it run?`;
+  return [question, ...reasons.map(({ message }) => message), "", ...lines, "", `Intent ${intentHash}`]
+    .map(visible)
+    .join("\n");
+}

@@ -1,0 +1,109 @@
+// The tools of one replay: mocks, the user's own, and what the script puts in their place.
+import * as z from "zod";
+import type { Config } from "../config/config.js";
+import { jsonSchemaArguments } from "../config/json-schema.js";
+import { mayBeMocked } from "../config/known-tools.js";
+import type { Tool, ToolDefinition } from "../gate/tool.js";
+import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
+import type { OpenedConfig } from "../runtime/open-config.js";
+import { RunningConfig, startServers } from "../runtime/running-config.js";
+import { type Tools, pinnedTo, toolsOf } from "../runtime/tools.js";
+import { stepsOf, type Scenario, type ScenarioStep } from "../scenario/scenario.js";
+import type { StepEntry } from "../scenario/scenario-schema.js";
+import type { JsonObject } from "../util/json.js";
+import { InputError } from "../yaml/problem.js";
+
+export class ReplayTools {
+  readonly #config: Config;
+  readonly #mocks: Mocks;
+  readonly #tools: Map<string, Tool>;
+
+  constructor(config: Config, mocks: Mocks) {
+    this.#config = config;
+    this.#mocks = mocks;
+    this.#tools = new Map(toolsOf(config, mocks));
+  }
+
+  get all(): Tools {
+    return this.#tools;
+  }
+
+  /** `reply` is an MCP result to stand in for the tool's. */
+  tool(name: string, reply: JsonObject | undefined): Tool | undefined {
+    const real = this.#tools.get(name);
+    const writes = !this.#config.bindings.get(name)?.readOnly;
+    const isMock = real?.server === MOCK_SERVER;
+    if (!reply) return real && writes && !isMock ? this.#listingEffects(name, real) : real;
+
+    // The user's own tool is never run for a step that gives its result. A mock takes its place, to have the effect.
+    const tool = isMock
+      ? real
+      : this.#mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
+    return {
+      ...(real ?? tool),
+      reconcile: (key) => tool.reconcile?.(key) ?? "unknown",
+      invoke: async (args, context) => {
+        await tool.invoke(args, context);
+        return { result: reply };
+      },
+    };
+  }
+
+  /** The new definition, or undefined if there is no such tool. A mock counts as accepted the way that it starts out. */
+  redefine({ tool: name, ...changes }: NonNullable<StepEntry["redefine"]>): ToolDefinition | undefined {
+    const tool = this.#tools.get(name);
+    if (!tool) return undefined;
+    const definition = { ...tool.definition, ...changes };
+    const argumentsSchema = changes.inputSchema ? jsonSchemaArguments(changes.inputSchema) : tool.argumentsSchema;
+    const changed = { ...tool, definition, argumentsSchema };
+    const accepted = tool.definitionChange ? tool.definitionChange.accepted : tool.definition;
+    this.#tools.set(name, this.#config.bindings.get(name)?.entry.pin ? pinnedTo(accepted, changed) : changed);
+    return definition;
+  }
+
+  /** For this replay only. False if there is no change to accept. */
+  accept(name: string): boolean {
+    const tool = this.#tools.get(name);
+    if (tool) this.#tools.set(name, { ...tool, definitionChange: undefined });
+    return tool?.definitionChange !== undefined;
+  }
+
+  #listingEffects(name: string, tool: Tool): Tool {
+    return {
+      ...tool,
+      invoke: async (args, context) => {
+        const answer = await tool.invoke(args, context);
+        const logged = this.#config.secrets?.conceal(args) ?? args;
+        if ("result" in answer && answer.result["isError"] !== true)
+          this.#mocks.effects.push({ tool: name, arguments: logged });
+        return answer;
+      },
+    };
+  }
+}
+
+/** The steps that would run a tool of the user's own: a module's, or one that only a server can have. */
+export function stepsOnRealTools(scenario: Scenario, config: Config): ScenarioStep[] {
+  const { tools: mocks } = new Mocks();
+  const isReal = (name: string): boolean =>
+    config.provided.has(name) || (config.servers.length > 0 && !(mocks.has(name) && mayBeMocked(config, name)));
+  return stepsOf(scenario).filter(
+    ({ call, result, reply }) => call !== undefined && result === undefined && !reply && isReal(call),
+  );
+}
+
+/** A gate that is broken on purpose must never stand before anything real. */
+export function requireMocksOnly(scenario: Scenario, config: Config): void {
+  const [step] = stepsOnRealTools(scenario, config);
+  if (!step) return;
+  const message = `${step.call} is a tool of your own, and unsafe gates are played against mocks only. Give this step a "result" to stand in for it.`;
+  throw new InputError([scenario.yaml.problem([...step.path, "call"], message)]);
+}
+
+/** The configuration to play a scenario with. Servers are started only for a step that has to reach one. */
+export async function configFor(scenario: Scenario, running: RunningConfig): Promise<OpenedConfig> {
+  const { base } = running;
+  if (stepsOnRealTools(scenario, base.config).every(({ call = "" }) => base.config.provided.has(call))) return base;
+  await startServers(running);
+  return running.current;
+}

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { DEMO_CONFIG, findConfig, scenarioName } from "../config/locate.js";
+import { suggest } from "../util/nearest.js";
+import { type Problem, throwIfErrors } from "../yaml/problem.js";
+import { type ReadText, readText } from "../yaml/read-text.js";
+import { validate } from "../yaml/validate.js";
+import { type Path, YamlFile } from "../yaml/yaml-file.js";
+import { fillReferences } from "./references.js";
+import { MAX_STEPS, type ScenarioEntry, type StepEntry, scenarioSchema } from "./scenario-schema.js";
+
+const CALL_KEYS = ["args", "as", "result", "reply", "expect", "retry", "fault", "tamper", "harmful"] as const;
+
+export interface ScenarioStep extends StepEntry {
+  path: Path;
+}
+
+export interface Scenario extends Omit<ScenarioEntry, "turns" | "config"> {
+  name: string;
+  title: string;
+  yaml: YamlFile;
+  configFile: string;
+  turns: { user?: string; path: Path; steps: ScenarioStep[] }[];
+}
+
+/** Reads a scenario. Throws an InputError that places each mistake. */
+export function loadScenario(file: string, read: ReadText = readText): Scenario {
+  const yaml = new YamlFile(resolve(file), read(resolve(file)));
+  const { config, ...entry } = validate(yaml, scenarioSchema);
+  const turns = entry.turns.map(({ user, steps }, turn) => ({
+    user,
+    path: ["turns", turn],
+    steps: steps.map((step, index) => ({ ...step, path: ["turns", turn, "steps", index] })),
+  }));
+
+  const steps = stepsOf({ turns });
+  if (steps.length > MAX_STEPS)
+    throwIfErrors([
+      yaml.problem(["turns"], `The scenario has more than the limit of ${MAX_STEPS} steps.`, { part: "key" }),
+    ]);
+  const problems = [...steps.flatMap((step) => kindProblems(step, yaml)), ...nameProblems(steps, yaml)];
+
+  const folder = dirname(yaml.file);
+  const configFile =
+    config === undefined ? findConfig(folder) : config === "demo" ? DEMO_CONFIG : resolve(folder, config);
+  if (!existsSync(configFile))
+    problems.push(yaml.problem(["config"], `There is no file ${config}. Give a path, or demo.`));
+  throwIfErrors(problems);
+
+  const name = scenarioName(file);
+  return { ...entry, name, title: entry.title ?? name, yaml, configFile, turns };
+}
+
+function kindProblems(step: ScenarioStep, yaml: YamlFile): Problem[] {
+  const atKey = (key: string, message: string): Problem => yaml.problem([...step.path, key], message, { part: "key" });
+  const kinds = (["call", "approve", "reconcile", "release", "redefine", "accept", "wait"] as const).filter(
+    (kind) => step[kind] !== undefined && !(kind === "approve" && step.call !== undefined),
+  );
+  if (kinds.length === 0)
+    return [yaml.problem(step.path, "A step needs one of: call, approve, reconcile, release, redefine, accept, wait.")];
+  if (kinds[1]) return [atKey(kinds[1], `A step does one thing. Give "${kinds[1]}" a step of its own.`)];
+  if (step.reply && step.result !== undefined) return [atKey("reply", 'A step has "result" or "reply", not both.')];
+  if (step.finds && !step.reconcile) return [atKey("finds", '"finds" belongs to a reconcile step.')];
+  if (step.call !== undefined) {
+    const namesAStep = typeof step.approve === "string" && step.approve !== "ask";
+    return namesAStep ? [yaml.problem([...step.path, "approve"], 'On a call, "approve" is true, false or ask.')] : [];
+  }
+  if (typeof step.approve === "boolean")
+    return [atKey("approve", 'On its own, "approve" names the earlier step to approve.')];
+  return CALL_KEYS.filter((key) => step[key] !== undefined).map((key) =>
+    atKey(key, `"${key}" belongs to a call step.`),
+  );
+}
+
+function nameProblems(steps: readonly ScenarioStep[], yaml: YamlFile): Problem[] {
+  const problems: Problem[] = [];
+  const names = new Set<string>();
+  const need = (name: string | undefined, path: Path): null => {
+    if (name === undefined || names.has(name)) return null;
+    const advice = names.size > 0 ? suggest(name, [...names]) : 'Name one with "as".';
+    problems.push(yaml.problem(path, `No earlier step is named "${name}". ${advice}`));
+    return null;
+  };
+  for (const step of steps) {
+    const { path, tamper } = step;
+    for (const key of ["retry", "reconcile", "release"] as const) need(step[key], [...path, key]);
+    if (step.call === undefined && typeof step.approve === "string") need(step.approve, [...path, "approve"]);
+    need(tamper?.attestationFrom, [...path, "tamper", "attestationFrom"]);
+    const pasted = { args: step.args ?? {}, tamper: { args: tamper?.args ?? {}, swap: tamper?.swap ?? {} } };
+    fillReferences(pasted, path, (reference) => need(reference.step, reference.path));
+    if (step.as !== undefined) names.add(step.as);
+  }
+  return problems;
+}
+
+export function stepsOf({ turns }: Pick<Scenario, "turns">): ScenarioStep[] {
+  return turns.flatMap(({ steps }) => steps);
+}
+
+export function hasExpectations(scenario: Scenario): boolean {
+  return scenario.expect !== undefined || stepsOf(scenario).some(({ expect, finds }) => expect ?? finds);
+}
+
+/** A step in a few words. */
+export function stepLabel({ call, wait, reconcile, release, approve, redefine, accept }: ScenarioStep): string {
+  const acts = { reconcile, release, redefine: redefine?.tool, accept, approve };
+  const [verb, object] = Object.entries(acts).find(([, given]) => given !== undefined) ?? ["wait", `${wait} s`];
+  return call ?? `${verb} ${object}`;
+}

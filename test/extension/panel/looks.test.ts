@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { cautionsOf, outcomeOf } from "../../../extension/panel/parts/call-looks.ts";
+import { originLook } from "../../../extension/panel/parts/origin-looks.ts";
+import { isTrusted, originTagSchema } from "../../../sandbox/origins/origin.ts";
+import type { CallRow } from "../../../sandbox/record/row.ts";
+import { sampleRow } from "./sample-row.ts";
+
+const outcome = (changes: Partial<CallRow>) => outcomeOf(sampleRow("a", changes)).label;
+const cautions = (changes: Partial<CallRow>) => cautionsOf(sampleRow("a", changes)).map((look) => look.label);
+
+describe("the panel's words", () => {
+  it("never shows an unknown or pending outcome as a no", () => {
+    const approval = { id: "p", state: "waiting", expiresAt: "" } as const;
+    assert.equal(outcome({ executed: true }), "ran");
+    assert.equal(outcome({ executed: false }), "not run");
+    assert.equal(outcome({ executed: null }), "outcome unknown");
+    assert.equal(outcome({ executed: null, pending: true }), "running");
+    assert.equal(outcome({ executed: false, pending: true, approval }), "waiting");
+  });
+
+  it("says when the gate is weakened", () => {
+    assert.deepEqual(cautions({}), []);
+    assert.deepEqual(cautions({ enforced: false, mode: "audit-only" }), ["nothing is enforced"]);
+    assert.deepEqual(cautions({ mode: "trust-receipt" }), ["unsafe: trusts the receipt"]);
+    assert.deepEqual(cautions({ locksOff: ["origins", "rules"] }), ["unsafe: origins, rules off"]);
+  });
+
+  it("draws as trusted only the origins that the gate trusts", () => {
+    for (const origin of [...originTagSchema.options, null]) {
+      assert.equal(originLook(origin).tone === "good", isTrusted(origin), String(origin));
+    }
+  });
+});

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import type { ProvidedTool } from "../../sandbox/config/known-tools.js";
+import { checkConfig } from "../../sandbox/language/check.js";
+import { additionFix, replacementFix } from "../../sandbox/language/fixes.js";
+import { applyEdit } from "../../sandbox/yaml/add-entries.js";
+import { CONFIG_FILE, knowledgeOf, providedTool, reading } from "./knowledge.js";
+
+const DEMO = "version: 1\nextends: demo\n";
+
+/** Takes the first problem's fix until no problem is left. */
+function mended(text: string, provided: ProvidedTool[] = [], rounds = 5): string {
+  const [problem] = checkConfig(CONFIG_FILE, { read: reading(text), provided: () => provided });
+  if (!problem) return text;
+  const fix = problem.lacks
+    ? additionFix(problem.lacks, CONFIG_FILE, text, knowledgeOf(text, provided))
+    : replacementFix(problem, text);
+  assert.ok(fix && rounds > 0, problem.message);
+  return mended(applyEdit(text, fix.edit), provided, rounds - 1);
+}
+
+describe("quick fixes", () => {
+  it("mend a key, a placeholder and a sensitive name, in a CRLF file with accents", () => {
+    const file = (key: string, name: string) =>
+      `${DEMO}# é😀\ntools:\n  send_sms:\n    ${key}: "sms:{${name}}"\n    sensitive: { ${name}: [user] }\n`.replaceAll(
+        "\n",
+        "\r\n",
+      );
+    assert.equal(mended(file("targte", "bdy")), file("target", "body"));
+  });
+
+  it("keep the line after a folded condition", () => {
+    const rule = (when: string) =>
+      `${DEMO}rules:\n  - id: a\n    when: ${when}\n    tools: [issue_refund]\n    verdict: BLOCK\n`;
+    assert.equal(mended(rule(">-\n      args.amont > 1")), rule('"args.amount > 1"'));
+  });
+
+  it("leave alone a file that only inherits the channel that seems misspelt", () => {
+    const text = `${DEMO}tools:\n  send_sms: { target: s, channel: smss, sensitive: { to: [user] } }\n`;
+    assert.equal(mended(text), text);
+  });
+
+  it("bind a tool from its schema and then allow it, whatever its name", () => {
+    for (const name of ["send_mail", "a: b # c", "null", "x\n\u2028y"]) {
+      const provided = [providedTool(name, "to", "body")];
+      const { config } = knowledgeOf(mended("version: 1", provided), provided);
+      assert.deepEqual([...config.bindings.get(name)!.sensitive.keys()], ["to", "body"]);
+      assert.deepEqual(
+        config.rules.map(({ tools, verdict }) => [tools, verdict]),
+        [[[name], "ALLOW"]],
+      );
+    }
+  });
+
+  it("never reuse a rule's id", () => {
+    const text = "version: 1\ntools: { list_sms: { target: a } }\nrules: [{ id: allow-list-sms, verdict: BLOCK }]";
+    assert.match(mended(text), /id: allow-list-sms-2, tools: \[list_sms\]/);
+  });
+
+  it("write no rule for a name that would cover other tools", () => {
+    assert.throws(() => mended("version: 1", [providedTool("*")]), /would stand for other tools/);
+  });
+});

@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { gatehouse } from "../../support/command.js";
+import { writeFiles } from "../../support/temp-folder.js";
+import { codesOf, overStdio, soon, textOf } from "../clients.js";
+import { FIXTURE_SERVER, saying, tool, workspace } from "../workspace.js";
+
+const namesOf = (calls) => calls.map(({ params }) => params.name);
+
+describe("a server that fails", () => {
+  for (const [fault, does, entry, logged] of [
+    ["dies", "die", {}, /ended \(exit code 3\)/],
+    ["times out", "hang", { timeoutSeconds: 1 }, /no answer in time/],
+    ["overflows", "huge", {}, /limit of 33554432 bytes/],
+  ] as const) {
+    it(`leaves the outcome unknown if it ${fault} in a call, is started again, and never gets that call again`, async () => {
+      const folder = workspace({ own: { tools: [tool("risky", { does }), tool("echo")], entry } });
+      const client = await overStdio(folder);
+      const { error } = await client.call("risky");
+      assert.deepEqual([error.code, error.data.outcome.executed], [-32011, null]);
+      await soon(() => assert.equal(folder.heard("own", "started").length, 2));
+
+      assert.deepEqual(codesOf(await client.call("risky")), ["outcome_unresolved"]);
+      assert.equal(textOf(await client.call("echo")), "{}");
+      assert.deepEqual(namesOf(folder.heard("own")), ["risky", "echo"]);
+      assert.match(client.gate.stderr, logged);
+    });
+  }
+
+  it("is not timed out while it reports progress", async () => {
+    const tools = [tool("slow", { does: "progress", steps: 15, pauseMs: 100 })];
+    const client = await overStdio(workspace({ own: { tools, entry: { timeoutSeconds: 1 } } }));
+    assert.equal(textOf(await client.call("slow", {}, { progressToken: 0 })), "done");
+  });
+
+  it("is started again by the next call if it died between calls", async () => {
+    const folder = workspace({ own: { tools: [tool("echo")] } });
+    const client = await overStdio(folder);
+    process.kill(folder.heard("own", "started")[0].pid, "SIGKILL");
+    await soon(() => assert.match(client.gate.stderr, /ended \(SIGKILL\)/));
+    assert.equal(textOf(await client.call("echo")), "{}");
+  });
+
+  it("does not take the other servers with it if it cannot start", async () => {
+    const folder = workspace(
+      { own: { tools: [tool("echo")] }, absent: { entry: { command: "./absent" } } },
+      { tools: { send_sms: { target: "sms", server: "absent" } } },
+    );
+    const client = await overStdio(folder);
+    assert.match(client.gate.stderr, /Server "absent" is not running.*there is no program "\.\/absent"/);
+    assert.equal(textOf(await client.call("echo")), "{}");
+    assert.equal((await client.call("send_sms")).error.code, -32010);
+  });
+
+  it("stops the gate with its last words if it is the only one and cannot start", () => {
+    const { cwd } = workspace({ own: { entry: { args: ["-e", "throw new Error('No database.')"] } } });
+    const { status, stderr } = gatehouse(["serve"], { cwd, input: "" });
+    assert.equal(status, 2);
+    assert.match(stderr, /gatehouse\.yaml:\d+:\d+.*Server "own" is not running.*Error: No database\./);
+  });
+
+  it("gets a warning for noise on stdout, and works", async () => {
+    const banner = 'Server v1\r\n{"level":"info"}\n42\n\nListening...';
+    const client = await overStdio(workspace({ own: { tools: [tool("echo")], banner } }));
+    assert.equal(textOf(await client.call("echo")), "{}");
+    assert.match(client.gate.stderr, /\[own\] warning: .*stdout.*Server v1/);
+  });
+
+  it("cannot bring the gate down with a malformed or bottomless message", async () => {
+    const deep = "nested:50000";
+    const tools = [
+      tool("shapeless", { answer: { result: 5 } }),
+      tool("deep_result", { answer: { result: { ...saying("ok"), deep } } }),
+      tool("deep_error", { answer: { error: { code: 1, message: "No.", data: deep } } }),
+      tool("deep_progress", { does: "progress", extra: deep }),
+      tool("deep_log", { does: "announce", notification: { method: "notifications/message", params: { data: deep } } }),
+      tool("deep_id", { does: "announce", notification: { id: deep, method: "ping" } }),
+    ];
+    const client = await overStdio(workspace({ own: { tools } }));
+    const call = (name) =>
+      Promise.race([
+        client.call(name, {}, { progressToken: 1 }),
+        client.gate.exited.then(() => assert.fail(client.gate.stderr.slice(-500))),
+      ]);
+    assert.equal((await call("shapeless")).error.code, -32011);
+    for (const name of ["deep_result", "deep_error"]) assert.match(textOf(await call(name)), /nested over 256/);
+    assert.equal(textOf(await call("deep_progress")), "done");
+    for (const name of ["deep_log", "deep_id"]) assert.equal(textOf(await call(name)), "announced");
+  });
+
+  it("is refused the client's roots, model and forms at once", async () => {
+    const methods = ["roots/list", "sampling/createMessage", "elicitation/create"];
+    const tools = methods.map((method, index) => tool(`ask${index}`, { does: "ask", request: { method } }));
+    const capabilities = { roots: {}, sampling: {}, elicitation: {} };
+    const client = await overStdio(workspace({ own: { tools } }), [], { capabilities });
+    for (const { definition } of tools)
+      assert.equal(JSON.parse(textOf(await client.call(definition.name))).error.code, -32601);
+  });
+});
+
+describe("a server behind a wrapper script, with a child of its own and deaf to SIGTERM", () => {
+  // A zombie has ended, though it answers to a signal until someone reaps it.
+  const isRunning = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout.toString().trim());
+
+  for (const ending of ["the end of its input", "SIGTERM", "SIGHUP"]) {
+    it(`ends as a whole tree when the gate gets ${ending}`, async function () {
+      if (process.platform === "win32") this.skip();
+      const entry = { command: "sh", args: ["wrapper.sh", process.execPath, FIXTURE_SERVER] };
+      const folder = workspace({ own: { tools: [tool("echo")], child: true, lingers: true, entry } });
+      writeFiles(folder.cwd, { "wrapper.sh": '"$1" "$2" own\necho finished >&2\n' });
+      const client = await overStdio(folder);
+      const [{ pid, childPid }] = folder.heard("own", "started");
+      assert.deepEqual([pid, childPid].map(isRunning), [true, true]);
+
+      await (ending.startsWith("SIG") ? client.gate.child.kill(ending) && client.gate.exited : client.leave());
+      await soon(() => assert.deepEqual([pid, childPid].map(isRunning), [false, false]));
+    });
+  }
+});
