@@ -6,6 +6,7 @@ import {
   openSync,
   readSync,
   realpathSync,
+  statSync,
   truncateSync,
   writeSync,
   writevSync,
@@ -15,6 +16,7 @@ import type { CallRecord } from "../record/record.js";
 import { auditLine } from "./entry.js";
 import { lockForWriting } from "./lock.js";
 import { AuditReader, type ChainState, type Extent, abandoned } from "./reader.js";
+import { RescueLog } from "./rescue.js";
 
 /** The one writer of a log file. Each write reaches the operating system before `append` returns. */
 export class AuditLog {
@@ -24,10 +26,12 @@ export class AuditLog {
   /** Calls in the file whose outcome was never learnt. */
   readonly unknownOutcomes: CallRecord[];
   readonly #descriptor: number;
+  readonly #inode: number;
   readonly #unlock: () => void;
   #head: string | null;
   #size: number;
   #closed = false;
+  #rescue: RescueLog | undefined;
 
   private constructor(
     file: string,
@@ -42,7 +46,9 @@ export class AuditLog {
     this.#descriptor = descriptor;
     this.#unlock = unlock;
     this.#head = found.head;
-    this.#size = fstatSync(descriptor).size;
+    const { ino, size } = fstatSync(descriptor);
+    this.#inode = ino;
+    this.#size = size;
   }
 
   /** Goes on with the chain that the file holds. A torn last line is moved to FILE.torn. */
@@ -83,6 +89,7 @@ export class AuditLog {
   append(record: CallRecord): Extent {
     // By now the descriptor's number may belong to another file.
     if (this.#closed) throw new Error("The audit log is closed.");
+    if (!this.#isAsWeLeftIt()) this.#refuse(record);
     const { pieces, eventHash } = auditLine(record, this.#head);
     const extent = { offset: this.#size, length: pieces.reduce((sum, { length }) => sum + length, 0) };
     if (writevSync(this.#descriptor, pieces) < extent.length) {
@@ -100,6 +107,25 @@ export class AuditLog {
     this.#closed = true;
     closeSync(this.#descriptor);
     this.#unlock();
+  }
+
+  /** A write to a deleted file succeeds, so only a look at its name shows that nobody could read the line. */
+  #isAsWeLeftIt(): boolean {
+    try {
+      const { ino, size } = statSync(this.file);
+      return ino === this.#inode && size === this.#size;
+    } catch {
+      return false;
+    }
+  }
+
+  #refuse(record: CallRecord): never {
+    const problem = `${this.file} was deleted, moved or changed while the gate was writing to it, so no call will run. Move it back, or restart the gate. In the editor, run Clear History.`;
+    if (record.pending || record.executed === false) throw new Error(problem);
+    // This call has reached its tool, and its first line may have gone with the file.
+    this.#rescue ??= new RescueLog(this.file);
+    this.#rescue.append(record);
+    throw new Error(`${problem} This call had already been sent, and its line is in ${this.#rescue.file}.`);
   }
 }
 
