@@ -115,6 +115,8 @@ program
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
+// Nothing on stderr is worth ending a call for, and there is nowhere left to report this.
+process.stderr.on("error", () => {});
 
 // Left to guess, commander takes Electron for a packaged app, whose arguments start one place earlier.
 program.parseAsync(process.argv, { from: "node" }).catch((error: unknown) => {
