@@ -1,3 +1,4 @@
+import { digitsAt } from "../util/exact-numbers.js";
 import { type Json, type JsonObject, isExactNumber } from "../util/json.js";
 import { clip } from "../util/text.js";
 
@@ -12,9 +13,12 @@ const MAC_IN_TEXT = /(?<="mac":\s?")[\da-f]{64}/g;
 export function excerpt(input: unknown): Json {
   let entriesLeft = MAX_ENTRIES;
 
-  function copy(value: unknown, depth: number, key?: string): Json {
+  function copy(value: unknown, depth: number, holder: object = {}, key = ""): Json {
     if (typeof value === "string") return key === "mac" ? cutMac(value) : withoutMacs(clip(value, MAX_TEXT));
-    if (typeof value === "number") return isExactNumber(value) ? value : "(a number too large to read exactly)";
+    if (typeof value === "number" && isExactNumber(value)) return value;
+    // As text, since whoever reads the record would round it again.
+    if (typeof value === "number" || typeof value === "bigint")
+      return clip(digitsAt(holder, key) ?? String(value), MAX_TEXT);
     if (typeof value === "boolean") return value;
     if (typeof value !== "object" || value === null) return null;
     if (depth === MAX_DEPTH) return "…";
@@ -23,14 +27,14 @@ export function excerpt(input: unknown): Json {
       const items: Json[] = [];
       for (const item of value) {
         if (entriesLeft-- <= 0) return [...items, "…"];
-        items.push(copy(item, depth + 1));
+        items.push(copy(item, depth + 1, value, String(items.length)));
       }
       return items;
     }
     let members: JsonObject = {};
     for (const name of Object.keys(value)) {
       if (entriesLeft-- <= 0) return { ...members, "…": "…" };
-      const member = copy((value as Record<string, unknown>)[name], depth + 1, name);
+      const member = copy((value as Record<string, unknown>)[name], depth + 1, value, name);
       // Assigning this one name would set the prototype.
       if (name === "__proto__") members = { ...members, [name]: member };
       else members[clip(name, 200)] = member;

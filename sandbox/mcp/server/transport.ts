@@ -4,6 +4,7 @@ import type { Transport, TransportSendOptions } from "@modelcontextprotocol/sdk/
 import { type JSONRPCMessage, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
 import type { CallRequest } from "../../gate/request.js";
 import { nestsDeeperThan } from "../../record/answer.js";
+import { parseNotingDigits } from "../../util/exact-numbers.js";
 import { type JsonObject, isJsonObject } from "../../util/json.js";
 import { messageOf } from "../../util/text.js";
 import {
@@ -48,7 +49,7 @@ export class GateTransport implements Transport {
   async receive(text: string, sendRelated = this.#sendUnrelated): Promise<JsonObject | JsonObject[] | undefined> {
     let message: unknown;
     try {
-      message = JSON.parse(text);
+      message = parseNotingDigits(text);
     } catch {
       return errorResponse(null, PARSE_ERROR, "The message is not JSON.");
     }

@@ -78,7 +78,8 @@ export class Peer {
     if (asked !== undefined) {
       this.#progress.set(token, (progress) => {
         timer.refresh();
-        onProgress?.({ ...progress, progressToken: asked });
+        // Not a copy, which would lose the notes on its large integers.
+        onProgress?.(Object.assign(progress, { progressToken: asked }));
       });
     }
     const sent = token === asked ? params : { ...params, _meta: { ...meta, progressToken: token ?? null } };
@@ -127,7 +128,7 @@ export class Peer {
     const { code, message } = isJsonObject(error) ? error : ({} as JsonObject);
     if (isJsonObject(result)) open?.resolve({ result });
     else if (typeof code === "number" && typeof message === "string")
-      open?.resolve({ error: { ...(error as JsonObject), code, message } });
+      open?.resolve({ error: error as JsonObject & { code: number; message: string } });
     else open?.reject(new Error("The server's answer is neither a result nor an error."));
   }
 
