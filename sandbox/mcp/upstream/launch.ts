@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, relative, resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
-import { isSecret, mayBeSecret } from "../../config/secret-values.js";
+import { isSecret, mayBeSecret, passwordsIn, passwordsInArgs } from "../../config/secret-values.js";
 import type { ConfiguredServer } from "../../config/servers.js";
 import type { Secret } from "../../record/secrets.js";
 import { own } from "../../util/json.js";
@@ -62,8 +62,12 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
   const fillAll = (key: "env" | "headers"): Record<string, string> =>
     Object.fromEntries(Object.entries(entry[key] ?? {}).map(([member, text]) => [member, fill(text, key, member)]));
   const launch = (how: Launch["how"], given: Record<string, string>): Launch => {
-    for (const [key, value] of Object.entries(given))
+    for (const [key, value] of Object.entries(given)) {
       if (isSecret(key, value)) secrets.push({ name: key, value: value.replace(/^(?:Bearer|Basic|Token) /i, "") });
+      for (const password of passwordsIn(value)) secrets.push({ name: key, value: password });
+    }
+    for (const password of "url" in how ? passwordsIn(how.url) : passwordsInArgs(how.args))
+      secrets.push({ name: "password", value: password });
     return { how, secrets };
   };
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { stringify } from "yaml";
 import { gatehouse } from "../../support/command.js";
 import { writeFiles } from "../../support/temp-folder.js";
-import { httpGate, soon, textOf } from "../clients.js";
-import { ALLOW_ALL, GUARDED, tool, workspace } from "../workspace.js";
+import { httpGate, overStdio, soon, textOf } from "../clients.js";
+import { ALLOW_ALL, FIXTURE_SERVER, GUARDED, tool, workspace } from "../workspace.js";
 
 const SECRET = "wq7Zk29xTTmv0b8L";
 const env = { VAULT: SECRET };
@@ -63,6 +63,40 @@ describe("a server's secret", () => {
       if (source === "a reference") assertConcealed(gatehouse(["replay"], { cwd, env: given }).stdout);
     });
   }
+
+  const [password, encoded] = ["p@ss/Zk29 xTT", "p%40ss%2fZk29%20xTT"];
+  const url = `postgres://app:${encoded}@127.0.0.1/app`;
+  const withArgs = (...args) => ({ args: [FIXTURE_SERVER, "own", ...args] });
+  for (const [where, entry, given, spellings = [password, encoded, encodeURIComponent(password)]] of [
+    ["a URL in env", { env: { DATABASE: url } }],
+    ["a URL that a variable fills in", withArgs("${env:VAULT}"), { VAULT: url }],
+    ["a URL inside an argument", withArgs(`--database=${url}`)],
+    ["a URL's query", { env: { DATABASE: `jdbc:postgresql://127.0.0.1/app?password=${encoded}&ssl=true` } }],
+    ["a URL, with a bare @ and %", withArgs("redis://:Zk29@x%TT@127.0.0.1"), {}, ["Zk29@x%TT"]],
+    ["the argument after --password", withArgs("--password", password), {}, [password]],
+  ] as const) {
+    it(`is concealed when it is the password in ${where}, and turns up alone`, async () => {
+      const folder = leaking(entry);
+      const client = await overStdio(folder, ["--audit", "calls.jsonl"], { env: given });
+      for (const text of spellings) await client.call("echo", { text });
+      assert.equal(folder.read("calls.jsonl").match(/.{20}Zk29/), null);
+      assert.match(folder.records("calls.jsonl")[0].arguments.text, /^\[secret \w+\]$/);
+    });
+  }
+
+  it("is not repeated when a server is refused for the password in its url", () => {
+    const entry = { command: undefined, args: undefined, url: `http://app:${SECRET}@127.0.0.1/mcp` };
+    const { stdout, stderr } = gatehouse(["check"], leaking(entry));
+    assert.match(stdout, /has a password in its url/);
+    assert.ok(!(stdout + stderr).includes(SECRET));
+  });
+
+  it("is concealed in the log when it is sent as a number", async () => {
+    const folder = leaking();
+    const client = await overStdio(folder, ["--audit", "calls.jsonl"], { env: { VAULT: "4815162342" } });
+    await client.call("echo", { text: 4_815_162_342 });
+    assert.deepEqual(folder.records("calls.jsonl")[0].arguments, { text: "[secret VAULT]" });
+  });
 
   it("is concealed in the last words of a server that cannot start", () => {
     const { cwd } = leaking({ args: ["-e", "throw new Error('Bad key ' + process.argv[1])", "${env:VAULT}"] });
