@@ -1,11 +1,12 @@
 // A request's way from outside: as JSON-RPC text, through a connection, into a real gate.
 import { Gate } from "../sandbox/gate/gate.js";
-import type { DenialForm, Policy } from "../sandbox/gate/policy.js";
+import type { Policy } from "../sandbox/gate/policy.js";
 import type { Tool } from "../sandbox/gate/tool.js";
 import { HostKey } from "../sandbox/host/stamps.js";
 import { DEFAULT_ARGUMENT_LIMITS } from "../sandbox/intent/limits.js";
 import { Connection } from "../sandbox/mcp/server/connection.js";
 import { textResult } from "../sandbox/record/answer.js";
+import type { DenialForm } from "../sandbox/record/denial.js";
 import type { CallRecord } from "../sandbox/record/record.js";
 import type { JsonObject } from "../sandbox/util/json.js";
 import { type Setup, bindingOf } from "./setup.js";
@@ -44,12 +45,11 @@ export async function sendOverWire(
     idempotencyKey: idempotencyKey === undefined ? undefined : () => idempotencyKey,
     onRecord: (record) => (exchange.record = record),
   });
+  const conversation = { id: "conformance", kind: "replay", label: "conformance" } as const;
   const connection = await Connection.open(
     {
-      gate,
+      call: (request) => gate.call({ ...request, conversation, transport: setup.transport }),
       tools: () => tools.map(({ definition }) => definition),
-      conversation: { id: "conformance", kind: "replay", label: "conformance" },
-      transport: setup.transport,
     },
     // A vector pins responses, not notifications.
     () => {},

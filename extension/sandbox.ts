@@ -8,7 +8,7 @@ import { isAuditOnly } from "./live/mode.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { workspaceFolder } from "./workspace.js";
 
-const STOP_GRACE_MS = 4000;
+const STOP_GRACE_MS = 8000;
 
 interface Running {
   child: ChildProcess;

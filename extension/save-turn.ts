@@ -2,15 +2,15 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { isScenarioFile } from "../sandbox/config/locate.js";
-import { scenarioOf } from "../sandbox/history/save-turn.js";
 import type { History } from "./history.js";
+import type { Sandbox } from "./sandbox.js";
 import { workspaceFolder } from "./workspace.js";
 
 const NAME_WORDS = 6;
 const NAME_CHARACTERS = 60;
 
 /** Asks where to save a call's turn as a scenario, writes it there and opens it. */
-export async function saveTurn(history: History, callId: string): Promise<void> {
+export async function saveTurn(sandbox: Sandbox, history: History, callId: string): Promise<void> {
   const records = await history.recordsToEndOfTurn(callId);
   if (records.some(({ pending }) => pending))
     throw new Error("A call of this conversation is still under way. Save the turn once it has ended.");
@@ -21,7 +21,8 @@ export async function saveTurn(history: History, callId: string): Promise<void> 
     defaultUri: vscode.Uri.file(join(workspaceFolder() ?? homedir(), name)),
   });
   if (!uri) return;
-  await vscode.workspace.fs.writeFile(uri, Buffer.from(scenarioOf(records, uri.fsPath)));
+  const { text } = await sandbox.request("saveTurn", { records, file: uri.fsPath }, null);
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
   await vscode.window.showTextDocument(uri, { preview: false });
   if (!isScenarioFile(uri.fsPath))
     void vscode.window.showWarningMessage("Saved. To be found as a scenario, its name must end in .scenario.yaml.");

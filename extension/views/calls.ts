@@ -202,7 +202,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
       case "resend":
         return this.#resend(message.id, message.arguments);
       case "saveTurn":
-        return (await import("../save-turn.js")).saveTurn(this.#logs.shown, message.id);
+        return (await import("../save-turn.js")).saveTurn(this.#sandbox, this.#logs.shown, message.id);
       case "act": {
         const reason = await this.#logs.act(message.id, message.action);
         return reason !== null && post(host, { type: "refused", id: message.id, reason });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { constants, copyFileSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { realpath, stat } from "node:fs/promises";
 
 /** Two writers would fork the chain. */
 export class LogInUseError extends Error {}
@@ -106,4 +107,12 @@ function linkOrCopy(from: string, to: string): void {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") throw error;
     copyFileSync(from, to, constants.COPYFILE_EXCL);
   }
+}
+
+/** When the file's living writer took its lock, if it has one. */
+export async function writerStart(path: string): Promise<number | undefined> {
+  const file = await realpath(path);
+  if (writerOf(file) === undefined) return undefined;
+  const lock = await stat(`${file}.lock`).catch(() => undefined);
+  return lock && Math.floor(lock.mtimeMs);
 }

@@ -98,14 +98,19 @@ command("serve", "Run the gated MCP server, on stdio or HTTP.")
   )
   .action(async (flags) => exitWith((await import("./commands/serve.js")).serveCommand(flags)));
 
-command(
-  "verify",
-  "Check a log's chain, and name the first bad line.",
-  program.command("audit").description("Work with audit logs."),
-)
+const audit = program.command("audit").description("Work with audit logs.");
+
+command("verify", "Check a log's chain, and name the first bad line.", audit)
   .argument("<file>", "the log")
   .option("--head <hash>", "the head hash that the log must end with")
   .action(async (file, flags) => exitWith((await import("./commands/audit.js")).verifyCommand(file, flags)));
+
+audit
+  .command("release")
+  .description("List a log's calls with an unknown outcome, or lift their hold on identical calls.")
+  .argument("<file>", "the log")
+  .argument("[ids...]", "the calls to release (default: list them, and release none)")
+  .action(async (file, ids) => exitWith((await import("./commands/audit.js")).releaseCommand(file, ids)));
 
 program
   .command("editor", { hidden: true })

@@ -1,7 +1,6 @@
 // CEL on a paused call. It sees what a rule sees, so whatever works here can be pasted into `when`.
 import { type ASTNode, serialize } from "@marcbachmann/cel-js";
-import { type Facts, celProblem, compileExpression, runExpression } from "../gate/condition.js";
-import { factsOf } from "../gate/judge.js";
+import { type Facts, celProblem, compileExpression, runExpression, factsOf } from "../gate/condition.js";
 import type { CallRecord } from "../record/record.js";
 import { type Json, isJsonObject } from "../util/json.js";
 

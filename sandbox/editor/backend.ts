@@ -1,9 +1,11 @@
-import { resend } from "../history/resend.js";
+import { join } from "node:path";
+import { EventStore } from "../history/event-store.js";
+import { pastOf } from "../history/past.js";
+import { scenarioOf } from "../history/save-turn.js";
 import { importServers } from "../import/import-servers.js";
-import { Mocks } from "../mocks/mocks.js";
 import { LiveGate } from "../runtime/live-gate.js";
+import { reportError } from "../runtime/report-error.js";
 import { RunningConfig } from "../runtime/running-config.js";
-import { toolsOf } from "../runtime/tools.js";
 import { act } from "./act.js";
 import { Configs } from "./configs.js";
 import { debugSessions } from "./debug-sessions.js";
@@ -21,6 +23,7 @@ export class EditorBackend {
   readonly #emit: Emit;
   readonly #feed: Feed;
   readonly #log: WorkspaceLog;
+  readonly #store: EventStore;
   readonly #configs: Configs;
   readonly #main: MainConfig;
   readonly #replays: Replays;
@@ -42,6 +45,7 @@ export class EditorBackend {
     this.#log = log;
     this.#watched = watched;
     this.#auditOnly = auditOnly ?? false;
+    this.#store = new EventStore(join(storage, "conversations"));
     this.#configs = new Configs(trusted);
     this.#main = new MainConfig({
       folder,
@@ -50,7 +54,16 @@ export class EditorBackend {
       openGate: (running) => this.#openLiveGate(running),
       onReloaded: () => this.#reportVerdictChanges(),
     });
-    this.#replays = new Replays(this.#configs, { isWatched: () => this.#watched, ...log.recordTo });
+    this.#replays = new Replays(this.#configs, {
+      ...log.recordTo,
+      store: this.#store,
+      isWatched: () => this.#watched,
+      onEnded: (conversationId, cutShort) => {
+        if (cutShort) log.recent.markCutShort(conversationId);
+        feed.flush();
+        if (this.#listsChanges) this.#reportVerdictChanges();
+      },
+    });
     this.#controls = new LiveControls(storage, () => this.#main.requireGate());
     this.handlers = {
       ...this.#controls.handlers,
@@ -70,6 +83,7 @@ export class EditorBackend {
       replay: (params) => this.#replay(params),
       debug: debugSessions({ replays: this.#replays, configs: this.#configs, feed, live: () => this.#main.live }, emit),
       resend: (params) => this.#resend(params),
+      saveTurn: (params) => this.#saveTurn(params),
       callTool: async (params) => Promise.resolve(this.#controls.handlers.callTool(params)).finally(() => feed.flush()),
       importServers: ({ mcpFile, configFile, text }) => {
         if (!trusted) throw new Error("Importing starts each server, so it needs a workspace that you trust.");
@@ -83,22 +97,19 @@ export class EditorBackend {
     const backend = new EditorBackend(params, emit, feed, await WorkspaceLog.open(params.storage, feed));
     await backend.#main.open();
     await backend.#controls.reopen();
+    backend.#store.dropExpired().catch(reportError);
     return backend;
   }
 
   async close(): Promise<void> {
     this.#followed?.close();
-    await this.#controls.close();
+    await Promise.all([this.#controls.close(), this.#replays.stop()]);
     await Promise.all(this.#configs.files.map((file) => this.#configs.forget(file)));
     this.#log.close();
   }
 
   #reportVerdictChanges(): void {
-    const mocks = new Mocks();
-    const found = this.#log.recent.verdictChanges((file) => {
-      const config = this.#configs.inForce(file)?.current.config;
-      return config && { config, tools: toolsOf(config, mocks) };
-    });
+    const found = this.#log.recent.verdictChanges(this.#store, (file) => this.#configs.inForce(file)?.current.config);
     this.#listsChanges = found.changes.length > 0;
     this.#emit("verdictChanges", found);
   }
@@ -106,18 +117,25 @@ export class EditorBackend {
   #openLiveGate(running: RunningConfig): LiveGate {
     const live: LiveGate = new LiveGate(running, {
       host: "stand-in",
+      store: this.#store,
       auditOnly: this.#auditOnly,
       isWatched: () => this.#watched,
       onClients: () => this.#emit("clients", { clients: live.clients, userSaid: live.userSaid ?? null }),
       ...this.#log.recordTo,
     });
-    for (const record of this.#log.unknownLiveOutcomes) live.gate.restore(record);
+    for (const record of this.#log.unresolved) if (record.conversation.kind === "live") live.restore(record);
     return live;
   }
 
   async #act(params: Params<"act">): Promise<Result<"act">> {
     const { id, kind } = params.conversation;
-    return { refusal: await act(kind === "live" ? this.#main.live?.gate : this.#replays.gateOf(id), params) };
+    const { live } = this.#main;
+    const gate = kind === "live" ? live?.gate : this.#replays.gateOf(id);
+    // A replay's hold on a real tool outlasts the replay's gate, so the live one takes it over to end it.
+    const orphan =
+      !gate && params.action === "release" && this.#log.unresolved.find((held) => held.id === params.callId);
+    if (orphan) live?.restore(orphan);
+    return { refusal: await act(orphan ? live?.gate : gate, params) };
   }
 
   #follow(file: string | null): null {
@@ -141,22 +159,23 @@ export class EditorBackend {
     const sourcesBefore = this.#configs.sources.length;
     const script = await this.#replays.load(file);
     const { calls, failures } = await this.#replays.play(script);
-    this.#feed.flush();
     if (this.#configs.sources.length !== sourcesBefore) this.#emit("sources", { files: this.#configs.sources });
-    if (this.#listsChanges) this.#reportVerdictChanges();
     const callToShow = calls.find((call) => call.executed !== true) ?? calls.at(-1);
     const configProblem = script.configError?.problems[0] ?? null;
     return { title: script.scenario.title, failures, callToShow: callToShow?.id ?? null, configProblem };
   }
 
   async #resend({ records, arguments: args }: Params<"resend">): Promise<Result<"resend">> {
-    const { conversation, tool } = records.at(-1)!;
-    const live = conversation.kind === "live" ? this.#main.requireGate() : undefined;
-    await live?.readyFor(tool);
-    const { id } = await (live
-      ? resend(records, args, { host: live.newHost(), gate: live.gate })
-      : this.#replays.resend(records, args));
+    const { id } = await (records.at(-1)!.conversation.kind === "live"
+      ? this.#controls.resend(pastOf(records, this.#store, this.#main.requireGate().config), args)
+      : this.#replays.resend(records, args, this.#log.unresolved));
     this.#feed.flush();
     return { callId: id };
+  }
+
+  async #saveTurn({ records, file }: Params<"saveTurn">): Promise<Result<"saveTurn">> {
+    // Only a configuration that this window has open: a record from another's log must not make it run modules.
+    const config = this.#configs.inForce(records.at(-1)!.conversation.config)?.current.config;
+    return { text: await scenarioOf(pastOf(records, this.#store, config), file, config) };
   }
 }

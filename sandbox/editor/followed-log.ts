@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { writerOf } from "../audit/lock.js";
+import { writerStart } from "../audit/lock.js";
 import { AuditReader, abandoned } from "../audit/reader.js";
 import type { CallRecord } from "../record/record.js";
 import { messageOf } from "../util/text.js";
@@ -85,14 +85,6 @@ export class FollowedLog {
     });
     return this.#reader;
   }
-}
-
-/** When the file's living writer took its lock, if it has one. */
-async function writerStart(path: string): Promise<number | undefined> {
-  const file = await realpath(path);
-  if (writerOf(file) === undefined) return undefined;
-  const lock = await stat(`${file}.lock`).catch(() => undefined);
-  return lock && Math.floor(lock.mtimeMs);
 }
 
 /** The digest of the file's first bytes, for each of these rising lengths, in one pass. */

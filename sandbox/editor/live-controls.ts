@@ -1,7 +1,12 @@
 // What the editor asks of the live gate: its address, the user's message, a call by hand, an accepted definition.
+import type { Past } from "../history/past.js";
+import { resendLive } from "../history/resend.js";
 import { Connection } from "../mcp/server/connection.js";
+import type { CallRecord } from "../record/record.js";
 import { LiveGate } from "../runtime/live-gate.js";
 import { reportError } from "../runtime/report-error.js";
+import type { JsonObject } from "../util/json.js";
+import { OpenWork } from "../util/signals.js";
 import { Endpoint } from "./endpoint.js";
 import type { Handlers } from "./protocol.js";
 
@@ -10,6 +15,7 @@ type ControlHandlers = Pick<Handlers, "endpoint" | "hear" | "callTool" | "accept
 export class LiveControls {
   readonly #live: () => LiveGate;
   readonly #endpoint: Endpoint;
+  readonly #underWay = new OpenWork();
   #panel: Promise<Connection> | undefined;
 
   /** `live` throws while no configuration is in force. */
@@ -27,7 +33,8 @@ export class LiveControls {
     callTool: async ({ tool, arguments: args }) => {
       // The person plays the model here: what they type has no origin until they also give it as the user's message.
       const connection = await (this.#panel ??= this.#live().connect("panel", () => {}));
-      return { callId: (await connection.call({ params: { name: tool, arguments: args } })).id };
+      const params = { name: tool, arguments: args };
+      return { callId: (await this.#underWay.run((signal) => connection.call({ params, signal }))).id };
     },
     acceptDefinition: ({ tool, definition }) => {
       this.#live().acceptDefinition(tool, definition);
@@ -40,7 +47,11 @@ export class LiveControls {
     if (this.#endpoint.wasGivenOut) await this.#endpoint.listen().catch(reportError);
   }
 
-  close(): Promise<void> {
-    return this.#endpoint.close();
+  async resend(past: Past, args: JsonObject): Promise<CallRecord> {
+    return this.#underWay.run((signal) => resendLive(past, args, this.#live(), signal));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#endpoint.close(), this.#underWay.stop()]);
   }
 }

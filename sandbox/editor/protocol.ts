@@ -129,6 +129,11 @@ export const REQUESTS = {
     params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
     result: z.object({ callId: z.string() }),
   },
+  /** It gives the text of a scenario that is to be saved as `file`, and writes nothing. */
+  saveTurn: {
+    params: z.object({ records: recordsUpToSchema, file: z.string() }),
+    result: z.object({ text: z.string() }),
+  },
   lesson: { params: lessonParams, result: z.custom<Lesson>(isJsonObject) },
   checkTable: { params: z.object({ files: z.array(z.string()) }), result: z.custom<CheckTable>(isJsonObject) },
   /** `files` are the scenarios for the page's table of checks. */

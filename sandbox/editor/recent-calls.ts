@@ -1,20 +1,20 @@
 import type { Config } from "../config/config.js";
+import type { ConversationStore } from "../conversation/store.js";
 import { byConversation } from "../history/from-records.js";
-import { rejudge } from "../history/rejudge.js";
+import { pastOf } from "../history/past.js";
 import type { VerdictChange } from "../history/verdict-change.js";
+import { verdictChanges } from "../history/verdict-changes.js";
 import type { CallRecord } from "../record/record.js";
-import type { Tools } from "../runtime/tools.js";
 
 const MAX_RECENT_CALLS = 2000;
 const MAX_RECENT_BYTES = 16 * 1024 * 1024;
 
-export type GateFor = (file: string | undefined) => { config: Config; tools: Tools } | undefined;
-
-/** The latest calls, kept whole so that they can be judged again after a reload. */
+/** The latest calls, whose verdicts are compared after a reload. */
 export class RecentCalls {
   readonly #kept = new Map<string, { record: CallRecord; bytes: number }>();
   /** For each conversation with a kept call: how many it has, and whether an earlier one was dropped. */
   readonly #conversations = new Map<string, { kept: number; cutOff: boolean }>();
+  readonly #cutShort = new Set<string>();
   #lastEmptied: string | undefined;
   #bytes = 0;
 
@@ -32,30 +32,39 @@ export class RecentCalls {
     }
   }
 
+  /** For a replay that was stopped before its end. */
+  markCutShort(conversationId: string): void {
+    this.#cutShort.add(conversationId);
+  }
+
   clear(): void {
     this.#kept.clear();
     this.#conversations.clear();
+    this.#cutShort.clear();
     this.#bytes = 0;
   }
 
-  /** Of a scenario that was played several times, only the last replay counts. */
-  verdictChanges(gateFor: GateFor): { judged: number; changes: VerdictChange[] } {
+  /** Of a scenario that was played several times, only the last replay counts, unless that was cut short. */
+  verdictChanges(
+    store: ConversationStore,
+    configOf: (file: string | undefined) => Config | undefined,
+  ): { judged: number; changes: VerdictChange[] } {
     const latest = new Map<string, CallRecord[]>();
     for (const records of byConversation(Array.from(this.#kept.values(), ({ record }) => record))) {
       const { id, scenario, resends } = records[0]!.conversation;
-      latest.set(resends === undefined ? (scenario ?? id) : id, records);
+      const key = resends === undefined ? (scenario ?? id) : id;
+      if (!this.#cutShort.has(id) || !latest.has(key)) latest.set(key, records);
     }
-    let judged = 0;
-    const changes = [...latest.values()].flatMap((records) => {
-      const { conversation, stampedBy } = records[0]!;
-      const gate = gateFor(conversation.config);
-      if (!gate) return [];
-      judged += records.length;
-      const hostWasOurs = conversation.kind === "replay" || stampedBy === "stand-in";
-      const complete = hostWasOurs && !conversation.resends && !this.#conversations.get(conversation.id)?.cutOff;
-      return rejudge({ records, complete }, gate.config, gate.tools);
+    const found = [...latest.values()].flatMap((records) => {
+      const { id, config: file } = records.at(-1)!.conversation;
+      const config = configOf(file);
+      const cutOff = this.#conversations.get(id)?.cutOff;
+      return config ? verdictChanges(pastOf(records, store, config, { cutOff }), config) : [];
     });
-    return { judged, changes };
+    return {
+      judged: found.reduce((sum, { judged }) => sum + judged, 0),
+      changes: found.flatMap(({ changes }) => changes),
+    };
   }
 
   #drop({ record: { id, conversation }, bytes }: { record: CallRecord; bytes: number }): void {

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Config } from "../config/config.js";
+import type { ConversationStore } from "../conversation/store.js";
 import type { Gate } from "../gate/gate.js";
+import { pastOf } from "../history/past.js";
 import { resendInReplay } from "../history/resend.js";
 import type { CallRecord } from "../record/record.js";
 import { type PlayOptions, type Replay, play } from "../replay/play.js";
@@ -9,6 +11,7 @@ import { configFor } from "../replay/replay-tools.js";
 import { lintScenario } from "../scenario/lint-scenario.js";
 import { type Scenario, loadScenario } from "../scenario/scenario.js";
 import type { JsonObject } from "../util/json.js";
+import { OpenWork } from "../util/signals.js";
 import { type InputError, throwIfErrors } from "../yaml/problem.js";
 import type { Configs } from "./configs.js";
 
@@ -21,14 +24,21 @@ export interface Script {
   configError?: InputError;
 }
 
+interface ReplaysOptions extends Pick<ReplayGateOptions, "audit" | "onRecord" | "isWatched"> {
+  store?: ConversationStore;
+  /** `cutShort`: a person stopped it. */
+  onEnded?: (conversationId: string, cutShort: boolean) => void;
+}
+
 /** Plays scenarios into the workspace's history, and keeps the latest gates so that a person can still answer them. */
 export class Replays {
   readonly #configs: Configs;
-  readonly #options: ReplayGateOptions;
+  readonly #options: ReplaysOptions;
+  readonly #underWay = new OpenWork();
   readonly #gates = new Map<string, Gate>();
   readonly #ended: string[] = [];
 
-  constructor(configs: Configs, options: Pick<ReplayGateOptions, "audit" | "onRecord" | "isWatched">) {
+  constructor(configs: Configs, options: ReplaysOptions) {
     this.#configs = configs;
     this.#options = options;
   }
@@ -51,23 +61,48 @@ export class Replays {
       this.#options.onRecord?.(record);
       options.onRecord?.(record);
     };
-    return this.#keepingGate((replayGate) => play(scenario, config, { ...replayGate, ...options, onRecord }));
+    return this.#keepingGate(config, options.signal, (ours) =>
+      play(scenario, config, { ...options, ...ours, onRecord }),
+    );
   }
 
-  async resend(records: readonly CallRecord[], args: JsonObject): Promise<CallRecord> {
+  /** `unresolved` are the history's calls that hold identical ones back. */
+  async resend(
+    records: readonly CallRecord[],
+    args: JsonObject,
+    unresolved: readonly CallRecord[],
+  ): Promise<CallRecord> {
     const file = records.at(-1)?.conversation.scenario;
     if (file === undefined) throw new Error("This call's record does not name its scenario.");
     const { scenario, config } = await this.load(file);
-    return this.#keepingGate((replayGate) => resendInReplay(scenario, config, records, args, replayGate));
+    const past = pastOf(records, this.#options.store, config);
+    return this.#keepingGate(config, undefined, (ours) =>
+      resendInReplay(past, args, { scenario, config, unresolved }, ours),
+    );
   }
 
-  async #keepingGate<Result>(work: (options: PlayOptions) => Promise<Result>): Promise<Result> {
+  stop(): Promise<void> {
+    return this.#underWay.stop();
+  }
+
+  async #keepingGate<Result>(
+    config: Config,
+    stopped: AbortSignal | undefined,
+    work: (options: PlayOptions) => Promise<Result>,
+  ): Promise<Result> {
+    const { store, onEnded, ...options } = this.#options;
     const conversationId = randomUUID();
+    const eventsTo = store?.begin(conversationId, () => config.secrets);
+    const onGate = (gate: Gate): void => void this.#gates.set(conversationId, gate);
     try {
-      return await work({ ...this.#options, conversationId, onGate: (gate) => this.#gates.set(conversationId, gate) });
+      return await this.#underWay.run(
+        (signal) => work({ ...options, conversationId, eventsTo, onGate, signal }),
+        stopped,
+      );
     } finally {
       this.#ended.push(conversationId);
       for (const oldest of this.#ended.splice(0, this.#ended.length - KEPT_REPLAYS)) this.#gates.delete(oldest);
+      onEnded?.(conversationId, stopped?.aborted ?? false);
     }
   }
 }

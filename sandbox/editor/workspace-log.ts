@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { LogInUseError } from "../audit/lock.js";
 import { AuditLog } from "../audit/log.js";
 import { type Extent, abandoned } from "../audit/reader.js";
+import { MOCK_SERVER } from "../mocks/mocks.js";
+import { isUnresolved } from "../record/outcome.js";
 import type { CallRecord } from "../record/record.js";
 import { messageOf } from "../util/text.js";
 import type { Feed } from "./feed.js";
@@ -13,7 +15,7 @@ export class WorkspaceLog {
   readonly recent = new RecentCalls();
   readonly #storage: string;
   readonly #feed: Feed;
-  /** Calls that are under way, and live ones that hold identical calls back. */
+  /** Calls that are under way, and those that hold identical calls back. */
   readonly #unsettled = new Map<string, CallRecord>();
   #log: AuditLog | undefined;
   #lastWritten: Extent | undefined;
@@ -29,8 +31,9 @@ export class WorkspaceLog {
     return log;
   }
 
-  get unknownLiveOutcomes(): CallRecord[] {
-    return [...this.#unsettled.values()].filter(holdsLiveCalls);
+  /** Calls that hold identical ones back, even after a restart. */
+  get unresolved(): CallRecord[] {
+    return [...this.#unsettled.values()].filter(holdsCalls);
   }
 
   /** For a gate's options. */
@@ -87,13 +90,15 @@ export class WorkspaceLog {
   }
 
   #show(record: CallRecord, extent?: Extent): void {
-    if (record.pending || holdsLiveCalls(record)) this.#unsettled.set(record.id, record);
+    if (record.pending || holdsCalls(record)) this.#unsettled.set(record.id, record);
     else this.#unsettled.delete(record.id);
     this.recent.add(record, extent?.length ?? JSON.stringify(record).length);
     this.#feed.add(record, extent);
   }
 }
 
-function holdsLiveCalls({ conversation, pending, executed, reconciliation }: CallRecord): boolean {
-  return conversation.kind === "live" && !pending && executed === null && (reconciliation ?? "unknown") === "unknown";
+/** A replay's mocks go with the replay, so nothing can happen twice there. */
+function holdsCalls(record: CallRecord): boolean {
+  const isLasting = record.conversation.kind === "live" || record.intent?.context["mcp_server"] !== MOCK_SERVER;
+  return isLasting && !record.pending && isUnresolved(record);
 }

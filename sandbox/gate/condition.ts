@@ -1,7 +1,8 @@
 // A rule's `when`: CEL over the facts of one call.
 import { Environment, type ParseResult } from "@marcbachmann/cel-js";
-import type { Actor } from "../intent/intent.js";
-import type { JsonObject } from "../util/json.js";
+import type { Actor, Intent } from "../intent/intent.js";
+import type { CallRecord } from "../record/record.js";
+import { type JsonObject, own } from "../util/json.js";
 import { messageOf } from "../util/text.js";
 import { TIME_LIMIT_MS, withinTimeLimit } from "../util/time-limit.js";
 
@@ -15,6 +16,24 @@ export type Facts = {
   origins: Record<string, string>;
   actor: Actor;
 };
+
+export function factsOf(
+  tool: string,
+  intent: Pick<Intent, "action" | "actor">,
+  tagged: Pick<CallRecord, "originTags" | "originEvidence">,
+): Facts {
+  const origins = Object.keys(tagged.originEvidence).map(
+    (name) => [name, own(tagged.originTags, name) ?? "none"] as const,
+  );
+  return {
+    tool,
+    action: intent.action.type,
+    target: intent.action.resource,
+    args: intent.action.parameters,
+    origins: Object.fromEntries(origins),
+    actor: intent.actor,
+  };
+}
 
 export interface Condition {
   source: string;

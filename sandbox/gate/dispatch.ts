@@ -1,122 +1,112 @@
-// From an ALLOW to the effect: claim, digest recheck, audit line, dispatch.
+// From a decision to the effect: claim, digest recheck, audit line, dispatch.
 import type { Decision } from "../guard/authority.js";
 import { claimGrant, dispatchOnce, recheckArguments } from "../guard/execute.js";
 import type { Grants } from "../guard/grants.js";
+import type { Identity } from "../guard/identity.js";
 import { resolveTarget } from "../guard/target.js";
 import { type CapturedIntent, hashIntent } from "../intent/intent.js";
-import { type Answer, recordable } from "../record/answer.js";
+import { recordable } from "../record/answer.js";
+import { type Dispatch, type FullReason, NOT_DISPATCHED } from "../record/decision.js";
 import type { CallRecord } from "../record/record.js";
 import type { JsonObject } from "../util/json.js";
+import { GateStopping, untilAborted } from "../util/signals.js";
 import { clip } from "../util/text.js";
+import { CheckList } from "./check-list.js";
 import { reasonFromRefusal, shortHash } from "./checks/check.js";
-import type { GateDecision } from "./decision.js";
-import type { Cause } from "./denial.js";
-import type { Policy } from "./policy.js";
+import type { GateDecision } from "./decide.js";
+import { mayBeSabotaged } from "./sabotage.js";
 import type { Tool, ToolContext } from "./tool.js";
 
-/** The arguments to hand to the tool, or nothing. */
-export async function claimAndRecheck(
-  decision: GateDecision,
-  { grants, policy, swapped }: { grants: Grants; policy: Policy; swapped: JsonObject | undefined },
-): Promise<JsonObject | undefined> {
-  const { captured, binding } = decision;
-  if (decision.verdict !== "ALLOW" || !captured || !binding) return undefined;
-
-  const grant = grants.issue(captured);
-  const allowed: Decision = {
-    verdict: "ALLOW",
-    intentHash: captured.intentHash,
-    dossierId: captured.intent.intent_id,
-    reasons: [],
-    grant,
-  };
-  const presented = swapped ? withArguments(captured, swapped, binding.target) : captured;
-  decision.grant = { id: grant.id, expiresAt: grant.expiresAt, finalized: null };
-
-  const claim = await claimGrant(allowed, presented, grants, policy.identity);
-  if (!claim.ok) {
-    const hashes = `The grant is for ${shortHash(captured.intentHash)} and the call presented is ${shortHash(presented.intentHash)}`;
-    const detail = swapped ? `${hashes}, which lands on ${presented.intent.action.resource}.` : undefined;
-    decision.note("claim", { reasons: [reasonFromRefusal(claim, "BLOCK")], detail, at: binding.at });
-    return undefined;
-  }
-  decision.note("claim", { detail: "The grant is for this very intent, and is now spent.", at: binding.at });
-
-  const recheck = recheckArguments(presented.intent);
-  if (recheck.ok)
-    decision.note("recheck", { detail: "The arguments still have the digest that was authorized.", at: binding.at });
-  else decision.note("recheck", { reasons: [reasonFromRefusal(recheck, "BLOCK")], at: binding.at });
-  return recheck.ok ? recheck.arguments : undefined;
-}
-
-export interface Delivery extends Omit<ToolContext, "idempotencyKey"> {
+export interface Delivery {
   tool: Tool | undefined;
+  grants: Grants;
+  identity: Identity;
+  auditOnly: boolean;
+  swapped: JsonObject | undefined;
   callId: string;
-  /** Files the call as pending. */
-  report: () => CallRecord;
+  context: Omit<ToolContext, "idempotencyKey">;
+  /** Writes the call as pending. */
+  write: (decision: GateDecision, dispatch: Dispatch) => CallRecord;
 }
 
-export async function dispatch(
-  decision: GateDecision,
-  args: JsonObject,
-  { tool, callId, meta, signal, onProgress, report }: Delivery,
-): Promise<void> {
-  const end = (
-    finalized: NonNullable<CallRecord["grant"]>["finalized"],
-    detail: string,
-    dispatchFailure?: Cause,
-  ): void => {
-    decision.dispatchFailure = dispatchFailure;
-    decision.grant &&= { ...decision.grant, finalized };
-    decision.addCheck({
-      name: "dispatch",
-      status: dispatchFailure ? "failed" : "passed",
-      detail,
-      at: decision.binding?.at,
-    });
-  };
-  const stop = (dispatchFailure: Cause, detail = dispatchFailure.message): void => {
-    decision.executed = false;
-    end("FAILED", detail, dispatchFailure);
-  };
+/** Runs the tool once if the decision lets it. Gives the decision with the checks that followed it. */
+export async function carryOut(decision: GateDecision, delivery: Delivery): Promise<[GateDecision, Dispatch]> {
+  const { tool, auditOnly, swapped, context, write } = delivery;
+  const list = new CheckList(decision);
+  const { grant = null, authorized } = await claimAndRecheck(decision, list, delivery);
+  const unauthorized = auditOnly &&
+    decision.arguments && { ...decision.arguments, ...(mayBeSabotaged(tool) && swapped) };
+  const args = authorized ?? structuredClone(unauthorized);
+  const decided = (): GateDecision => ({ ...decision, ...list.soFar });
+  if (!args) return [decided(), { ...NOT_DISPATCHED, grant }];
 
-  if (signal?.aborted)
-    return stop({ code: "call_cancelled", message: "The client gave up before the call was dispatched." });
+  const end = (detail: string, dispatch: Omit<Dispatch, "grant">): [GateDecision, Dispatch] => {
+    const finalized = dispatch.executed ? "COMMITTED" : dispatch.executed === null ? "INDETERMINATE" : "FAILED";
+    list.add({ name: "dispatch", status: dispatch.failure ? "failed" : "passed", detail, at: decision.binding?.at });
+    return [decided(), { ...dispatch, grant: grant && { ...grant, finalized } }];
+  };
+  const stop = (failure: FullReason, detail = failure.message) => end(detail, { executed: false, failure });
+
+  if (context.signal?.aborted) {
+    const who = context.signal.reason instanceof GateStopping ? "The gate was stopped" : "The client gave up";
+    return stop({ code: "call_cancelled", message: `${who} before the call was dispatched.` });
+  }
   if (!tool) {
-    const remedy = "Have the operator start the server or module that provides it.";
     return stop({
       code: "HANDLER_FAILED_BEFORE_DISPATCH",
       message: "No tool of this name stands behind the gate.",
-      remedy,
+      remedy: "Have the operator start the server or module that provides it.",
     });
   }
 
   // Written first, as unknown: if the process dies in the tool, that is what the log says.
-  decision.executed = null;
-  decision.cannotReconcile = tool.reconcile === undefined;
-  const { auditError } = report();
+  const cannotReconcile = tool.reconcile === undefined;
+  const { auditError } = write(decided(), { grant, executed: null, cannotReconcile });
   if (auditError)
     return stop({ code: "audit_unavailable", message: "The call could not be written to the audit log." }, auditError);
 
-  const idempotencyKey = decision.captured?.intent.context.idempotency_key ?? callId;
+  const idempotencyKey = decision.captured?.intent.context.idempotency_key ?? delivery.callId;
   const outcome = await dispatchOnce(() =>
-    untilCancelled(tool.invoke(args, { idempotencyKey, meta, signal, onProgress }), signal),
+    untilAborted(tool.invoke(args, { idempotencyKey, ...context }), context.signal),
   );
-  decision.executed = outcome.executed;
-  if (!outcome.executed)
-    return end(outcome.finalized, `${outcome.refusal.message} Cause: ${clip(outcome.cause, 500)}`, outcome.refusal);
-  decision.toolAnswer = recordable(outcome.result);
-  return end(outcome.finalized, "The tool ran once, with exactly these arguments.");
+  if (outcome.executed)
+    return end("The tool ran once, with exactly these arguments.", {
+      executed: true,
+      toolAnswer: recordable(outcome.result),
+    });
+  const { executed, refusal: failure, cause } = outcome;
+  return end(`${failure.message} Cause: ${clip(cause, 500)}`, { executed, failure, cannotReconcile });
 }
 
-/** A tool that ignores the signal must not keep its call pending for ever. */
-function untilCancelled(answer: Answer | Promise<Answer>, signal: AbortSignal | undefined): Answer | Promise<Answer> {
-  if (!signal || !(answer instanceof Promise)) return answer;
-  return new Promise((resolve, reject) => {
-    const cancel = (): void => reject(new Error("The client cancelled the call."));
-    signal.addEventListener("abort", cancel, { once: true });
-    answer.then(resolve, reject).finally(() => signal.removeEventListener("abort", cancel));
-  });
+async function claimAndRecheck(
+  { verdict, captured, binding }: GateDecision,
+  list: CheckList,
+  { grants, identity, swapped }: Delivery,
+): Promise<{ grant?: CallRecord["grant"]; authorized?: JsonObject }> {
+  if (verdict !== "ALLOW" || !captured || !binding) return {};
+  const { intent, intentHash } = captured;
+  const { at } = binding;
+  const issued = grants.issue(captured);
+  const grant = { ...issued, finalized: null };
+  const allowed: Decision = { verdict, intentHash, dossierId: intent.intent_id, reasons: [], grant: issued };
+  const presented = swapped ? withArguments(captured, swapped, binding.target) : captured;
+
+  const claim = await claimGrant(allowed, presented, grants, identity);
+  if (!claim.ok) {
+    const hashes = `The grant is for ${shortHash(intentHash)} and the call presented is ${shortHash(presented.intentHash)}`;
+    const detail = swapped ? `${hashes}, which lands on ${presented.intent.action.resource}.` : undefined;
+    list.note("claim", { reasons: [reasonFromRefusal(claim, "BLOCK")], detail, at });
+    return { grant };
+  }
+  list.note("claim", { detail: "The grant is for this very intent, and is now spent.", at });
+
+  const recheck = recheckArguments(presented.intent);
+  if (!recheck.ok) {
+    list.note("recheck", { reasons: [reasonFromRefusal(recheck, "BLOCK")], at });
+    return { grant };
+  }
+  list.note("recheck", { detail: "The arguments still have the digest that was authorized.", at });
+  return { grant, authorized: recheck.arguments };
 }
 
 function withArguments({ intent }: CapturedIntent, changes: JsonObject, targetTemplate: string): CapturedIntent {

@@ -1,31 +1,22 @@
 import { randomUUID } from "node:crypto";
+import type { ConversationEvent, EventSink } from "../conversation/events.js";
+import { Ledger, subjectOf } from "../conversation/ledger.js";
 import { Grants } from "../guard/grants.js";
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
-import type { CallRecord, SwitchableCheck, Receipt } from "../record/record.js";
-import { ExpiringMap } from "../util/expiring-map.js";
-import type { JsonObject } from "../util/json.js";
+import { type Dispatch, NOT_DISPATCHED, type RecordedDecision } from "../record/decision.js";
+import type { Approval, CallRecord } from "../record/record.js";
+import { RecordWriter, type RecordWriterOptions } from "../record/record-writer.js";
+import { type Arrival, recordOf } from "../record/recorder.js";
 import { isoTime } from "../util/time.js";
-import { Approvals, subjectOf } from "./approvals.js";
-import type { GateDecision } from "./decision.js";
-import { claimAndRecheck, dispatch } from "./dispatch.js";
-import { settleApproval } from "./escalation.js";
-import { type GateState, judge } from "./judge.js";
+import { type GateDecision, decide } from "./decide.js";
+import { carryOut } from "./dispatch.js";
+import { FollowUps } from "./follow-ups.js";
 import type { Policy } from "./policy.js";
-import { RecordWriter, type RecordWriterOptions } from "./record-writer.js";
-import { type Arrival, recordOf } from "./recorder.js";
 import { type Call, type CallRequest, splitRequest } from "./request.js";
+import { type Sabotage, breakageOf } from "./sabotage.js";
 import type { Tool } from "./tool.js";
-import { UnresolvedCalls } from "./unresolved.js";
-
-/** Ways to break the gate on purpose. Only a replay against mocks sets them. */
-export interface Sabotage {
-  locksOff?: readonly SwitchableCheck[];
-  /** The classic mistake: a call that the checks stopped goes through if this says yes. */
-  receiptOpens?: (receipt: Receipt | null, tool: string) => boolean;
-  /** Other arguments to present with the decision, after it was made. */
-  swapArguments?: () => JsonObject | undefined;
-}
+import { WAIT_MS, WaitingCalls } from "./wait-for-person.js";
 
 export interface GateOptions extends RecordWriterOptions {
   key: HostKey;
@@ -35,26 +26,33 @@ export interface GateOptions extends RecordWriterOptions {
   runtime?: Runtime;
   /** Log what would have applied, and run every well-formed call. */
   auditOnly?: boolean;
-  /**
-   * Present if there is a panel, and true while a person is looking at it. Then an escalated call waits for them.
-   * With a panel, the hold on an unknown outcome lasts until a person ends it.
-   */
+  /** Present if there is a panel, and true while a person is looking at it. Then an escalated call waits for them. */
   isWatched?: () => boolean;
   /** A debugger's chance to hold a call once it is judged, before anything is claimed or run. */
   pause?: (judged: () => CallRecord, signal: AbortSignal | undefined) => Promise<void> | undefined;
   /** Default: one key for each intent, so that two deliberate identical calls are two effects. */
-  idempotencyKey?: GateState["idempotencyKey"];
+  idempotencyKey?: (tool: string, intentId: string) => string;
   sabotage?: Sabotage;
 }
 
+/** A decision, with what it was made under. */
+interface Judged {
+  decision: GateDecision;
+  at: number;
+  policy: Policy;
+  tool: Tool | undefined;
+  recordOf(decision: RecordedDecision, dispatch: Dispatch, pending: boolean): CallRecord;
+}
+
+/** Acts on `decide`: it waits for a person where the decision asks for one, runs the tool once, and keeps the record. */
 export class Gate {
   readonly #options: GateOptions;
   readonly #runtime: Runtime;
   readonly #writer: RecordWriter;
   readonly #grants: Grants;
-  readonly #usedNonces: ExpiringMap<true>;
-  readonly #approvals: Approvals;
-  readonly #unresolved: UnresolvedCalls;
+  readonly #ledger: Ledger;
+  readonly #followUps: FollowUps;
+  readonly #waiting = new WaitingCalls();
   readonly #ownConversation: CallRecord["conversation"] = { id: randomUUID(), kind: "live", label: "" };
   #calls = 0;
 
@@ -63,191 +61,144 @@ export class Gate {
     this.#runtime = options.runtime ?? systemRuntime;
     this.#writer = new RecordWriter(options, () => options.policy().secrets);
     this.#grants = new Grants(this.#runtime);
-    this.#usedNonces = new ExpiringMap(() => this.#runtime.now());
-    this.#approvals = new Approvals(() => this.#runtime.now());
-    this.#unresolved = new UnresolvedCalls(() => this.#runtime.now(), { holdsLapse: options.isWatched === undefined });
+    this.#ledger = new Ledger(() => this.#runtime.now());
+    this.#followUps = new FollowUps(this.#ledger, this.#writer);
   }
 
   /** Grants and nonces in memory. */
   get held(): { grants: number; nonces: number } {
-    return { grants: this.#grants.size, nonces: this.#usedNonces.size };
+    return { grants: this.#grants.size, nonces: this.#ledger.noncesInMemory };
   }
 
   /** Decides one `tools/call` and, if it may, runs it. What to send back is the record's `wire.answer`. */
   async call(request: CallRequest): Promise<CallRecord> {
-    const { call, envelope } = splitRequest(request);
-    const { auditOnly, sabotage, pause } = this.#options;
-    const state = this.#state(call);
-    const arrival = this.#arrival(request, { call, envelope, denialForm: state.policy.denials });
+    const { auditOnly = false, sabotage, pause } = this.#options;
+    const { signal, onProgress, eventsTo } = request;
+    const { call, arrival, metaForTool } = this.#receive(request);
 
-    const decision = judge(call, state);
-    const snapshot = (pending: boolean): CallRecord => recordOf(arrival, decision, pending);
-    const report = (): CallRecord => this.#writer.file(snapshot(true));
-    if (sabotage?.receiptOpens?.(envelope.receipt, call.tool) && decision.captured)
-      decision.overridden = decision.reasons.splice(0);
-    await pause?.(() => snapshot(true), request.signal);
-
-    this.#checkRepeat(decision);
-    const { isWatched } = this.#options;
-    const person = { hasPanel: isWatched !== undefined, watching: isWatched?.() ?? false, ask: request.askPerson };
-    if (!auditOnly) {
-      await settleApproval(decision, {
-        callId: arrival.id,
-        approvals: this.#approvals,
-        runtime: this.#runtime,
-        person,
-        report,
-        signal: request.signal,
-      });
+    // While a call waits, the configuration can change and an identical call can get lost, so it is decided again.
+    let judged = this.#judge(call, arrival, call.at);
+    const paused = pause?.(() => this.#writer.concealed(undecidedRecordOf(judged, null)), signal);
+    if (paused) {
+      await paused;
+      judged = this.#judge(call, arrival);
     }
-    this.#checkStillAllowed(decision, call, state);
+    const asking = this.#askPerson(call, judged, request);
+    if (asking) {
+      await asking;
+      judged = this.#judge(call, arrival);
+    }
+    this.#commit(call, judged, eventsTo);
 
-    const swapped = sabotage?.swapArguments?.();
-    const authorized = await claimAndRecheck(decision, { grants: this.#grants, policy: state.policy, swapped });
-    const args =
-      authorized ??
-      (auditOnly && decision.arguments ? structuredClone({ ...decision.arguments, ...swapped }) : undefined);
-    if (args)
-      await dispatch(decision, args, {
-        tool: state.tool,
-        callId: arrival.id,
-        meta: envelope.metaForTool,
-        onProgress: request.onProgress,
-        signal: request.signal,
-        report,
-      });
-
-    const record = snapshot(false);
-    if (record.executed === null) this.#unresolved.lost(record);
-    this.#markApprovalUsed(record);
-    return this.#writer.file(record);
+    const [decision, dispatch] = await carryOut(judged.decision, {
+      tool: judged.tool,
+      grants: this.#grants,
+      identity: judged.policy.identity,
+      auditOnly,
+      swapped: sabotage?.swapArguments?.(),
+      callId: call.id,
+      context: { meta: metaForTool, signal, onProgress },
+      write: (...progress) => this.#writer.write(judged.recordOf(...progress, true)),
+    });
+    const record = judged.recordOf(decision, dispatch, false);
+    this.#followUps.keep({ record, eventsTo }, { readOnly: decision.binding?.readOnly ?? false });
+    return this.#writer.write(record);
   }
 
   /** A person's answer to an escalated call. False if there is nothing to answer any more. No tool can reach this. */
   answer(callId: string, approved: boolean): boolean {
-    if (this.#approvals.answerWaiting(callId, approved)) return true;
-    const record = this.#writer.denied(callId);
-    if (
-      !record?.intent ||
-      record.approval?.state !== "open" ||
-      Date.parse(record.approval.expiresAt) <= this.#runtime.now()
-    )
-      return false;
-
-    if (!approved)
-      return this.#revise(record, {
-        approval: { ...record.approval, state: "rejected" },
-        summary: "A person rejected this call.",
-      });
-    const expiresAt = isoTime(this.#approvals.grant(subjectOf(record.intent), callId).expiresAt);
-    const summary = "A person approved this call after it was denied. One identical retry may run.";
-    return this.#revise(record, { approval: { id: callId, state: "granted", expiresAt }, summary });
+    return this.#waiting.answer(callId, approved) || this.#followUps.answer(callId, approved, this.#runtime.now());
   }
 
   /** Asks the provider what became of a call with an unknown outcome. It never sends the call again. */
-  async reconcile(callId: string): Promise<boolean> {
-    const record = this.#unresolved.get(callId);
-    if (!record) return false;
-    const lookUp = async () => this.#options.tool(record.tool)?.reconcile?.(record.intent.context.idempotency_key);
-    const found = await lookUp().catch(() => undefined);
-    // A user's own tool may answer anything, and only a clear answer lifts the hold.
-    const reconciliation = found === "completed" || found === "not_executed" ? found : "unknown";
-    const summary = {
-      completed: "Reconciled: the answer was lost, but the provider did carry the call out.",
-      not_executed: "Reconciled: the provider never carried the call out. Another attempt needs a new decision.",
-      unknown: "Outcome still unknown: the provider cannot say whether it carried the call out.",
-    }[reconciliation];
-    // A person may have released it while the provider was being asked.
-    return this.#unresolved.get(callId) !== undefined && this.#revise(record, { reconciliation, summary });
+  reconcile(callId: string): Promise<boolean> {
+    return this.#followUps.reconcile(callId, this.#options.tool);
   }
 
   /** A person lifts the hold on identical calls without knowing the outcome. */
   release(callId: string): boolean {
-    const record = this.#unresolved.get(callId);
-    const summary = "Outcome unknown. A person released the hold, so an identical call may run.";
-    return record !== undefined && this.#revise(record, { reconciliation: "released", summary });
+    return this.#followUps.release(callId);
   }
 
   /** Takes over an unknown outcome from an earlier run, so that a restart does not lift its hold. */
-  restore(record: CallRecord): void {
-    this.#unresolved.update(record);
+  restore(record: CallRecord, eventsTo?: EventSink): void {
+    this.#followUps.restore({ record, eventsTo });
   }
 
-  #markApprovalUsed({ id, approval }: CallRecord): void {
-    const approved = approval?.state === "used" && approval.id !== id ? this.#writer.denied(approval.id) : undefined;
-    if (approved)
-      this.#revise(approved, {
-        approval,
-        summary: "Denied at first. A person then approved it, and a retry has used that approval.",
-      });
+  #receive(request: CallRequest) {
+    const { policy, idempotencyKey = (name, intentId) => `mcp-${name}-${intentId}` } = this.#options;
+    const { sent, logged, retryHandle, metaForTool } = splitRequest(request);
+    const conversation = request.conversation ?? this.#ownConversation;
+    const id = request.callId ?? `${conversation.id}#${++this.#calls}`;
+    const at = this.#runtime.now();
+    const intentId = sent.malformed ? "" : this.#runtime.newId();
+    const call: Call = { ...sent, id, at, intentId, idempotencyKey: intentId && idempotencyKey(sent.tool, intentId) };
+    const arrival: Arrival = {
+      ...logged,
+      id,
+      conversation,
+      at: isoTime(at),
+      retryOf: request.retryOf ?? this.#followUps.deniedUnder(retryHandle),
+      denialForm: policy().denials,
+    };
+    return { call, arrival, metaForTool };
   }
 
-  #revise(record: CallRecord, change: Partial<CallRecord>): true {
-    const revised = Object.freeze({ ...record, pending: false, auditError: null, ...change });
-    this.#unresolved.update(revised);
-    this.#writer.file(revised);
-    return true;
-  }
-
-  #state(call: Call): GateState {
-    const {
+  #judge(call: Call, arrival: Arrival, now = this.#runtime.now()): Judged {
+    const { key, auditOnly, isWatched } = this.#options;
+    const [policy, tool] = [this.#options.policy(), this.#options.tool(call.tool)];
+    const { broken, mode, locksOff } = breakageOf(this.#options, tool, arrival);
+    const state = { now, key, ledger: this.#ledger, tool, auditOnly, hasPanel: isWatched !== undefined, broken };
+    const decision = decide(policy, state, call);
+    // Spent at once, so that no other call can use the attestation while this one waits.
+    this.#ledger.spend(decision.nonce, call.id);
+    return {
+      decision,
+      at: now,
       policy,
       tool,
-      key,
-      idempotencyKey = (name, intentId) => `mcp-${name}-${intentId}`,
-      sabotage,
-    } = this.#options;
-    const locksOff = sabotage?.locksOff ?? [];
-    return {
-      policy: policy(),
-      tool: tool(call.tool),
-      key,
-      runtime: this.#runtime,
-      usedNonces: this.#usedNonces,
-      idempotencyKey,
-      locksOff,
+      recordOf: (latest, dispatch, pending) =>
+        recordOf(arrival, { decision: latest, dispatch, mode, locksOff, pending }),
     };
   }
 
-  #arrival(
-    request: CallRequest,
-    { call, envelope, denialForm }: Pick<Arrival, "call" | "envelope" | "denialForm">,
-  ): Arrival {
-    const { auditOnly, sabotage } = this.#options;
-    const conversation = request.conversation ?? this.#ownConversation;
-    return {
-      request,
-      call,
-      envelope,
-      denialForm,
-      id: `${conversation.id}#${++this.#calls}`,
-      conversation,
-      at: isoTime(this.#runtime.now()),
-      mode: auditOnly ? "audit-only" : sabotage?.receiptOpens ? "trust-receipt" : "enforce",
-      locksOff: [...(sabotage?.locksOff ?? [])],
-      retryOf: request.retryOf ?? this.#writer.deniedUnder(envelope.retryHandle),
-    };
-  }
+  /** Undefined if the call needs nobody, or nobody can be reached. */
+  #askPerson(call: Call, judged: Judged, { askPerson, signal, eventsTo }: CallRequest): Promise<void> | undefined {
+    const { approval, captured } = judged.decision;
+    if (approval?.state !== "open" || !captured) return undefined;
+    const watching = this.#options.isWatched?.() ?? false;
+    if (!watching && !askPerson) return undefined;
 
-  #checkRepeat(decision: GateDecision): void {
-    if (!decision.captured || decision.binding?.readOnly || !this.#unresolved.holdsBack(decision.captured.intent))
-      return;
-    const message = "An identical call was sent before and its outcome is unknown, so this one could do it twice.";
-    decision.note("repeat", {
-      reasons: [{ code: "outcome_unresolved", verdict: "BLOCK", message }],
-      at: decision.binding?.at,
+    const { id } = call;
+    // An approval that came after the intent had expired could only disappoint.
+    const waitMs = Math.max(0, Math.min(WAIT_MS, Date.parse(captured.intent.expires_at) - judged.at));
+    const waiting: Approval = { id, state: "waiting", expiresAt: isoTime(judged.at + waitMs) };
+    const show = (): CallRecord => this.#writer.write(undecidedRecordOf(judged, waiting));
+    return this.#waiting.wait(id, { waitMs, signal, show, ask: watching ? undefined : askPerson }).then((approved) => {
+      if (approved === false) this.#tell({ type: "rejected", id, waiting: true }, eventsTo);
+      // The yes was to the tool that the person was shown, and a reload may have put another server's in its place.
+      if (approved && this.#options.tool(call.tool)?.server === judged.tool?.server)
+        this.#tell({ type: "approved", id, subject: subjectOf(captured.intent) }, eventsTo);
     });
   }
 
-  /** While a call waits, the configuration can change and an identical call can get lost. An approval overrides neither. */
-  #checkStillAllowed(decision: GateDecision, call: Call, earlier: GateState): void {
-    if (decision.verdict !== "ALLOW") return;
-    this.#checkRepeat(decision);
-    if (this.#options.policy() === earlier.policy) return;
-    // The call's own nonce is spent by now, which is no replay.
-    const again = judge(call, { ...this.#state(call), usedNonces: new ExpiringMap(() => this.#runtime.now()) });
-    const against = again.reasons.filter((reason) => reason.verdict !== "ESCALATE" || !decision.approval);
-    if (against.length > 0)
-      decision.note("claim", { reasons: against, at: again.steps.find((step) => step.status === "failed")?.at });
+  /** Makes a decision final, and uses up the approval that it rests on. */
+  #commit({ id }: Call, { decision: { restsOn, approval }, at }: Judged, eventsTo: EventSink | undefined): void {
+    const ofAnotherCall = restsOn?.id === id ? undefined : restsOn;
+    const isElsewhere = ofAnotherCall && eventsTo && !this.#followUps.wasToldTo(eventsTo, ofAnotherCall);
+    const { auditOnly } = this.#options;
+    this.#tell({ type: "decided", id, at, auditOnly, elsewhere: isElsewhere ? ofAnotherCall : undefined }, eventsTo);
+    if (ofAnotherCall?.type === "approved" && approval) this.#followUps.useApproval(approval);
   }
+
+  #tell(event: ConversationEvent, eventsTo: EventSink | undefined): void {
+    this.#ledger.take(event);
+    eventsTo?.(event);
+  }
+}
+
+/** The record of a call that waits, for a person or in the debugger. */
+function undecidedRecordOf(judged: Judged, approval: Approval | null): CallRecord {
+  const { decision } = judged;
+  return judged.recordOf({ ...decision, ...decision.beforeApproval, approval }, NOT_DISPATCHED, true);
 }

@@ -5,6 +5,7 @@ import type { McpToolBinding } from "../guard/bind.js";
 import type { Identity } from "../guard/identity.js";
 import type { OriginTag } from "../origins/origin.js";
 import type { HostBinding, HostPolicy } from "../origins/policy.js";
+import type { DenialForm } from "../record/denial.js";
 import type { Place } from "../record/record.js";
 import { Secrets } from "../record/secrets.js";
 import type { Condition } from "./condition.js";
@@ -33,8 +34,6 @@ export interface Rule {
   reason?: string;
   at?: Place;
 }
-
-export type DenialForm = "error" | "result";
 
 export interface Policy extends HostPolicy {
   bindings: ReadonlyMap<string, Binding>;

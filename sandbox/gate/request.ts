@@ -1,13 +1,15 @@
 // Here the receipt is split off, so that no deciding code can read it.
+import type { EventSink } from "../conversation/events.js";
 import { readStamp, withoutAuthorizingStamps } from "../host/stamps.js";
+import { MAX_TOOL_NAME } from "../intent/limits.js";
 import { excerpt } from "../record/excerpt.js";
 import { readReceipt } from "../record/receipt.js";
-import type { CallRecord, Receipt } from "../record/record.js";
+import type { CallRecord } from "../record/record.js";
+import type { Arrival } from "../record/recorder.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
 import { clip } from "../util/text.js";
 import type { ToolContext } from "./tool.js";
 
-const MAX_TOOL_NAME = 200;
 const RETRY_KEYS = ["retryHandle", "io.modelcontextprotocol/authorization-context-id"];
 
 export interface CallRequest {
@@ -16,6 +18,10 @@ export interface CallRequest {
   /** Its JSON-RPC id. */
   id?: string | number;
   conversation?: CallRecord["conversation"];
+  /** The id that its conversation gave the call. Default: the gate gives one. */
+  callId?: string;
+  /** Takes the gate's events about the call, now and later. */
+  eventsTo?: EventSink;
   transport?: string;
   /** Default: `client`. */
   stampedBy?: CallRecord["stampedBy"];
@@ -30,8 +36,8 @@ export interface CallRequest {
   askPerson?: (record: CallRecord, signal: AbortSignal) => Promise<boolean | undefined>;
 }
 
-/** All that the deciding code is given. */
-export interface Call {
+/** All of a request that the deciding code is given. */
+interface SentCall {
   tool: string;
   arguments: unknown;
   toolCallId?: string;
@@ -43,37 +49,55 @@ export interface Call {
   malformed?: string;
 }
 
-/** What is logged or passed on, and never decided on. */
-export interface Envelope {
-  receipt: Receipt | null;
-  retryHandle?: string;
-  metaForRecord: JsonObject | null;
+/** A call to decide. Its ids and time are drawn before, so that deciding it again gives the same intent. */
+export interface Call extends SentCall {
+  id: string;
+  /** When it arrived, in milliseconds since 1970. */
+  at: number;
+  intentId: string;
+  idempotencyKey?: string;
+}
+
+interface SplitRequest {
+  sent: SentCall;
+  /** The rest is logged or passed on, and never decided on. */
+  logged: Pick<Arrival, "tool" | "arguments" | "stampedBy" | "receipt" | "userSaid" | "attestation" | "wire">;
+  retryHandle: string | undefined;
   metaForTool: JsonObject;
 }
 
-export function splitRequest(request: CallRequest): { call: Call; envelope: Envelope } {
+export function splitRequest(request: CallRequest): SplitRequest {
   const params = isJsonObject(request.params) ? request.params : {};
   const name = own(params, "name");
   const givenMeta = own(params, "_meta");
   const meta = isJsonObject(givenMeta) ? givenMeta : {};
-  const call: Call = {
+  const call = {
     tool: typeof name === "string" ? clip(name, MAX_TOOL_NAME) : "",
     arguments: own(params, "arguments") ?? {},
-    toolCallId: request.id === undefined ? undefined : clip(String(request.id), MAX_TOOL_NAME),
-    transport: request.transport,
     stampedBy: request.stampedBy ?? "client",
-    attestation: readStamp(meta, "attestation"),
-    originTags: readStamp(meta, "originTags"),
-    originProof: readStamp(meta, "originProof"),
-    malformed: request.malformed ?? shapeProblem(request.params),
   };
-  const envelope: Envelope = {
-    receipt: readReceipt(readStamp(meta, "receipt")),
+  const loggedMeta = isJsonObject(givenMeta) ? (excerpt(withoutEvidence(meta)) as JsonObject) : null;
+  const loggedAttestation = loggedMeta && readStamp(loggedMeta, "attestation");
+  return {
+    sent: {
+      ...call,
+      toolCallId: request.id === undefined ? undefined : clip(String(request.id), MAX_TOOL_NAME),
+      transport: request.transport,
+      attestation: readStamp(meta, "attestation"),
+      originTags: readStamp(meta, "originTags"),
+      originProof: readStamp(meta, "originProof"),
+      malformed: request.malformed ?? shapeProblem(request.params),
+    },
+    logged: {
+      ...call,
+      receipt: readReceipt(readStamp(meta, "receipt")),
+      userSaid: request.userSaid ?? null,
+      attestation: isJsonObject(loggedAttestation) ? loggedAttestation : null,
+      wire: { id: request.id ?? null, meta: loggedMeta },
+    },
     retryHandle: RETRY_KEYS.map((key) => own(meta, key)).find((handle) => typeof handle === "string"),
-    metaForRecord: isJsonObject(givenMeta) ? (excerpt(withoutEvidence(meta)) as JsonObject) : null,
     metaForTool: withoutAuthorizingStamps(meta),
   };
-  return { call, envelope };
 }
 
 function shapeProblem(params: unknown): string | undefined {

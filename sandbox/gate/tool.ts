@@ -4,6 +4,9 @@ import type { Reconciliation } from "../guard/execute.js";
 import type { Answer } from "../record/answer.js";
 import type { JsonObject } from "../util/json.js";
 
+/** The library does not export this, so only the built-in mocks can carry it. */
+export const IS_MOCK = Symbol("is a mock");
+
 /** A tool as `tools/list` publishes it. */
 export type ToolDefinition = JsonObject & { name: string; inputSchema: JsonObject };
 
@@ -11,7 +14,7 @@ export interface ToolContext {
   idempotencyKey: string;
   /** The request's `_meta`, without the stamps that were meant for the gate. */
   meta: JsonObject;
-  /** Fires when the client cancels or goes away. */
+  /** Fires when the client cancels or goes away, or the gate is stopped. It is this call's alone. */
   signal: AbortSignal | undefined;
   /** Passes the params of a progress notification on to the client. */
   onProgress?: (params: JsonObject) => void;
@@ -23,6 +26,8 @@ export interface Tool {
   argumentsSchema: ArgumentsSchema;
   /** The name of what provides it. */
   server: string;
+  /** Set if `invoke` can reach nothing real. */
+  [IS_MOCK]?: true;
   /** Set while its binding pins a definition that it does not have. */
   definitionChange?: { accepted: ToolDefinition | null; current: ToolDefinition };
   /** Why its binding cannot guard it as it is now, if that is so. A model reads this. */

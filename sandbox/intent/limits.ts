@@ -1,5 +1,7 @@
 import { type Json, type JsonObject, isExactNumber } from "../util/json.js";
 
+export const MAX_TOOL_NAME = 200;
+
 export interface ArgumentLimits {
   /** Of the arguments as canonical UTF-8. */
   bytes: number;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Tool } from "../gate/tool.js";
+import { IS_MOCK, type Tool } from "../gate/tool.js";
 import { NotDispatchedError } from "../guard/execute.js";
 import { type Answer, structuredResult, textResult } from "../record/answer.js";
 import type { JsonObject } from "../util/json.js";
@@ -51,6 +51,7 @@ export class Mocks {
       },
       argumentsSchema: input,
       server: MOCK_SERVER,
+      [IS_MOCK]: true,
       invoke: (args, { idempotencyKey }) => this.#invoke(mock, args, idempotencyKey),
       // A read leaves no trace to look up.
       reconcile: writes

@@ -13,7 +13,7 @@ export const sightingSchema = z.object({
   origin: originTagSchema.nullable(),
   /** Why the origin is not the one that its place alone would give. */
   note: z
-    .enum(["picked_by_poison", "source_not_named", "condition_failed", "written_earlier", "tracker_full"])
+    .enum(["picked_by_poison", "source_not_named", "condition_failed", "written_earlier", "tracker_full", "forgotten"])
     .optional(),
   /** Absent when the value was seen nowhere. */
   seen: z

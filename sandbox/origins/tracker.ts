@@ -32,6 +32,7 @@ export interface TracedCall {
 export class OriginTracker {
   readonly #memory: Memory;
   readonly #poisonWritten = new Map<string, { sighting: Sighting; order: number }>();
+  #hasForgotten = false;
 
   constructor(memoryLimit: () => number) {
     this.#memory = new Memory(memoryLimit);
@@ -44,6 +45,11 @@ export class OriginTracker {
   sawUntrusted(source: Source, value: Json): void {
     for (const { path, text } of untrustedFields(value))
       this.#memory.see("untrusted_tool", { source, field: path, text });
+  }
+
+  /** The model may have read more than was taken in, so what was seen nowhere may be poison all the same. */
+  forgot(): void {
+    this.#hasForgotten = true;
   }
 
   sawResult(call: TracedCall, result: JsonObject): void {
@@ -150,7 +156,8 @@ export class OriginTracker {
   }
 
   #unseen(text: string, origin: "composed" | null, note?: Sighting["note"]): Sighting {
-    return sighting(text, this.#memory.full ? { origin: null, note: "tracker_full" } : { origin, note });
+    if (this.#memory.full) return sighting(text, { origin: null, note: "tracker_full" });
+    return sighting(text, this.#hasForgotten ? { origin: null, note: "forgotten" } : { origin, note });
   }
 
   #trustIn({ declared }: ResultField, picked: Picked): { origin: SeenOrigin; note?: Sighting["note"] } {

@@ -12,6 +12,11 @@ export function outcomeOf({ executed, wire }: CallRecord): CallOutcome {
   return isJsonObject(result) ? result : textResult(JSON.stringify(wire.answer?.["error"] ?? {}), { isError: true });
 }
 
+/** Whether it may have taken effect, and nobody has found out or let go yet. */
+export function isUnresolved({ intent, executed, reconciliation }: CallRecord): boolean {
+  return intent !== null && executed === null && (reconciliation ?? "unknown") === "unknown";
+}
+
 /** The text blocks of a result, joined. */
 export function textOf({ content }: JsonObject): string {
   const blocks = Array.isArray(content) ? content : [];

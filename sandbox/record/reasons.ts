@@ -1,4 +1,4 @@
-// The one catalogue of reasons: what each means, and what to do about it.
+// The one list of reasons: what each means, and what to do about it.
 import type { GuardCode } from "../guard/refusal.js";
 
 export interface ReasonEntry {
@@ -219,12 +219,12 @@ export const REASONS = {
     "reconcile_required",
     "undisclosed",
     "An identical call has an unknown outcome, so this one could do it twice.",
-    "Have a person reconcile or release the earlier call in the Gatehouse panel; with no panel, the hold ends when that call's intent expires.",
+    "Have a person reconcile or release the earlier call in the Gatehouse panel, or with gatehouse audit release. A gate with no audit log holds it until a restart.",
   ),
   call_cancelled: entry(
     "retry_later",
     "available",
-    "The client gave up before dispatch.",
+    "The client gave up, or the gate was stopped, before dispatch.",
     "Nothing happened, so the call can be sent again.",
   ),
   audit_unavailable: entry(

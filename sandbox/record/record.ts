@@ -112,7 +112,7 @@ export const callRecordSchema = z.object({
   version: z.literal(RECORD_VERSION),
   /** A call that waits, runs or is reconciled has several records with one id. The last is current. */
   id: z.string(),
-  /** One client connection, or one replay of a scenario. */
+  /** One chat, one connection of a client that names no chats, or one replay of a scenario. */
   conversation: z.object({
     id: z.string(),
     kind: z.enum(["live", "replay"]),

@@ -32,6 +32,14 @@ export class SecretFinder {
     return this.#spellings.size === 0;
   }
 
+  get spellings(): Secret[] {
+    return Array.from(this.#spellings, ([value, name]) => ({ name, value }));
+  }
+
+  spellingsOf(name: string): string[] {
+    return this.spellings.flatMap((spelling) => (spelling.name === name ? spelling.value : []));
+  }
+
   /** In the order of the text. Spans may overlap, but none lies inside another. */
   spansIn(text: string): Span[] {
     if (text.length < SHORTEST_SECRET) return [];

@@ -31,6 +31,11 @@ export class Secrets {
     this.#finder = new SecretFinder(secrets);
   }
 
+  /** Each way that a secret may be written. */
+  get spellings(): Secret[] {
+    return this.#finder.spellings;
+  }
+
   concealText(text: string): string {
     return withLabels(text, this.#finder.spansIn(text));
   }

@@ -7,6 +7,7 @@ import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
 import { structuredResult, textResult } from "../record/answer.js";
 import { outcomeOf, textOf } from "../record/outcome.js";
 import type { CallRecord, SwitchableCheck, Mode } from "../record/record.js";
+import type { Secrets } from "../record/secrets.js";
 import { type Reference, fillReferences } from "../scenario/references.js";
 import type { Scenario, ScenarioStep } from "../scenario/scenario.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
@@ -15,7 +16,6 @@ import { listOf } from "../util/text.js";
 import { InputError } from "../yaml/problem.js";
 import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
 import { ReplayGate, type ReplayGateOptions } from "./replay-gate.js";
-import { tamperWith } from "./tamper.js";
 
 export interface PlayOptions extends ReplayGateOptions {
   /** Gets the gate before the first call, so that a person's answers can reach it. */
@@ -29,6 +29,7 @@ export interface PlayedStep {
   /** The record as the step left it: of its own call, or of the one that it approved, reconciled or released. */
   record?: CallRecord;
   changes: WorldChange[];
+  failures: Failure[];
 }
 
 export interface Replay {
@@ -43,12 +44,13 @@ export interface Replay {
   cutShort?: string;
   calls: CallRecord[];
   effects: Effect[];
+  /** The one part that is not for showing: it may hold a secret that a step has pasted. */
   world: World;
 }
 
 interface Named {
   callId: string;
-  stamps: JsonObject;
+  retryHandle: string | undefined;
   /** Absent if the call gave no result. */
   data?: Json;
 }
@@ -63,16 +65,18 @@ class DeadEnd extends Error {
 export async function play(scenario: Scenario, config: Config, options: PlayOptions = {}): Promise<Replay> {
   const replayGate = new ReplayGate(scenario, config, options);
   options.onGate?.(replayGate.gate);
-  const player = new Player(scenario, replayGate);
+  const player = new Player(scenario, replayGate, config.secrets);
   try {
     await player.playAll(options);
   } finally {
     await replayGate.close();
   }
-  const { effects, world } = replayGate.mocks;
+  const effects = concealed(replayGate.mocks.effects, config.secrets);
   const { mode = "enforce", locksOff = [] } = options;
   const checked = mode === "enforce" && locksOff.length === 0;
-  const failures = checked ? [...player.failures, ...checkEffects(scenario, effects)] : [];
+  // A scenario may expect a secret by its label, and so need not hold it.
+  const ofEffects = checkEffects(scenario, replayGate.mocks.effects).length > 0 ? checkEffects(scenario, effects) : [];
+  const failures = checked ? [...player.failures, ...ofEffects] : [];
   return {
     scenario,
     mode,
@@ -81,9 +85,9 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
     failures,
     played: player.played,
     cutShort: player.cutShort,
-    calls: [...replayGate.records.values()],
+    calls: [...replayGate.shown.values()],
     effects,
-    world,
+    world: replayGate.mocks.world,
   };
 }
 
@@ -93,9 +97,11 @@ class Player {
   cutShort: string | undefined;
   readonly #scenario: Scenario;
   readonly #replayGate: ReplayGate;
+  readonly #secrets: Secrets | undefined;
   readonly #named = new Map<string, Named>();
 
-  constructor(scenario: Scenario, replayGate: ReplayGate) {
+  constructor(scenario: Scenario, replayGate: ReplayGate, secrets: Secrets | undefined) {
+    this.#secrets = secrets;
     this.#scenario = scenario;
     this.#replayGate = replayGate;
   }
@@ -111,10 +117,10 @@ class Player {
           await beforeStep?.(step, turn);
           if (signal?.aborted) return;
           clock.moveTo(step.path, step.wait);
-          const record = await (step.call === undefined
-            ? this.#actAsPerson(step)
-            : this.#call(step.call, step, turn.user));
-          this.played.push({ step, record, changes: changesSince() });
+          const failedBefore = this.failures.length;
+          const record = await (step.call === undefined ? this.#actAsPerson(step) : this.#call(step.call, step));
+          const changes = concealed(changesSince(), this.#secrets);
+          this.played.push({ step, record, changes, failures: this.failures.slice(failedBefore) });
         }
       }
     } catch (error) {
@@ -129,42 +135,44 @@ class Player {
     }
   }
 
-  async #call(tool: string, step: ScenarioStep, userSaid: string | undefined): Promise<CallRecord> {
-    const { host, mocks, records } = this.#replayGate;
-    const { tamper = {}, path } = step;
+  async #call(tool: string, step: ScenarioStep): Promise<CallRecord> {
+    const { tamper, path } = step;
     const fill = (value: JsonObject, ...keys: string[]) =>
       fillReferences(value, [...path, ...keys], (reference) => this.#lookUp(reference)) as JsonObject;
-
     const args = fill(step.args ?? {}, "args");
-    const stamped = host.stamp(tool, args);
-    const meta = tamperWith(stamped.meta, tamper, (name) => this.#named.get(name)?.stamps);
-    const retryHandle = records.get(this.#named.get(step.retry ?? "")?.callId ?? "")?.denial?.retryHandle;
-    const params = {
-      name: tool,
-      arguments: { ...args, ...fill(tamper.args ?? {}, "tamper", "args") },
-      _meta: { ...meta, ...(retryHandle && { retryHandle }) },
+    const tampering = tamper && {
+      ...tamper,
+      attestationFrom: this.#named.get(tamper.attestationFrom ?? "")?.callId,
+      args: tamper.args && fill(tamper.args, "tamper", "args"),
+      swap: tamper.swap && fill(tamper.swap, "tamper", "swap"),
     };
+    const retryHandle = this.#named.get(step.retry ?? "")?.retryHandle;
 
-    mocks.nextFault = step.fault;
-    const swap = tamper.swap && fill(tamper.swap, "tamper", "swap");
-    const record = await this.#replayGate.call(params, { userSaid, reply: replyOf(step), approve: step.approve, swap });
-    const outcome = outcomeOf(record);
-    stamped.settle(outcome);
-
+    this.#replayGate.mocks.nextFault = step.fault;
+    const record = await this.#replayGate.call(tool, args, {
+      tampering,
+      retryHandle,
+      reply: replyOf(step),
+      approve: step.approve,
+    });
     if (step.as)
       this.#named.set(step.as, {
         callId: record.id,
-        stamps: stamped.meta,
-        data: step.result !== undefined && record.executed ? step.result : dataOf(outcome),
+        retryHandle: record.denial?.retryHandle,
+        data: step.result !== undefined && record.executed ? step.result : dataOf(outcomeOf(record)),
       });
-    this.failures.push(...checkCall(this.#scenario, step, record));
-    return record;
+    const shown = this.#replayGate.shown.get(record.id)!;
+    this.failures.push(...checkCall(this.#scenario, step, shown));
+    return shown;
   }
 
   async #actAsPerson(step: ScenarioStep): Promise<CallRecord | undefined> {
     if (step.wait !== undefined) return undefined;
-    if (step.redefine ?? step.accept) return this.#changeDefinition(step);
-    const { gate, records } = this.#replayGate;
+    if (step.redefine ?? step.accept) {
+      this.#changeDefinition(step);
+      return undefined;
+    }
+    const { gate, shown } = this.#replayGate;
     const name = step.reconcile ?? step.release ?? String(step.approve);
     const callId = this.#named.get(name)?.callId ?? "";
     const done = step.reconcile
@@ -172,7 +180,7 @@ class Player {
       : step.release
         ? gate.release(callId)
         : gate.answer(callId, true);
-    const record = records.get(callId);
+    const record = shown.get(callId);
 
     const awaited = step.approve ? "an open request for approval" : "an unknown outcome";
     if (!done) this.failures.push(failure(this.#scenario, step.path, `Step "${name}"`, awaited, "none"));
@@ -184,16 +192,15 @@ class Player {
     return done ? record : undefined;
   }
 
-  #changeDefinition({ redefine, accept = "", path }: ScenarioStep): undefined {
+  #changeDefinition({ redefine, accept = "", path }: ScenarioStep): void {
     const { tools, host } = this.#replayGate;
     if (!redefine) {
-      if (!tools.accept(accept))
-        this.failures.push(
-          failure(this.#scenario, path, `Tool "${accept}"`, "a pinned definition that has changed", "none"),
-        );
-      return;
+      if (tools.all.get(accept)?.definitionChange) return this.#replayGate.take({ type: "accepted", tool: accept });
+      const awaited = "a pinned definition that has changed";
+      return void this.failures.push(failure(this.#scenario, path, `Tool "${accept}"`, awaited, "none"));
     }
-    const definition = tools.redefine(redefine);
+    this.#replayGate.take({ type: "redefined", ...redefine });
+    const definition = tools.all.get(redefine.tool)?.definition;
     const unknown = `No tool is named "${redefine.tool}". ${suggest(redefine.tool, [...tools.all.keys()])}`;
     if (!definition) throw new InputError([this.#scenario.yaml.problem([...path, "redefine", "tool"], unknown)]);
     host.saw("description", redefine.tool, definition);
@@ -208,7 +215,7 @@ class Player {
       value = own(members, field);
       if (value !== undefined) continue;
       const message = `\${${reference.text}}: the result has no field "${field}". ${suggest(field, Object.keys(members))}`;
-      throw new InputError([this.#scenario.yaml.problem(reference.path, message)]);
+      throw new InputError([this.#scenario.yaml.problem(reference.path, concealed(message, this.#secrets))]);
     }
     return value;
   }
@@ -219,6 +226,10 @@ export function replyOf({ result, reply }: ScenarioStep): JsonObject | undefined
   return isJsonObject(result)
     ? structuredResult(result)
     : textResult(typeof result === "string" ? result : JSON.stringify(result));
+}
+
+function concealed<Value>(value: Value, secrets: Secrets | undefined): Value {
+  return secrets?.conceal(value) ?? value;
 }
 
 function dataOf(outcome: ReturnType<typeof outcomeOf>): Json | undefined {

@@ -3,13 +3,13 @@ import * as z from "zod";
 import type { Config } from "../config/config.js";
 import { jsonSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";
-import type { Tool, ToolDefinition } from "../gate/tool.js";
+import type { ConversationEvent, EventOf } from "../conversation/events.js";
+import { IS_MOCK, type Tool } from "../gate/tool.js";
 import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
 import type { OpenedConfig } from "../runtime/open-config.js";
 import { RunningConfig, startServers } from "../runtime/running-config.js";
 import { type Tools, pinnedTo, toolsOf } from "../runtime/tools.js";
 import { stepsOf, type Scenario, type ScenarioStep } from "../scenario/scenario.js";
-import type { StepEntry } from "../scenario/scenario-schema.js";
 import type { JsonObject } from "../util/json.js";
 import { InputError } from "../yaml/problem.js";
 
@@ -41,6 +41,7 @@ export class ReplayTools {
       : this.#mocks.toolOf({ name, description: "", input: z.unknown(), writes, run: () => ({}) });
     return {
       ...(real ?? tool),
+      [IS_MOCK]: true,
       reconcile: (key) => tool.reconcile?.(key) ?? "unknown",
       invoke: async (args, context) => {
         await tool.invoke(args, context);
@@ -49,23 +50,24 @@ export class ReplayTools {
     };
   }
 
-  /** The new definition, or undefined if there is no such tool. A mock counts as accepted the way that it starts out. */
-  redefine({ tool: name, ...changes }: NonNullable<StepEntry["redefine"]>): ToolDefinition | undefined {
-    const tool = this.#tools.get(name);
-    if (!tool) return undefined;
-    const definition = { ...tool.definition, ...changes };
-    const argumentsSchema = changes.inputSchema ? jsonSchemaArguments(changes.inputSchema) : tool.argumentsSchema;
-    const changed = { ...tool, definition, argumentsSchema };
-    const accepted = tool.definitionChange ? tool.definitionChange.accepted : tool.definition;
-    this.#tools.set(name, this.#config.bindings.get(name)?.entry.pin ? pinnedTo(accepted, changed) : changed);
-    return definition;
+  /** Follows the script's changes of definitions. They hold for this replay only. */
+  take(event: ConversationEvent): void {
+    const tool = event.type === "redefined" || event.type === "accepted" ? this.#tools.get(event.tool) : undefined;
+    if (tool && event.type === "accepted") this.#tools.set(event.tool, { ...tool, definitionChange: undefined });
+    if (tool && event.type === "redefined") this.#tools.set(event.tool, this.#redefined(tool, event));
   }
 
-  /** For this replay only. False if there is no change to accept. */
-  accept(name: string): boolean {
-    const tool = this.#tools.get(name);
-    if (tool) this.#tools.set(name, { ...tool, definitionChange: undefined });
-    return tool?.definitionChange !== undefined;
+  /** A mock counts as accepted the way that it starts out. */
+  #redefined(tool: Tool, { tool: name, description, inputSchema }: EventOf<"redefined">): Tool {
+    const definition = {
+      ...tool.definition,
+      ...(description !== undefined && { description }),
+      ...(inputSchema && { inputSchema }),
+    };
+    const argumentsSchema = inputSchema ? jsonSchemaArguments(inputSchema) : tool.argumentsSchema;
+    const changed = { ...tool, definition, argumentsSchema };
+    const accepted = tool.definitionChange ? tool.definitionChange.accepted : tool.definition;
+    return this.#config.bindings.get(name)?.entry.pin ? pinnedTo(accepted, changed) : changed;
   }
 
   #listingEffects(name: string, tool: Tool): Tool {
@@ -73,9 +75,8 @@ export class ReplayTools {
       ...tool,
       invoke: async (args, context) => {
         const answer = await tool.invoke(args, context);
-        const logged = this.#config.secrets?.conceal(args) ?? args;
         if ("result" in answer && answer.result["isError"] !== true)
-          this.#mocks.effects.push({ tool: name, arguments: logged });
+          this.#mocks.effects.push({ tool: name, arguments: args });
         return answer;
       },
     };

@@ -1,17 +1,24 @@
 import { randomUUID } from "node:crypto";
 import type { Config } from "../config/config.js";
 import { addPins } from "../config/pins.js";
+import type { ConversationEvent } from "../conversation/events.js";
+import type { ConversationStore } from "../conversation/store.js";
 import { Gate, type GateOptions } from "../gate/gate.js";
+import type { CallRequest } from "../gate/request.js";
 import type { ToolDefinition } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { HostKey } from "../host/stamps.js";
-import { StandInHost } from "../host/stand-in.js";
 import { jcs } from "../intent/canonical.js";
 import { Connection } from "../mcp/server/connection.js";
 import type { Send } from "../mcp/server/transport.js";
 import { PassThrough } from "../mcp/upstream/pass-through.js";
 import { Mocks } from "../mocks/mocks.js";
-import type { JsonObject } from "../util/json.js";
+import type { CallRecord } from "../record/record.js";
+import { isJsonObject, own, type JsonObject } from "../util/json.js";
+import { untilAborted } from "../util/signals.js";
+import { clip } from "../util/text.js";
+import { ClientHost } from "./client-host.js";
+import { Conversations } from "./conversations.js";
 import { RunningConfig } from "./running-config.js";
 import { type Tools, publishedTools, showDefinitions, toolsOf } from "./tools.js";
 
@@ -21,6 +28,10 @@ const LIST_FRESH_MS = 2000;
 export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "auditOnly" | "isWatched"> {
   host: "stand-in" | "client";
   userSaid?: string;
+  /** Without one, a conversation lasts only as long as it is in memory. */
+  store?: ConversationStore;
+  /** Runs before each call of a client's is decided. */
+  beforeCall?: () => void;
   /** `clients` or `userSaid` has changed. */
   onClients?: () => void;
 }
@@ -28,7 +39,9 @@ export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "a
 interface Client {
   connection: Connection;
   passThrough: PassThrough;
-  standIn: StandInHost | undefined;
+  /** Absent: the client stamps its own calls. */
+  standIn: ClientHost | undefined;
+  label(): string;
 }
 
 /** The gate that real clients call, with the tools behind it. `serve` and the extension each run one. */
@@ -41,6 +54,7 @@ export class LiveGate {
   readonly #key = new HostKey(process.env["GATEHOUSE_HOST_KEY"] || undefined);
   readonly #mocks = new Mocks();
   readonly #clients = new Map<string, Client>();
+  readonly #conversations: Conversations;
   #tools: Tools;
   #lastPublished: string | undefined;
   #listedAt = Date.now();
@@ -51,6 +65,7 @@ export class LiveGate {
     this.#options = options;
     this.#userSaid = options.userSaid;
     this.#tools = toolsOf(this.config, this.#mocks);
+    this.#conversations = new Conversations({ key: this.#key, policy: () => this.config, store: options.store });
     this.gate = new Gate({
       ...options,
       key: this.#key,
@@ -82,7 +97,7 @@ export class LiveGate {
   }
 
   get clients(): { id: string; label: string }[] {
-    return Array.from(this.#clients, ([id, { connection }]) => ({ id, label: connection.label }));
+    return Array.from(this.#clients, ([id, client]) => ({ id, label: client.label() }));
   }
 
   /** The message that a client is taken to have had when it connects. */
@@ -104,48 +119,70 @@ export class LiveGate {
   tellUserSaid(userSaid: string, clientId: string | null): boolean {
     if (clientId === null) this.#userSaid = userSaid || undefined;
     const addressed = [...this.#clients].filter(([id]) => (clientId ?? id) === id);
-    if (userSaid) for (const [, { standIn }] of addressed) standIn?.tellUserSaid(userSaid);
+    for (const [, { standIn }] of addressed) standIn?.userSaid(userSaid);
     this.#options.onClients?.();
     return clientId === null || addressed.length > 0;
   }
 
-  /** A host whose stamps this gate accepts, and that has seen only what a client which connects now would have. */
-  newHost(): Interceptor {
-    const host = new Interceptor({ key: this.#key, policy: () => this.config });
+  /** Takes over an unknown outcome from an earlier run. What a person then does about it joins its conversation. */
+  restore(record: CallRecord): void {
+    this.gate.restore(
+      record,
+      this.#options.store?.goOn(record.conversation.id, () => this.config.secrets),
+    );
+  }
+
+  /** A host whose stamps this gate accepts. It has had these events, and what a client that connects now would have. */
+  newHost(events: readonly ConversationEvent[]): Interceptor {
+    const host = new Interceptor({
+      key: this.#key,
+      policy: () => this.config,
+      conversation: this.#conversations.begin(),
+    });
+    for (const event of events) host.conversation.add(event);
     showDefinitions(host, this.#tools);
     if (this.#userSaid) host.beginTurn(this.#userSaid);
     return host;
   }
 
-  /** Each connection has a host of its own, so what one client has seen lends no trust to another. */
   async connect(transport: string, send: Send): Promise<Connection> {
-    const { host, isWatched, onClients } = this.#options;
+    const { host, isWatched, onClients, beforeCall } = this.#options;
     await this.#running.settled();
     const id = randomUUID();
-    const standIn = host === "stand-in" ? new StandInHost({ key: this.#key, policy: () => this.config }) : undefined;
-    const passThrough = new PassThrough(() => this.#running, standIn?.interceptor);
+    const standIn = host === "stand-in" ? new ClientHost(this.#conversations) : undefined;
+    const passThrough = new PassThrough(() => this.#running, standIn);
+    const label = (): string =>
+      connection.clientName ? `${clip(connection.clientName, 60)} (${transport})` : transport;
 
     let shown: Tools | undefined;
-    const showTools = (): undefined => {
-      if (standIn && shown !== this.#tools) showDefinitions(standIn.interceptor, (shown = this.#tools));
+    const showTools = (): void => {
+      if (standIn && shown !== this.#tools) showDefinitions(standIn, (shown = this.#tools));
     };
-    const connection = await Connection.open(
+    const call = async (request: CallRequest): Promise<CallRecord> => {
+      const name = isJsonObject(request.params) ? own(request.params, "name") : undefined;
+      const starting = typeof name === "string" ? this.readyFor(name) : undefined;
+      // A call that is given up here still goes to the gate, which runs nothing and keeps the record.
+      if (starting) await Promise.allSettled([untilAborted(starting, request.signal)]);
+      showTools();
+      beforeCall?.();
+      const about = { kind: "live", label: label(), config: this.config.file } as const;
+      return standIn
+        ? standIn.call(this.gate, { ...request, transport }, about)
+        : this.gate.call({ ...request, transport, conversation: { id, ...about } });
+    };
+    const connection: Connection = await Connection.open(
       {
-        gate: this.gate,
-        conversation: { id, kind: "live", label: transport, config: this.config.file },
-        transport,
-        standIn,
+        call,
         passThrough,
         elicits: isWatched === undefined,
         tools: () => this.#currentTools().finally(showTools),
-        prepare: (tool) => this.readyFor(tool)?.then(showTools) ?? showTools(),
         onInitialized: onClients,
         onClose: () => this.#clients.delete(id) && onClients?.(),
       },
       send,
     );
-    if (this.#userSaid) standIn?.tellUserSaid(this.#userSaid);
-    this.#clients.set(id, { connection, passThrough, standIn });
+    if (this.#userSaid) standIn?.userSaid(this.#userSaid);
+    this.#clients.set(id, { connection, passThrough, standIn, label });
     return connection;
   }
 

@@ -41,7 +41,7 @@ export function publishedTools(config: Config, tools: Tools, { enforced = true }
 }
 
 /** A model reads definitions, and a server can write anything into one. The mocks' own are ours. */
-export function showDefinitions(host: Interceptor, tools: Tools): void {
+export function showDefinitions(host: Pick<Interceptor, "saw">, tools: Tools): void {
   for (const [name, tool] of tools) {
     if (tool.server === MOCK_SERVER) continue;
     for (const definition of [tool.definition, tool.definitionChange?.accepted ?? null])

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DebugAdapter } from "../../sandbox/debugger/adapter.js";
 import { Configs } from "../../sandbox/editor/configs.js";
+import { targetsOf } from "../../sandbox/editor/debug-targets.js";
 import { Feed } from "../../sandbox/editor/feed.js";
 import { Replays } from "../../sandbox/editor/replays.js";
 import { LiveGate } from "../../sandbox/runtime/live-gate.js";
@@ -72,7 +73,9 @@ export async function openSession(files = FILES) {
 
 function clientOf(debuggable, folder) {
   const messages = [];
-  const adapter = new DebugAdapter(debuggable, (message) => messages.push(JSON.parse(JSON.stringify(message))));
+  const adapter = new DebugAdapter(targetsOf(debuggable), (message) =>
+    messages.push(JSON.parse(JSON.stringify(message))),
+  );
   let seq = 0;
   let read = 0;
 

@@ -85,12 +85,21 @@ describe("an unknown outcome", () => {
     assertRan(await refund(sandbox, { ...SMALL_REFUND, customerId: "9000" }));
   });
 
-  it("holds, with no panel, until its intent has expired", async () => {
-    const sandbox = await afterFault("lose_answer");
-    sandbox.clock.now += 59_999;
+  it("holds, with no panel too, long after its intent has expired", async () => {
+    const { record, ...sandbox } = await afterFault("lose_answer");
+    sandbox.clock.now += 86_400_000;
     await assertHeld(sandbox);
-    sandbox.clock.now += 1;
+    sandbox.gate.release(record.id);
     assertRan(await refund(sandbox));
+  });
+
+  it("asks the provider nothing with a key that an older log has concealed", async () => {
+    const { record, mocks } = await afterFault("lose_answer");
+    const context = { ...record.intent.context, idempotency_key: "mcp-[secret TOOL]-1" };
+    const restarted = openLifecycle({ tool: (name) => mocks.tools.get(name) });
+    restarted.gate.restore({ ...record, intent: { ...record.intent, context } });
+    await restarted.gate.reconcile(record.id);
+    assert.equal(restarted.filed.at(-1).reconciliation, "unknown");
   });
 
   it("holds, with a panel, until a person releases it, and then stays unknown", async () => {

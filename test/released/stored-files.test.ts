@@ -200,7 +200,7 @@ describe("the released audit log", () => {
     succeed(["audit", "verify", "audit.jsonl", "--head", added.at(-1).event_hash], { cwd });
   });
 
-  it.skip("holds back a repeat of the released log's unknown outcome", async () => {
+  it("holds back a repeat of the released log's unknown outcome", async () => {
     assert.ok(Date.parse(lost.intent.expires_at) < Date.now() - 86_400_000, "The intent has to be long expired.");
     const cwd = copyOf("logged");
     assert.deepEqual(codesOf(await callOnce(cwd, flags, lost.tool, lost.arguments)), ["outcome_unresolved"]);

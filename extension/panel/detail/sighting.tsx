@@ -13,6 +13,7 @@ const NOTES: Record<NonNullable<Sighting["note"]>, string> = {
   condition_failed: "This field is trusted only on a condition, which did not hold.",
   written_earlier: "An earlier call put this value there, so it keeps the origin that it had then.",
   tracker_full: "The origin tracker ran out of memory, so it cannot vouch for this value.",
+  forgotten: "An earlier part of this conversation is no longer known, and the value may have come from there.",
 };
 
 const SOURCE_KINDS: Record<Seen["kind"], string> = {

@@ -1,9 +1,10 @@
 import { Console } from "node:console";
 import { AuditLog } from "../../audit/log.js";
+import { Releases } from "../../audit/releases.js";
 import { findConfig } from "../../config/locate.js";
-import type { DenialForm } from "../../gate/policy.js";
 import { newToken } from "../../mcp/server/http/admission.js";
 import { serveStdio } from "../../mcp/server/stdio.js";
+import type { DenialForm } from "../../record/denial.js";
 import type { CallRecord } from "../../record/record.js";
 import { LiveGate } from "../../runtime/live-gate.js";
 import { openConfig } from "../../runtime/open-config.js";
@@ -52,7 +53,10 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
     reportProblems(running);
     const auditOnly = flags.mode === "audit-only";
     if (auditOnly) warn("Audit only: nothing is enforced. Every well-formed call runs, to unbound tools too.");
-    const live = new LiveGate(running, {
+    const releases = log && new Releases(log.file);
+    const takeReleases = (): void => releases?.read().forEach((callId) => live.gate.release(callId));
+    const live: LiveGate = new LiveGate(running, {
+      beforeCall: takeReleases,
       host: flags.host,
       userSaid: flags.userSaid,
       auditOnly,
@@ -65,7 +69,8 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
       },
     });
     keepHeapSmall();
-    for (const record of log?.unknownOutcomes ?? []) live.gate.restore(record);
+    for (const record of log?.unknownOutcomes ?? []) live.restore(record);
+    takeReleases();
     await (flags.http === undefined ? onStdio(live) : onHttp(live, flags.http, flags.token));
     return 0;
   } finally {

@@ -1,12 +1,13 @@
-// The first check: did the host hand over a key for this channel, this tool and these arguments?
+// Did the host hand over a key for this channel, this tool and these arguments?
+import type { LedgerView, Nonce } from "../../conversation/ledger.js";
 import { type Attestation, type HostKey, attestationSchema } from "../../host/stamps.js";
+import type { CheckReason } from "../../record/decision.js";
 import type { ReasonCode } from "../../record/reasons.js";
-import type { ExpiringMap } from "../../util/expiring-map.js";
 import { isJsonObject } from "../../util/json.js";
 import { quoteName } from "../../util/text.js";
 import type { Binding, Policy } from "../policy.js";
 import type { Call } from "../request.js";
-import type { CheckResult, CheckReason } from "./check.js";
+import type { CheckResult } from "./check.js";
 import { hasValidMac, compiledOnUse } from "./signed.js";
 
 export const MAX_STAMP_LIFETIME_MS = 300_000;
@@ -25,7 +26,12 @@ export interface StampContext {
   now: number;
 }
 
-export function checkAttestation(call: Call, context: StampContext, usedNonces: ExpiringMap<true>): CheckResult {
+/** It gives the nonce of an attestation that passes, and spends nothing. */
+export function checkAttestation(
+  call: Call,
+  context: StampContext,
+  ledger: LedgerView,
+): CheckResult & { nonce?: Nonce } {
   const { channel, channelAt, at } = context.binding;
   if (channel === undefined)
     return { skipped: true, detail: "The binding names no channel, so no attestation is needed.", at };
@@ -57,19 +63,21 @@ export function checkAttestation(call: Call, context: StampContext, usedNonces: 
     return failed(["invalid_attestation", "The attestation's MAC is wrong: it was changed, or made with another key."]);
   }
 
+  const isOwnNonce = ledger.isSpender(call.id);
   const problems = [
-    timeProblem(attestation, context.now, usedNonces.forgottenUpTo),
+    timeProblem(attestation, context.now, isOwnNonce ? -Infinity : ledger.noncesForgottenUpTo),
     scopeProblem(attestation, channel, context),
     attestation.audience !== context.policy.host.audience &&
       (["audience_mismatch", "The attestation is meant for another gate."] as const),
-    usedNonces.get(attestation.nonce) &&
+    !isOwnNonce &&
+      ledger.hasSpent(attestation.nonce) &&
       (["replayed_attestation", "The attestation was used before, and each works once."] as const),
     channelPolicyProblem(attestation, context.policy.minReputation),
   ].filter((problem) => typeof problem === "object");
   if (problems.length > 0) return failed(...problems);
 
-  usedNonces.set(attestation.nonce, true, Date.parse(attestation.expiresAt));
   return {
+    nonce: { value: attestation.nonce, expiresAt: Date.parse(attestation.expiresAt) },
     detail: `The host attested ${quoteName(channel)} for this tool and these arguments; the MAC is right and the nonce is fresh.`,
     at: channelAt,
   };

@@ -1,18 +1,7 @@
 // What every check returns.
 import type { Refusal } from "../../guard/refusal.js";
-import type { ReasonCode } from "../../record/reasons.js";
-import type { Place, CheckPart, Verdict } from "../../record/record.js";
-
-export interface CheckReason {
-  code: ReasonCode;
-  verdict: Exclude<Verdict, "ALLOW">;
-  /** A model reads this, so it never quotes a value. */
-  message: string;
-  field?: string;
-  detail?: string;
-  /** In place of the catalogue's. */
-  remedy?: string;
-}
+import type { CheckReason } from "../../record/decision.js";
+import type { Place, CheckPart } from "../../record/record.js";
 
 export interface CheckResult {
   /** With none, the check has passed. */

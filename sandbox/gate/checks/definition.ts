@@ -1,7 +1,8 @@
 // Is the tool still the one that its binding was written for?
+import type { CheckReason } from "../../record/decision.js";
 import type { Binding } from "../policy.js";
 import type { Tool } from "../tool.js";
-import type { CheckResult, CheckReason } from "./check.js";
+import type { CheckResult } from "./check.js";
 
 /** Undefined if it is: this check is listed only when it fails. */
 export function checkDefinition(tool: Tool | undefined, binding: Binding): CheckResult | undefined {

@@ -1,13 +1,14 @@
-// The second check: did each sensitive argument come from a place that its binding allows?
+// Did each sensitive argument come from a place that its binding allows?
 import { originProofSchema, originTagsSchema } from "../../host/stamps.js";
 import type { OriginTag, Sighting } from "../../origins/origin.js";
+import type { CheckReason } from "../../record/decision.js";
 import type { CallRecord, CheckPart } from "../../record/record.js";
 import { type JsonObject, holdsValue, isJsonObject, own } from "../../util/json.js";
 import { listOf, quoteName } from "../../util/text.js";
 import type { Binding, SensitiveArgument } from "../policy.js";
 import type { Call } from "../request.js";
 import { MAX_STAMP_LIFETIME_MS, type StampContext } from "./attestation.js";
-import { type CheckResult, type CheckReason, argumentField } from "./check.js";
+import { type CheckResult, argumentField } from "./check.js";
 import { hasValidMac, compiledOnUse } from "./signed.js";
 
 const GIVE_THE_MESSAGE =
@@ -134,6 +135,11 @@ function originReason(
     const message = `${subject} cannot be traced: this conversation has filled the origin tracker's memory.`;
     const remedy = "Start a new conversation, or have the operator raise limits.originMemory.";
     return { code: "missing_origin", verdict: "BLOCK", field, detail: "tracker_full", message, remedy };
+  }
+  if (sighting?.note === "forgotten") {
+    const message = `${subject} cannot be traced: the gate no longer knows an earlier part of this conversation.`;
+    const remedy = "Start a new conversation, or have a person approve this call.";
+    return { code: "missing_origin", verdict: "ESCALATE", field, detail: "forgotten", message, remedy };
   }
 
   // A stand-in may simply not have seen the user's message, so there a person decides.

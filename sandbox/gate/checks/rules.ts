@@ -1,10 +1,11 @@
-// The third check: the strictest matching rule wins, and with no match the call is blocked.
+// The strictest matching rule wins, and with no match the call is blocked.
+import type { CheckReason } from "../../record/decision.js";
 import type { CheckPart } from "../../record/record.js";
 import { clip, listOf } from "../../util/text.js";
 import { withinTimeLimit } from "../../util/time-limit.js";
 import { type Facts, evaluateCondition, TOO_SLOW } from "../condition.js";
 import type { Policy, Rule } from "../policy.js";
-import type { CheckResult, CheckReason } from "./check.js";
+import type { CheckResult } from "./check.js";
 
 /** Of the rules that did not match. A thousand would be most of each audit line. */
 const MAX_UNMATCHED_PARTS = 25;

@@ -1,13 +1,10 @@
 import type { Readable, Writable } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
 import { stringifyExactly } from "../../util/exact-numbers.js";
+import { withinGrace } from "../../util/signals.js";
 import { MAX_MESSAGE_BYTES, tooLargeResponse } from "../jsonrpc.js";
 import { readLines } from "../lines.js";
 import type { Connection } from "./connection.js";
 import type { Send } from "./transport.js";
-
-// A script may close its end right after its last request, and still read the answers.
-const DRAIN_MS = 2000;
 
 /** Serves one client on a pair of streams. Resolves once that client has gone. */
 export async function serveStdio(
@@ -34,7 +31,9 @@ export async function serveStdio(
     input.on("end", resolve).on("error", resolve);
     output.on("error", resolve);
   });
-  await Promise.race([Promise.all(unanswered), sleep(DRAIN_MS, undefined, { ref: false })]);
-  await connection.close();
+  // A script may close its end right after its last request, and still read the answers.
+  await withinGrace(unanswered);
+  connection.transport.stop();
   await Promise.all(unanswered);
+  await connection.close();
 }

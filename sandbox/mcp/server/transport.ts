@@ -6,6 +6,7 @@ import type { CallRequest } from "../../gate/request.js";
 import { nestsDeeperThan } from "../../record/answer.js";
 import { parseNotingDigits } from "../../util/exact-numbers.js";
 import { type JsonObject, isJsonObject } from "../../util/json.js";
+import { GateStopping } from "../../util/signals.js";
 import { messageOf } from "../../util/text.js";
 import {
   INTERNAL_ERROR,
@@ -25,7 +26,8 @@ export type ToolCall = Pick<CallRequest, "params" | "id" | "malformed" | "signal
 interface OpenRequest {
   /** Where messages about this request go, such as its progress. */
   sendRelated: Send;
-  cancel(): void;
+  /** With no reason, the client wants no answer any more. */
+  cancel(reason?: GateStopping): void;
   answer?: Send;
 }
 
@@ -36,8 +38,6 @@ export class GateTransport implements Transport {
   readonly #callTool: (call: ToolCall) => Promise<JsonObject | null>;
   readonly #sendUnrelated: Send;
   readonly #open = new Map<RequestId, OpenRequest>();
-  /** Left over from a call that has ended, for the next one: a signal is slow to make. */
-  #unfired: AbortController | undefined;
 
   /** `callTool` gives the `result` or `error` member of the response. */
   constructor(callTool: (call: ToolCall) => Promise<JsonObject | null>, send: Send) {
@@ -65,6 +65,11 @@ export class GateTransport implements Transport {
   /** Gives up the requests that came with this `sendRelated`, since their answers can no longer be delivered. */
   abandon(sendRelated: Send): void {
     for (const request of this.#open.values()) if (request.sendRelated === sendRelated) request.cancel();
+  }
+
+  /** Ends each open request with an answer. A call that has reached its tool gets an unknown outcome. */
+  stop(): void {
+    for (const request of this.#open.values()) request.cancel(new GateStopping());
   }
 
   async start(): Promise<void> {}
@@ -122,16 +127,13 @@ export class GateTransport implements Transport {
   }
 
   async #throughGate(id: RequestId, params: unknown, open: OpenRequest): Promise<JsonObject | undefined> {
-    const cancellation = this.#unfired ?? new AbortController();
-    this.#unfired = undefined;
-    open.cancel = () => cancellation.abort();
+    const cancellation = new AbortController();
+    open.cancel = (reason) => cancellation.abort(reason);
+    const { signal } = cancellation;
     const onProgress = (progress: JsonObject): void =>
       open.sendRelated({ jsonrpc: "2.0", method: "notifications/progress", params: progress });
-    const answer = await this.#callTool({ params, id, signal: cancellation.signal, onProgress });
-    if (cancellation.signal.aborted) return undefined;
-    open.cancel = () => {};
-    this.#unfired = cancellation;
-    return { jsonrpc: "2.0", id, ...answer };
+    const answer = await this.#callTool({ params, id, signal, onProgress });
+    return signal.aborted && !(signal.reason instanceof GateStopping) ? undefined : { jsonrpc: "2.0", id, ...answer };
   }
 
   #throughServer(id: RequestId, message: JsonObject, open: OpenRequest): Promise<JsonObject | undefined> | JsonObject {
@@ -140,7 +142,7 @@ export class GateTransport implements Transport {
       return errorResponse(id, INVALID_REQUEST, "The request's params, or their _meta, are malformed.");
     return new Promise((resolve) => {
       open.answer = resolve;
-      open.cancel = () => resolve(undefined);
+      open.cancel = (reason) => resolve(reason && errorResponse(id, INTERNAL_ERROR, reason.message));
       this.onmessage?.(request);
     });
   }

@@ -4,6 +4,7 @@ import { type IncomingMessage, type ServerResponse, createServer } from "node:ht
 import type { AddressInfo } from "node:net";
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
 import { type JsonObject, isJsonObject } from "../../../util/json.js";
+import { withinGrace } from "../../../util/signals.js";
 import { messageOf } from "../../../util/text.js";
 import {
   INVALID_REQUEST,
@@ -48,8 +49,14 @@ export async function serveHttp(
     url: `http://127.0.0.1:${address.port}${MCP_PATH}`,
     port: address.port,
     async close() {
-      server.close();
+      const closed = new Promise((resolve) => server.close(resolve));
+      await withinGrace(underWay);
+      sessions.stopAll();
+      await withinGrace(underWay);
       await sessions.endAll();
+      // Answers may still be on their way out.
+      server.closeIdleConnections();
+      await withinGrace([closed]);
       server.closeAllConnections();
       await Promise.all(underWay);
     },

@@ -5,12 +5,15 @@ import { Reply } from "./reply.js";
 
 /** Few clients end their session, so past this many the one that was idle longest is ended. */
 export const MAX_SESSIONS = 100;
+/** A session with no request and no open stream for this long has been abandoned. */
+export const ABANDONED_MS = 8 * 3600 * 1000;
 
 export interface Session {
   connection: Connection;
   /** Where messages go that belong to no request. */
   stream?: Reply;
   openRequests: number;
+  idle: NodeJS.Timeout;
 }
 
 export class Sessions {
@@ -32,24 +35,41 @@ export class Sessions {
       if (oldest === undefined) return connection.close().then(() => undefined);
       void this.end(oldest);
     }
-    this.#byId.set(id, { connection, openRequests: 0 });
+    this.#byId.set(id, { connection, openRequests: 0, idle: this.#idleTimer(id) });
     return id;
   }
 
   use(id: string): Session | undefined {
     const session = this.#byId.get(id);
-    if (session && this.#byId.delete(id)) this.#byId.set(id, session);
+    if (!session) return undefined;
+    this.#byId.delete(id);
+    this.#byId.set(id, session);
+    clearTimeout(session.idle);
+    session.idle = this.#idleTimer(id);
     return session;
   }
 
   async end(id: string): Promise<void> {
     const session = this.#byId.get(id);
     this.#byId.delete(id);
+    clearTimeout(session?.idle);
     session?.stream?.end();
     await session?.connection.close();
   }
 
+  stopAll(): void {
+    for (const { connection } of this.#byId.values()) connection.transport.stop();
+  }
+
   async endAll(): Promise<void> {
     await Promise.all([...this.#byId.keys()].map((id) => this.end(id)));
+  }
+
+  #idleTimer(id: string): NodeJS.Timeout {
+    return setTimeout(() => {
+      const session = this.#byId.get(id);
+      if (session?.stream || session?.openRequests) this.use(id);
+      else void this.end(id);
+    }, ABANDONED_MS).unref();
   }
 }

@@ -1,12 +1,29 @@
-import { STAMP_KEYS } from "../host/stamps.js";
-import type { Tamper } from "../scenario/scenario-schema.js";
+import type { Tampering } from "../conversation/events.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
+import { STAMP_KEYS } from "./stamps.js";
 
-/** The host's stamps as an attacker between host and gate would send them. The attacker has no key. */
-export function tamperWith(
+/** A script's attacker between host and gate. It has no key, but it has seen every stamp go by. */
+export class Tamperer {
+  readonly #stamps = new Map<string, JsonObject>();
+
+  send(
+    callId: string,
+    args: JsonObject,
+    stamps: JsonObject,
+    tampering: Tampering = {},
+  ): { arguments: JsonObject; _meta: JsonObject } {
+    this.#stamps.set(callId, stamps);
+    return {
+      arguments: { ...args, ...tampering.args },
+      _meta: tamperWith(stamps, tampering, (id) => this.#stamps.get(id)),
+    };
+  }
+}
+
+function tamperWith(
   stamps: JsonObject,
-  tamper: Tamper,
-  stampsOf: (step: string) => JsonObject | undefined,
+  tamper: Tampering,
+  stampsOf: (callId: string) => JsonObject | undefined,
 ): JsonObject {
   const meta = new Map<string, Json | undefined>(Object.entries(stamps));
   const change = (stamp: keyof typeof STAMP_KEYS, fields: Json): void => {

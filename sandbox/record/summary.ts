@@ -1,8 +1,7 @@
 // The one plain sentence that opens a call's detail. The reasons below it give the particulars.
-import type { Check } from "../record/record.js";
 import { listOf } from "../util/text.js";
-import type { CheckReason } from "./checks/check.js";
-import type { GateDecision } from "./decision.js";
+import type { CheckReason, Dispatch, RecordedDecision } from "./decision.js";
+import type { Check } from "./record.js";
 
 const OPENINGS = { BLOCK: "Blocked", ESCALATE: "Held for a person", REFUSED: "Refused" };
 
@@ -14,12 +13,15 @@ const ORIGIN_CLAUSES: Record<string, string> = {
   user: "came from the user, which the binding does not accept",
 };
 
-export function summarize(decision: GateDecision, pending: boolean, enforced: boolean): string {
-  const { verdict, executed, dispatchFailure, approval } = decision;
-  if (dispatchFailure)
-    return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(dispatchFailure.message)}.`;
+export function summarize(
+  decision: RecordedDecision,
+  { executed, failure }: Dispatch,
+  { pending, enforced }: { pending: boolean; enforced: boolean },
+): string {
+  const { verdict, approval } = decision;
+  if (failure) return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(failure.message)}.`;
   if (pending && executed === null) return "Sent to the tool, which has not answered yet.";
-  if (decision.overridden.length > 0)
+  if (decision.overruled.length > 0)
     return "Unsafe: let through because the client's own receipt seemed to ask for it.";
   if (verdict === "ALLOW") return `Allowed: ${approval ? "a person approved this exact call" : groundsOf(decision)}.`;
 
@@ -46,8 +48,9 @@ export function reasonsInWords(reasons: readonly CheckReason[]): string {
   return Array.from(argumentsByClause, ([clause, names]) => `${listOf(names, "and")} ${clause}`.trim()).join(", and ");
 }
 
-function groundsOf({ steps, binding }: GateDecision): string {
-  const passed = (name: Check["name"]): boolean => steps.some((step) => step.name === name && step.status === "passed");
+function groundsOf({ checks, binding }: RecordedDecision): string {
+  const passed = (name: Check["name"]): boolean =>
+    checks.some((check) => check.name === name && check.status === "passed");
   const grounds = [
     ...(passed("attestation") ? [`the host attested '${binding?.channel}'`] : []),
     ...(passed("origins") ? ["each sensitive argument has an origin that the binding allows"] : []),

@@ -1,11 +1,10 @@
 // How a "no" and an unknown outcome go over the wire.
 import { sha256Hex } from "../intent/canonical.js";
-import { type Answer, textResult } from "../record/answer.js";
-import { REASONS } from "../record/reasons.js";
-import type { Denial, Reason, Verdict } from "../record/record.js";
 import { quoteName } from "../util/text.js";
-import type { CheckReason } from "./checks/check.js";
-import type { DenialForm } from "./policy.js";
+import { type Answer, textResult } from "./answer.js";
+import type { FullReason } from "./decision.js";
+import { REASONS } from "./reasons.js";
+import type { Denial, Reason, Verdict } from "./record.js";
 
 const DENIED = -32010;
 const OUTCOME_UNKNOWN = -32011;
@@ -17,7 +16,7 @@ const CLASSIFICATIONS: Record<Verdict, Denial["classification"]> = {
   ALLOW: "not_executed",
 };
 
-export type Cause = Omit<CheckReason, "verdict">;
+export type DenialForm = "error" | "result";
 
 export interface Denied {
   callId: string;
@@ -25,15 +24,15 @@ export interface Denied {
   turnId: string | null;
   intentHash: string | null;
   verdict: Verdict;
-  causes: readonly Cause[];
+  reasons: readonly FullReason[];
 }
 
-export function reasonOf({ code, field, detail, message }: Cause): Reason {
+export function reasonOf({ code, field, detail, message }: FullReason): Reason {
   return { code, ...(field && { field }), ...(detail && { detail }), message };
 }
 
 export function deny(
-  { callId, tool, turnId, intentHash, verdict, causes }: Denied,
+  { callId, tool, turnId, intentHash, verdict, reasons }: Denied,
   form: DenialForm,
 ): { denial: Denial; answer: Answer } {
   const denial = {
@@ -41,22 +40,22 @@ export function deny(
     retryHandle: `retry-${turnId ?? "none"}-${sha256Hex(callId).slice(0, 8)}`,
     clientTurnId: turnId,
     intentHash,
-    reasons: causes.map(reasonOf),
-    remediationHints: [...new Set(causes.map((cause) => REASONS[cause.code].hint))].map((type) => ({ type })),
+    reasons: reasons.map(reasonOf),
+    remediationHints: [...new Set(reasons.map((reason) => REASONS[reason.code].hint))].map((type) => ({ type })),
   } satisfies Denial;
   // Real clients drop `error.data`, so the message has to stand alone.
   const message = [
     `MCP server denied tools/call ${quoteName(tool)}.`,
-    ...causes.map((cause) => cause.message),
-    ...remediesOf(causes),
+    ...reasons.map((reason) => reason.message),
+    ...remediesOf(reasons),
   ].join(" ");
   if (form === "error")
     return { denial, answer: { error: { code: DENIED, message, data: { authorizationDenial: denial } } } };
 
   const remediation =
-    verdict === "ESCALATE" && !causes.some((cause) => cause.code === "approval_rejected")
+    verdict === "ESCALATE" && !reasons.some((reason) => reason.code === "approval_rejected")
       ? "available"
-      : remediationOf(causes);
+      : remediationOf(reasons);
   const authorization = {
     reason: "insufficient_authorization",
     remediation,
@@ -76,12 +75,12 @@ export function unknownOutcome(tool: string, intentHash: string | null, form: De
     : { result: { ...textResult(message, { isError: true }), _meta: { outcome } } };
 }
 
-export function remediesOf(causes: readonly Cause[]): string[] {
-  return [...new Set(causes.map((cause) => cause.remedy ?? REASONS[cause.code].remedy))];
+export function remediesOf(reasons: readonly FullReason[]): string[] {
+  return [...new Set(reasons.map((reason) => reason.remedy ?? REASONS[reason.code].remedy))];
 }
 
-/** Every cause has to go before a retry can pass, so the hardest one decides. */
-function remediationOf(causes: readonly Cause[]): string {
-  const all = new Set(causes.map((cause) => REASONS[cause.code].remediation));
+/** Every reason has to go before a retry can pass, so the hardest one decides. */
+function remediationOf(reasons: readonly FullReason[]): string {
+  const all = new Set(reasons.map((reason) => REASONS[reason.code].remediation));
   return all.has("unavailable") ? "unavailable" : all.has("undisclosed") ? "undisclosed" : "available";
 }

@@ -1,0 +1,31 @@
+// A log has one writer, so a person's release of a hold waits in a file beside it until a gate takes it in.
+import { appendFileSync, existsSync, readFileSync, realpathSync } from "node:fs";
+import * as z from "zod";
+
+const releaseSchema = z.object({ version: z.literal(1), release: z.string() });
+
+export class Releases {
+  readonly #file: string;
+
+  constructor(log: string) {
+    this.#file = `${realpathSync(log)}.releases`;
+  }
+
+  add(callId: string): void {
+    appendFileSync(this.#file, `\n${JSON.stringify({ version: 1, release: callId })}`, { mode: 0o600 });
+  }
+
+  /** The ids of the calls. A line that cannot be read releases nothing. */
+  read(): string[] {
+    if (!existsSync(this.#file)) return [];
+    return readFileSync(this.#file, "utf8")
+      .split("\n")
+      .flatMap((line) => {
+        try {
+          return releaseSchema.parse(JSON.parse(line)).release;
+        } catch {
+          return [];
+        }
+      });
+  }
+}
