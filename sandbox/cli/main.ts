@@ -124,8 +124,14 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 // Left to guess, commander takes Electron for a packaged app, whose arguments start one place earlier.
-program.parseAsync(process.argv, { from: "node" }).catch((error: unknown) => {
-  if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT);
-  reportError(error);
-  process.exitCode = BAD_INPUT;
-});
+program
+  .parseAsync(process.argv, { from: "node" })
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT);
+    reportError(error);
+    process.exitCode = BAD_INPUT;
+  })
+  .finally(() => {
+    // A module that never finished loading may hold a socket or a timer, which would keep the command alive.
+    if (process.exitCode === BAD_INPUT) process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+  });

@@ -1,5 +1,5 @@
 import { type FSWatcher, existsSync, watch } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { reportError } from "../runtime/report-error.js";
 import { InputError } from "../yaml/problem.js";
@@ -16,25 +16,30 @@ export async function keepRunning(
   const watchers = new Map<string, FSWatcher>();
   let wake = (): void => {};
 
-  // Folders are watched, since a save may replace the file itself.
+  // Folders are watched, since a save may replace the file itself. Until one is made, the one above it stands in.
   const watchFolder = (folder: string): void => {
-    if (watchers.has(folder) || !existsSync(folder)) return;
-    const watcher = watch(
-      folder,
-      (_, name) => name && (/\.ya?ml$/i.test(name) || used.has(join(folder, name))) && wake(),
-    );
+    if (watchers.has(folder)) return;
+    if (!existsSync(folder)) return dirname(folder) === folder ? undefined : watchFolder(dirname(folder));
+    const watcher = watch(folder, (event, name) => name && matters(event, join(folder, name)) && wake());
     watchers.set(
       folder,
       watcher.on("error", () => watchers.delete(folder)),
     );
   };
+  const matters = (event: string, path: string): boolean =>
+    /\.ya?ml$/i.test(path) ||
+    used.has(path) ||
+    (event === "rename" && [...used].some((file) => file.startsWith(path + sep)));
   const uses = (file: string): void => {
     used.add(file);
     watchFolder(dirname(file));
   };
 
-  for (const folder of folders) watchFolder(folder);
   for (;;) {
+    // A folder may have been made or replaced since, and a watcher stays with the old one.
+    for (const watcher of watchers.values()) watcher.close();
+    watchers.clear();
+    for (const folder of [...folders, ...Array.from(used, (file) => dirname(file))]) watchFolder(folder);
     const changed = new Promise<void>((resolve) => (wake = resolve));
     try {
       await work(uses);

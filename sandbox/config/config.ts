@@ -27,6 +27,8 @@ export interface Config extends Policy {
   /** Every file that it was made from. */
   files: string[];
   modules: string[];
+  /** Empty until the modules have been run. */
+  runningModules: readonly RunningModule[];
   servers: ConfiguredServer[];
   /** Whether a mock may stand behind a binding. It must not answer for a server that is down. */
   usesMocks: boolean;
@@ -37,14 +39,23 @@ export interface Config extends Policy {
   rules: readonly ConfiguredRule[];
 }
 
+export interface RunningModule {
+  /** The errors that nothing in it has caught since the last time. It waits a moment for work that is under way. */
+  takeUncaught(): Promise<Problem[]>;
+}
+
 interface Layer {
   yaml: YamlFile;
   entry: ConfigEntry;
 }
 
 /** Reads a gatehouse.yaml with all that it extends. Throws an InputError that places each mistake. */
-export function loadConfig(file: string, read: ReadText = readText): Config {
-  const layers = readLayers(resolve(file), read, []);
+export function loadConfig(
+  file: string,
+  read: ReadText = readText,
+  exists: (file: string) => boolean = existsSync,
+): Config {
+  const layers = readLayers(resolve(file), read, exists, []);
   const problems: Problem[] = [];
   const bindings = new Map<string, ConfiguredBinding>();
   const rules = new Map<string, ConfiguredRule>();
@@ -65,7 +76,7 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
   const modules = layers.flatMap(({ yaml, entry }) =>
     (entry.modules ?? []).map((path, index) => {
       const module = resolve(dirname(yaml.file), path);
-      if (!existsSync(module)) problems.push(yaml.problem(["modules", index], `There is no file ${path}.`));
+      if (!exists(module)) problems.push(yaml.problem(["modules", index], `There is no file ${path}.`));
       return module;
     }),
   );
@@ -90,6 +101,7 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
     files: layers.map(({ yaml }) => yaml.file),
     yaml: own,
     modules: [...new Set(modules)],
+    runningModules: [],
     servers: [...servers.values()],
     usesMocks: servers.size === 0 || layers.some(({ yaml }) => yaml.file === DEMO_CONFIG),
     pins: readPins(own.file),
@@ -108,7 +120,7 @@ export function loadConfig(file: string, read: ReadText = readText): Config {
 }
 
 /** The file that is extended comes first. */
-function readLayers(file: string, read: ReadText, extendedBy: string[]): Layer[] {
+function readLayers(file: string, read: ReadText, exists: (file: string) => boolean, extendedBy: string[]): Layer[] {
   const yaml = new YamlFile(file, read(file));
   const entry = validate(yaml, configSchema);
   if (entry.extends === undefined) return [{ yaml, entry }];
@@ -117,9 +129,9 @@ function readLayers(file: string, read: ReadText, extendedBy: string[]): Layer[]
   const chain = [...extendedBy, file];
   if (chain.includes(base))
     throw new InputError([yaml.problem(["extends"], "These files extend each other in a circle.")]);
-  if (!existsSync(base))
+  if (!exists(base))
     throw new InputError([yaml.problem(["extends"], `There is no file ${entry.extends}. Give a path, or demo.`)]);
-  return [...readLayers(base, read, chain), { yaml, entry }];
+  return [...readLayers(base, read, exists, chain), { yaml, entry }];
 }
 
 function identityOf({

@@ -68,7 +68,7 @@ export class EditorBackend {
     this.handlers = {
       ...this.#controls.handlers,
       ...lessonHandlers(this.#configs),
-      reload: () => this.#main.reload(),
+      reload: (params) => this.#main.reload(params?.changed),
       awaitServers: async () => {
         await this.#main.running?.settled();
         return null;
@@ -156,10 +156,8 @@ export class EditorBackend {
   }
 
   async #replay({ file }: Params<"replay">): Promise<Result<"replay">> {
-    const sourcesBefore = this.#configs.sources.length;
     const script = await this.#replays.load(file);
     const { calls, failures } = await this.#replays.play(script);
-    if (this.#configs.sources.length !== sourcesBefore) this.#emit("sources", { files: this.#configs.sources });
     const callToShow = calls.find((call) => call.executed !== true) ?? calls.at(-1);
     const configProblem = script.configError?.problems[0] ?? null;
     return { title: script.scenario.title, failures, callToShow: callToShow?.id ?? null, configProblem };

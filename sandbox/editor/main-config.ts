@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { providedTools } from "../config/known-tools.js";
 import { DEMO_CONFIG, findConfig } from "../config/locate.js";
 import type { LiveGate } from "../runtime/live-gate.js";
 import { reportError } from "../runtime/report-error.js";
 import type { RunningConfig } from "../runtime/running-config.js";
-import { InputError } from "../yaml/problem.js";
+import { InputError, type Problem, formatProblem, shortPath } from "../yaml/problem.js";
 import type { Configs, Opening } from "./configs.js";
 import type { Emit, Payload } from "./protocol.js";
 import { summarizeServers, summarizeTools } from "./tool-summaries.js";
@@ -25,9 +27,18 @@ export class MainConfig {
   #reported = "";
   /** Why the configuration on disk is not the one in force. */
   #error: InputError | undefined;
+  /** The file that was last found for the workspace. */
+  #file = DEMO_CONFIG;
+  /** The first error since the last reload that a module did not catch. */
+  #uncaught: Problem | undefined;
 
   constructor(options: MainConfigOptions) {
     this.#options = options;
+    options.configs.on("source", (file) => options.emit("sources", { files: [file] }));
+    options.configs.on("uncaught", (problem) => {
+      this.#uncaught ??= problem;
+      this.#report({ onlyIfChanged: true });
+    });
   }
 
   get live(): LiveGate | undefined {
@@ -50,19 +61,21 @@ export class MainConfig {
   }
 
   /** One at a time, so that a slow module cannot put an older state in force after a newer one. */
-  reload(): Promise<null> {
-    const reloaded = this.#reloaded.then(() => this.#reload());
+  reload(changed?: string): Promise<null> {
+    const reloaded = this.#reloaded.then(() => this.#reload(changed));
     this.#reloaded = reloaded.catch(() => {});
     return reloaded;
   }
 
-  async #reload(): Promise<null> {
+  async #reload(changed: string | undefined): Promise<null> {
+    const { configs } = this.#options;
+    this.#uncaught = undefined;
     await this.#openMain();
-    const others = this.#options.configs.files.filter((file) => file !== this.#live?.config.file);
-    for (const file of others) await this.#options.configs.open(file);
+    await configs.reloadOthers([this.#file, this.#live?.config.file], changed);
     this.#report();
-    // With a broken file nothing was reloaded, and "no verdict changes" would read as a result of the edit.
-    if (!this.#error) this.#options.onReloaded();
+    // An edit to a broken file reloads nothing, and "no verdict changes" would read as a result of that edit.
+    const tookEffect = this.#otherErrors.length === 0 || (changed !== undefined && configs.isInForce(changed));
+    if (!this.#error && tookEffect) this.#options.onReloaded();
     return null;
   }
 
@@ -70,9 +83,7 @@ export class MainConfig {
   async #openMain(): Promise<void> {
     let opening: Opening;
     try {
-      opening = await this.#options.configs.open(
-        this.#options.folder === null ? DEMO_CONFIG : findConfig(this.#options.folder),
-      );
+      opening = await this.#options.configs.open(this.#find());
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       opening = { running: undefined, error };
@@ -91,6 +102,37 @@ export class MainConfig {
     running.start().catch(reportError);
   }
 
+  /** With the file gone, the demo's rules or those of a folder above must not take over unseen. */
+  #find(): string {
+    const { folder } = this.#options;
+    const found = folder === null ? DEMO_CONFIG : findConfig(folder);
+    const isFallback = found === DEMO_CONFIG || dirname(found).length < dirname(this.#file).length;
+    if (isFallback && !existsSync(this.#file)) {
+      const other = found === DEMO_CONFIG ? "the demo configuration" : found;
+      throw new InputError(`${shortPath(this.#file)} is gone. Put it back, or restart the sandbox to use ${other}.`);
+    }
+    return (this.#file = found);
+  }
+
+  /** Those of configurations that only scenarios use. */
+  get #otherErrors(): InputError[] {
+    return [...this.#options.configs.errors].flatMap(([file, error]) => (file === this.#file ? [] : [error]));
+  }
+
+  /** What the banner says. */
+  #problem(): string | null {
+    const consequence = this.#live
+      ? "The last good configuration stays in force."
+      : "No configuration is in force until this is fixed.";
+    const lines = [
+      ...(this.#error ? [this.#error.message, consequence] : []),
+      ...this.#otherErrors.map(({ message }) => message),
+      ...(this.#uncaught ? [formatProblem(this.#uncaught)] : []),
+    ];
+    // Configurations that share a broken file have the same error.
+    return [...new Set(lines)].join("\n") || null;
+  }
+
   /** A replay reopens its configuration too, which changes nothing that is worth telling. */
   readonly #reportServers = (): void => {
     if (this.#live?.config.servers.length || this.#live?.config.pins.size) this.#report({ onlyIfChanged: true });
@@ -100,10 +142,11 @@ export class MainConfig {
     const live = this.#live;
     const error = this.#error;
     const current = this.running?.current;
-    const consequence = live
-      ? "The last good configuration stays in force."
-      : "No configuration is in force until this is fixed.";
-    const problems = [...(error?.problems ?? current?.problems ?? [])];
+    const problems = [
+      ...(error?.problems ?? current?.problems ?? []),
+      ...this.#otherErrors.flatMap((other) => other.problems),
+      ...(this.#uncaught ? [this.#uncaught] : []),
+    ];
     const report: Payload<"config"> = {
       file: live?.config.file ?? null,
       files: [...new Set([...this.#options.configs.sources, ...problems.map(({ file }) => file)])],
@@ -112,7 +155,7 @@ export class MainConfig {
       provided: current ? providedTools(current.config) : [],
       allAnswered: current?.tools.complete ?? false,
       problems,
-      problem: error ? `${error.message}\n${consequence}` : null,
+      problem: this.#problem(),
     };
     const text = JSON.stringify(report);
     if (!onlyIfChanged || text !== this.#reported) this.#options.emit("config", report);

@@ -97,7 +97,8 @@ export const REQUESTS = {
     }),
     result: nothing,
   },
-  reload: { params: nothing, result: nothing },
+  /** `changed` is the file or folder that calls for it. */
+  reload: { params: z.object({ changed: z.string() }).nullable(), result: nothing },
   /** It answers once each server that is starting has listed its tools, or has failed. */
   awaitServers: { params: nothing, result: nothing },
   /** Whether a person can see the workspace's calls, and so can answer one. */

@@ -1,4 +1,5 @@
 // Compares what happened with what a scenario expects. An expectation never sets anything.
+import type { Config } from "../config/config.js";
 import { jcs } from "../intent/canonical.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { CallRecord, Place } from "../record/record.js";
@@ -40,7 +41,7 @@ export function checkCall(scenario: Scenario, step: ScenarioStep, record: CallRe
   for (const [name, tag] of Object.entries(origins ?? {})) {
     compare(["origins", name], `origin of ${name}`, tag, own(record.originTags, name) ?? "none");
   }
-  return failures;
+  return failures.map((found) => withToolErrors(found, [record]));
 }
 
 export function checkEffects(scenario: Scenario, effects: readonly Effect[]): Failure[] {
@@ -52,6 +53,24 @@ export function checkEffects(scenario: Scenario, effects: readonly Effect[]): Fa
   });
   const [wanted, actual] = [describeEffects(expected), describeEffects(asExpected)];
   return wanted === actual ? [] : [failure(scenario, ["expect", "effects"], "effects", wanted, actual)];
+}
+
+/** No scenario expects an error that would have ended the module's own process. */
+export async function checkModules({ runningModules }: Config): Promise<Failure[]> {
+  const problems = await Promise.all(runningModules.map((module) => module.takeUncaught()));
+  return problems
+    .flat()
+    .map(({ file, line, column, message }) => ({ file, line, column, message, expected: "no error", actual: message }));
+}
+
+/** What a tool threw is the likeliest reason for a failure, and a test shows no call record. */
+export function withToolErrors(found: Failure, calls: Iterable<CallRecord>): Failure {
+  const errors = [...calls].flatMap(({ tool, steps }) =>
+    steps
+      .filter(({ name, status }) => name === "dispatch" && status === "failed")
+      .map(({ detail }) => `${tool}: ${detail}`),
+  );
+  return { ...found, message: [found.message, ...new Set(errors)].join(" ") };
 }
 
 function describeEffects(effects: readonly Partial<Effect>[]): string {

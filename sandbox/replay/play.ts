@@ -14,7 +14,7 @@ import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
 import { suggest } from "../util/nearest.js";
 import { listOf } from "../util/text.js";
 import { InputError } from "../yaml/problem.js";
-import { type Failure, checkCall, checkEffects, failure } from "./expectations.js";
+import { type Failure, checkCall, checkEffects, checkModules, failure, withToolErrors } from "./expectations.js";
 import { ReplayGate, type ReplayGateOptions } from "./replay-gate.js";
 
 export interface PlayOptions extends ReplayGateOptions {
@@ -76,7 +76,8 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
   const checked = mode === "enforce" && locksOff.length === 0;
   // A scenario may expect a secret by its label, and so need not hold it.
   const ofEffects = checkEffects(scenario, replayGate.mocks.effects).length > 0 ? checkEffects(scenario, effects) : [];
-  const failures = checked ? [...player.failures, ...ofEffects] : [];
+  const explained = ofEffects.map((found) => withToolErrors(found, replayGate.shown.values()));
+  const failures = checked ? [...player.failures, ...explained, ...(await checkModules(config))] : [];
   return {
     scenario,
     mode,
@@ -130,7 +131,10 @@ class Player {
       const others = usable.length > 0 ? `It can paste from ${listOf(usable, "or")}.` : "No earlier result has a name.";
       this.cutShort = `The script stops here: it pastes from "${step}", and no step of that name gave a result. ${others}`;
       this.failures.push(
-        failure(this.#scenario, path, `The scenario stops here, at step "${step}"`, "a result to paste from", "none"),
+        withToolErrors(
+          failure(this.#scenario, path, `The scenario stops here, at step "${step}"`, "a result to paste from", "none"),
+          this.#replayGate.shown.values(),
+        ),
       );
     }
   }

@@ -63,6 +63,37 @@ describe("a module in a workspace with no node_modules", () => {
     assert.match(server.stderr, /noise/);
   });
 
+  it("runs its files as Node would: circles, shared state, sloppy scripts and installed packages", () => {
+    const words = `import assert from "node:assert/strict";
+import * as path from "node:path";
+import esm, { named } from "esm";
+import cjs from "cjs";
+import { a } from "./a.mjs";
+import script, { later } from "./script.cjs";
+import data from "./data.json" with { type: "json" };
+assert.deepEqual([esm, named, cjs(), a(), path.basename(import.meta.url)], [1, 2, 3, "ab", "words.ts"]);
+assert.deepEqual([script.octal, script.data === data, Object.keys(data)], [8, true, ["one"]]);
+const [first, second] = await Promise.all([later(), later()]);
+assert.deepEqual([first.slow, second.slow], [4, 4]);
+export const greeting = "Hello";`;
+    const cwd = tempFolder({
+      ...FILES,
+      "words.ts": words,
+      "a.mjs": 'import { b } from "./b.mjs"; export const first = "a", a = () => b();',
+      "b.mjs": 'import { first } from "./a.mjs"; export const b = () => first + "b";',
+      "script.cjs": `#!/usr/bin/env node
+undeclared = 010;
+module.exports = { octal: undeclared, data: require("./data"), later: () => import("./slow.mjs") };
+return;`,
+      "slow.mjs": "await new Promise(setImmediate); export const slow = 4;",
+      "data.json": '{ "one": 1 }',
+      "node_modules/esm/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
+      "node_modules/esm/index.js": "export default 1; export const named = 2;",
+      "node_modules/cjs/index.js": "module.exports = () => 3;",
+    });
+    assert.match(gatehouse(["check"], { cwd }).stdout, /: 0 errors/);
+  });
+
   const mistakes: [string, object, RegExp][] = [
     [
       "a syntax error in what it imports",
@@ -73,6 +104,11 @@ describe("a module in a workspace with no node_modules", () => {
       "an error that it throws",
       { "words.ts": '\n\nthrow new Error("no key");' },
       /^words\.ts:3:\d+: The module cannot be loaded: no key/,
+    ],
+    [
+      "JSON that does not parse",
+      { "words.ts": 'import "./data.json";', "data.json": "{" },
+      /^data\.json:1:1: The module cannot be loaded/,
     ],
     ["no list of tools", { "tools.ts": "export const other = 1;" }, /^tools\.ts:1:1: The module has to export a list/],
     [

@@ -138,9 +138,8 @@ async function readScripts(
     uses(file);
     const scenario = loadScenario(file);
     const configFile = flags.config ?? scenario.configFile;
-    const running = configs.get(configFile) ?? new RunningConfig(await openConfig(configFile));
+    const running = configs.get(configFile) ?? new RunningConfig(await openConfig(configFile, { uses }));
     configs.set(configFile, running);
-    running.base.config.files.forEach(uses);
     if (flags.compare) requireComparable(scenario, running.base.config);
     if (isUnsafe({ mode: flags.mode, locksOff: flags.off })) requireMocksOnly(scenario, running.base.config);
     if (flags.mode === "audit-only" && stepsOnRealTools(scenario, running.base.config).length > 0)

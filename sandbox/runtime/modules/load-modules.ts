@@ -1,6 +1,5 @@
 // `modules`: tools and bindings that the user declares in TypeScript, in the shape that McpGuard takes.
-import { createRequire } from "node:module";
-import { basename, resolve, sep } from "node:path";
+import { basename } from "node:path";
 import * as z from "zod";
 import { type ConfiguredBinding, buildBinding } from "../../config/bindings.js";
 import type { Config } from "../../config/config.js";
@@ -8,21 +7,14 @@ import { bindingSchema } from "../../config/config-schema.js";
 import { DEMO_CONFIG } from "../../config/locate.js";
 import type { Tool } from "../../gate/tool.js";
 import type { ArgumentsSchema } from "../../guard/arguments.js";
-import { bindMcpInvocation } from "../../guard/bind.js";
-import { NotDispatchedError } from "../../guard/execute.js";
-import { type GuardedTool, McpGuard } from "../../guard/guard.js";
-import { createLocalAuthority } from "../../guard/local-authority.js";
-import { packageFile } from "../../package-files.js";
+import type { GuardedTool } from "../../guard/guard.js";
 import { type Answer, structuredResult, textResult } from "../../record/answer.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
 import { suggest } from "../../util/nearest.js";
-import { messageOf } from "../../util/text.js";
 import { InputError, type Problem, startOf, throwIfErrors } from "../../yaml/problem.js";
-import { readText } from "../../yaml/read-text.js";
-import type * as Loader from "./module-loader.js";
-import { SourceLocator } from "./source-locator.js";
-
-const LIBRARY = { McpGuard, NotDispatchedError, bindMcpInvocation, createLocalAuthority };
+import type { ModuleRun } from "./module-run.js";
+import { type ModuleListeners, runModule } from "./run-module.js";
+import type { SourceLocator } from "./source-locator.js";
 
 type ZodLike = ArgumentsSchema & { toJSONSchema(options: object): JsonObject };
 
@@ -44,15 +36,17 @@ const moduleToolSchema = z.object({
 type ModuleTool = z.infer<typeof moduleToolSchema>;
 
 /** Runs each module, and adds its tools and bindings. A binding in the user's own YAML replaces a module's. */
-export async function withModules(config: Config): Promise<Config> {
+export async function withModules(config: Config, listeners: ModuleListeners = {}): Promise<Config> {
   if (config.modules.length === 0) return config;
   const bindings = new Map(config.bindings);
   const provided = new Map(config.provided);
   const files = new Set(config.files);
+  const runningModules: ModuleRun[] = [];
   const problems: Problem[] = [];
 
   for (const file of config.modules) {
-    const { exported, sources } = await run(file);
+    const { exported, sources, run } = await runModule(file, listeners);
+    runningModules.push(run);
     for (const source of sources) files.add(source.file);
     for (const [index, declared] of toolsOf(exported, file).entries()) {
       const name = nameOf(declared) ?? `tools[${index}]`;
@@ -65,49 +59,14 @@ export async function withModules(config: Config): Promise<Config> {
       else if (provided.has(name))
         problems.push(locator.problem([name], `Two modules' tools are named "${name}". Rename one.`));
       else {
-        provided.set(name, toolOf(tool, basename(file)));
+        provided.set(name, toolOf(tool, basename(file), run));
         const inYaml = bindings.get(name);
         if (!inYaml || inYaml.at?.file === DEMO_CONFIG) bindings.set(name, bindingOf(tool, locator, problems));
       }
     }
   }
   throwIfErrors(problems);
-  return { ...config, bindings, provided, files: [...files] };
-}
-
-async function run(file: string): Promise<{ exported: unknown; sources: [SourceLocator, ...SourceLocator[]] }> {
-  const main = new SourceLocator(file, readText(file));
-  const imported = new Set<string>();
-  const { loadModule } = createRequire(import.meta.url)(packageFile("dist/module-loader.cjs")) as typeof Loader;
-  try {
-    const exported = await loadModule(file, { "mcp-gatehouse": LIBRARY }, (source) => imported.add(resolve(source)));
-    const own = [...imported].filter((source) => source !== file && !source.includes("node_modules"));
-    return { exported, sources: [main, ...own.map((source) => new SourceLocator(source, readText(source)))] };
-  } catch (error) {
-    throw new InputError([failureIn([file, ...imported], error)]);
-  }
-}
-
-/** Places a syntax error by its message, and a thrown one by its stack. */
-function failureIn(files: [string, ...string[]], error: unknown): Problem {
-  const trace = `${messageOf(error)}\n${error instanceof Error ? error.stack : ""}`;
-  const message = `The module cannot be loaded: ${messageOf(error).split("\n")[0]?.trim()}`;
-  for (const text of trace.split("\n")) {
-    // On Windows the loader writes paths with forward slashes.
-    const file = files.find((candidate) => text.replaceAll("/", sep).includes(`${candidate}:`));
-    const [, line, column] = /:(\d+):(\d+)\)?\s*$/.exec(text)?.map(Number) ?? [];
-    if (file && line)
-      return {
-        file,
-        line,
-        column: column || 1,
-        endLine: line,
-        endColumn: (column || 1) + 1,
-        severity: "error",
-        message,
-      };
-  }
-  return { ...startOf(files[0]), severity: "error", message };
+  return { ...config, bindings, provided, runningModules, files: [...files] };
 }
 
 function toolsOf(exported: unknown, file: string): unknown[] {
@@ -141,6 +100,7 @@ function bindingOf({ binding }: ModuleTool, locator: SourceLocator, problems: Pr
 function toolOf(
   { binding, description = binding.description ?? "", invoke, reconcile }: ModuleTool,
   server: string,
+  run: ModuleRun,
 ): Tool {
   const inputSchema = {
     type: "object",
@@ -150,8 +110,8 @@ function toolOf(
     definition: { name: binding.tool, description, inputSchema },
     argumentsSchema: binding.argumentsSchema,
     server,
-    invoke: async (args, { idempotencyKey }) => answerOf(await invoke(args, { idempotencyKey })),
-    reconcile,
+    invoke: async (args, { idempotencyKey }) => answerOf(await run.enter(() => invoke(args, { idempotencyKey }))),
+    reconcile: reconcile && ((idempotencyKey) => run.enter(() => reconcile(idempotencyKey))),
   };
 }
 

@@ -1,0 +1,42 @@
+import { compileFunction } from "node:vm";
+import type { Jiti } from "jiti";
+import { messageOf } from "../../util/text.js";
+
+export interface Compiled {
+  /** The body of a function in the manner of CommonJS, with every line where it was. */
+  code: string;
+  /** Whether it was written so. */
+  isCommonJs: boolean;
+  isAsync: boolean;
+}
+
+const AS_SCRIPT = { sourceType: "script", parserOpts: { allowReturnOutsideFunction: true } };
+
+/** Throws a SyntaxError whose last line is the place. */
+export function compile(jiti: Jiti, file: string, text: string, how: "import" | "require"): Compiled {
+  const source = text.replace(/^#!/, "//");
+  const ts = /\.[cm]?tsx?$/.test(file);
+  const isCommonJs = !ts && !file.endsWith(".mjs") && parsesAsCommonJs(source);
+  const isAsync = how === "import" && !isCommonJs;
+  const { code, error } = jiti.options.transform!({
+    source,
+    filename: file,
+    ts,
+    async: isAsync,
+    interopDefault: true,
+    babel: isCommonJs ? AS_SCRIPT : {},
+  });
+  if (!error) return { code, isCommonJs, isAsync };
+  const { line = 1, column = 0 } = (error as { loc?: { line: number; column: number } }).loc ?? {};
+  const cause = messageOf(error).replace(/^.*?: | \(\d+:\d+\)[^]*/g, "");
+  throw new SyntaxError(`${cause}\n${file}:${line}:${column + 1}`);
+}
+
+function parsesAsCommonJs(source: string): boolean {
+  try {
+    compileFunction(source, ["exports", "require", "module", "__filename", "__dirname"]);
+    return true;
+  } catch {
+    return false;
+  }
+}
