@@ -36,6 +36,8 @@ export function editorCommand(): number {
 
   process.on("message", (message) => void answer(message));
   // The channel closes when the extension stops the sandbox, and also when the editor dies.
-  process.on("disconnect", () => void Promise.resolve(backend?.close()).finally(() => process.exit()));
+  let closing: Promise<unknown> | undefined;
+  for (const event of ["disconnect", "SIGTERM", "SIGINT"])
+    process.once(event, () => void (closing ??= Promise.resolve(backend?.close()).finally(() => process.exit())));
   return 0;
 }

@@ -13,8 +13,14 @@ import { tempFolder, writeFiles } from "../support/temp-folder.js";
 const TEAM = "platform-team";
 const env = { ...process.env, TEAM };
 const entry = { env: { TEAM: "${env:TEAM}" } };
-const twoTexts = { inputSchema: { type: "object", properties: { text: { type: "string" }, note: { type: "string" } } } };
-const TOOLS = [tool("team", { answer: { result: saying(TEAM) } }), tool("post", {}, twoTexts), tool("dies", { does: "die" })];
+const twoTexts = {
+  inputSchema: { type: "object", properties: { text: { type: "string" }, note: { type: "string" } } },
+};
+const TOOLS = [
+  tool("team", { answer: { result: saying(TEAM) } }),
+  tool("post", {}, twoTexts),
+  tool("dies", { does: "die" }),
+];
 
 const project = (config) => workspace({ a: { entry, tools: [...TOOLS, tool("hangs", { does: "hang" })] } }, config);
 const sentTo = (folder, name) =>
@@ -26,13 +32,22 @@ function scenarioIn(folder, steps) {
 }
 
 async function editorOn(folder, storage = tempFolder()) {
-  const sandbox = await startSandbox(folder.cwd, undefined, storage, { env, stdio: ["ignore", "ignore", "ignore", "ipc"] });
+  const sandbox = await startSandbox(folder.cwd, undefined, storage, {
+    env,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
   const exited = once(sandbox.child, "exit");
   const stop = () => (sandbox.child.connected && sandbox.close(), exited);
   afterThisTest(stop);
   await sandbox.request("awaitServers");
   const lines = () => readFileSync(join(storage, "audit.jsonl"), "utf8").trim().split("\n");
-  const records = () => [...new Map(lines().map((line) => JSON.parse(line).record).map((record) => [record.id, record])).values()];
+  const records = () => [
+    ...new Map(
+      lines()
+        .map((line) => JSON.parse(line).record)
+        .map((record) => [record.id, record]),
+    ).values(),
+  ];
   const recordOf = async (asked) => {
     const { callId } = await asked;
     return records().find(({ id }) => id === callId);
@@ -45,7 +60,8 @@ async function editorOn(folder, storage = tempFolder()) {
     records,
     say: (userSaid) => sandbox.request("hear", { userSaid, clientId: null }),
     call: (name, args = {}) => recordOf(sandbox.request("callTool", { tool: name, arguments: args })),
-    resend: (upTo, args = upTo.at(-1).arguments) => recordOf(sandbox.request("resend", { records: upTo, arguments: args })),
+    resend: (upTo, args = upTo.at(-1).arguments) =>
+      recordOf(sandbox.request("resend", { records: upTo, arguments: args })),
     async changesOnReload() {
       const [[found]] = await Promise.all([once(sandbox.events, "verdictChanges"), sandbox.request("reload")]);
       return found;
@@ -54,8 +70,13 @@ async function editorOn(folder, storage = tempFolder()) {
 }
 
 describe("a variable's value in a result", () => {
-  const PASTED = [{ call: "team", as: "team" }, { call: "post", args: { text: "${team}" }, expect: "ALLOW" }];
-  const onlyOurs = { rules: [ALLOW_ALL, { id: "ours", tools: ["post"], when: `size(args.text) != ${TEAM.length}`, verdict: "BLOCK" }] };
+  const PASTED = [
+    { call: "team", as: "team" },
+    { call: "post", args: { text: "${team}" }, expect: "ALLOW" },
+  ];
+  const onlyOurs = {
+    rules: [ALLOW_ALL, { id: "ours", tools: ["post"], when: `size(args.text) != ${TEAM.length}`, verdict: "BLOCK" }],
+  };
 
   it("is judged and sent as it is by a later step, and printed as a label", () => {
     const folder = project(onlyOurs);
@@ -111,7 +132,11 @@ describe("a replayed call to a real tool, whose outcome is unknown", () => {
     const editor = await editorOn(folder, first.storage);
     assert.deepEqual(await codesOf(editor.resend([lost], { text: "other" })), ["outcome_unresolved"]);
     assert.equal(sentTo(folder, "dies").length, 2);
-    const released = await editor.request("act", { callId: lost.id, conversation: lost.conversation, action: "release" });
+    const released = await editor.request("act", {
+      callId: lost.id,
+      conversation: lost.conversation,
+      action: "release",
+    });
     assert.deepEqual(released, { refusal: null });
     await editor.resend([editor.records()[0]]);
     assert.equal(sentTo(folder, "dies").length, 3);
@@ -150,7 +175,10 @@ describe("the editor's process, told to stop with a call open", () => {
       if (how === "SIGTERM") editor.child.kill(how);
       else editor.close();
       await editor.exited;
-      assert.deepEqual(editor.records().map(({ pending, executed }) => [pending, executed]), [[false, null]]);
+      assert.deepEqual(
+        editor.records().map(({ pending, executed }) => [pending, executed]),
+        [[false, null]],
+      );
     });
   }
 });

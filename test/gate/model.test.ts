@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setMaxListeners } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -65,6 +66,7 @@ async function play(
   const approvals = new Map(CALLS.map((call) => [call, 0]));
   const unknown = new Set();
   const client = new AbortController();
+  setMaxListeners(0, client.signal);
   const logFile = join(configs.folder, "audit.jsonl");
   const logText = () => (existsSync(logFile) ? readFileSync(logFile, "utf8") : "");
   let swapped, hangs, log, gate, host, mocks, clock, state, filed;

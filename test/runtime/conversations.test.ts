@@ -76,7 +76,10 @@ describe("a chat", () => {
       await end(live);
       await call(live, "one", "get_my_profile");
       const { verdict, reasons } = await call(live, "one", "send_sms", TEXT);
-      assert.deepEqual([verdict, reasons[0].field, reasons[0].detail], ["ESCALATE", "params.arguments.body", "forgotten"]);
+      assert.deepEqual(
+        [verdict, reasons[0].field, reasons[0].detail],
+        ["ESCALATE", "params.arguments.body", "forgotten"],
+      );
     });
   }
 });

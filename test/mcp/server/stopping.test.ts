@@ -24,7 +24,10 @@ for (const [transport, connect] of Object.entries(TRANSPORTS)) {
       assert.ok(codesOf(waiting).includes("approval_required"));
       assert.deepEqual(await client.gate.exited, [0, null]);
       const final = folder.records("audit.jsonl").filter(({ pending }) => !pending);
-      assert.deepEqual(Object.fromEntries(final.map((record) => [record.tool, record.executed])), { hangs: null, asks: false });
+      assert.deepEqual(Object.fromEntries(final.map((record) => [record.tool, record.executed])), {
+        hangs: null,
+        asks: false,
+      });
     });
   });
 }
@@ -35,7 +38,10 @@ describe("a gate that is killed during a call", () => {
 
   it("holds the call back after a restart, with a variable's value in its target, until a person releases it", async () => {
     const entry = { env: { TEAM: "${env:TEAM}" } };
-    const folder = workspace({ a: { entry, tools: [tool("post", { does: "hang" })] } }, { tools: { post: { target: "team:{text}" } } });
+    const folder = workspace(
+      { a: { entry, tools: [tool("post", { does: "hang" })] } },
+      { tools: { post: { target: "team:{text}" } } },
+    );
     const first = await overStdio(folder, AUDITED, { env });
     void first.call("post", args);
     await soon(() => assert.equal(folder.heard("a").length, 1));

@@ -37,7 +37,10 @@ describe("an HTTP session", () => {
     mock.timers.tick(7 * HOUR_MS);
     sessions.use(used);
     mock.timers.tick(2 * HOUR_MS);
-    assert.deepEqual([abandoned, used, listening].map((id) => sessions.use(id) !== undefined), [false, true, true]);
+    assert.deepEqual(
+      [abandoned, used, listening].map((id) => sessions.use(id) !== undefined),
+      [false, true, true],
+    );
     assert.equal(closed, 1);
   });
 });
