@@ -25,7 +25,7 @@ const mochaByPath = {
 };
 
 await build({
-  entryPoints: ["test/support/host-entry.ts", "test/extension/*.host.ts"],
+  entryPoints: ["test/support/host-entry.ts", "test/**/*.host.ts"],
   outdir,
   entryNames: "[name]",
   outExtension: { ".js": ".cjs" },

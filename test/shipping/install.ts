@@ -1,6 +1,6 @@
 // `npm run test:install`: installs the package as a user would, outside the checkout. It needs the npm registry.
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import spawn from "cross-spawn";
@@ -17,10 +17,19 @@ function run(command, args, cwd, { input, env } = {}) {
   return stdout;
 }
 
+/** Packing builds anew, which in the checkout would rewrite dist/ under other tests. */
+function copyOfCheckout() {
+  const copy = tempFolder();
+  const leftOut = new Set([".git", ".vscode-test", "dist", "node_modules"].map((name) => join(ROOT, name)));
+  cpSync(ROOT, copy, { recursive: true, filter: (path) => !leftOut.has(path) });
+  symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+  return copy;
+}
+
 const SOURCES = {
   "npm pack"() {
     const folder = tempFolder();
-    run("npm", ["pack", "--pack-destination", folder], ROOT);
+    run("npm", ["pack", "--pack-destination", folder], copyOfCheckout());
     return join(folder, readdirSync(folder)[0]);
   },
   // A repository of the working tree, so that what is not committed yet is tried too.
@@ -106,7 +115,8 @@ for (const [source, make] of Object.entries(SOURCES)) {
     });
 
     it("passes all the vectors that the checkout has", () => {
-      assert.equal(gatehouse(["conformance"]), run(process.execPath, ["dist/gatehouse.cjs", "conformance"], ROOT));
+      const fromSource = run(process.execPath, ["--import=tsx", "sandbox/cli/main.ts", "conformance"], ROOT);
+      assert.equal(gatehouse(["conformance"]), fromSource);
     });
 
     it("is a library that type-checks, refuses misuse, and runs", () => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { firstFile, onPath } from "./find-program.js";
 
 export const NO_BROWSER =
@@ -15,9 +15,11 @@ const OFFLINE_FLAGS = [
 ];
 
 export function findBrowser(): string | undefined {
-  const { GATEHOUSE_BROWSER, ProgramFiles = "C:\\Program Files" } = process.env;
+  const { GATEHOUSE_BROWSER, GATEHOUSE_HEADED, ProgramFiles = "C:\\Program Files" } = process.env;
   if (GATEHOUSE_BROWSER) return firstFile([GATEHOUSE_BROWSER]);
   return firstFile([
+    // The same engine with no window around it, which starts and opens pages at a fraction of the cost.
+    ...(GATEHOUSE_HEADED ? [] : onPath("chromium-headless-shell")),
     ...onPath("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"),
     // On macOS and Windows the installer leaves Chrome off PATH.
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -26,12 +28,14 @@ export function findBrowser(): string | undefined {
 }
 
 /** Starts a headless browser; with GATEHOUSE_HEADED=1, one that can be watched. */
-export async function launchBrowser(): Promise<Browser> {
+export async function launchBrowser(flags: string[] = []): Promise<Browser> {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error(NO_BROWSER);
+  // Slow to load, and the runner only looks for the browser.
+  const { chromium } = await import("playwright-core");
   return chromium.launch({
     executablePath,
     headless: !process.env.GATEHOUSE_HEADED,
-    args: OFFLINE_FLAGS,
+    args: [...OFFLINE_FLAGS, ...flags],
   });
 }

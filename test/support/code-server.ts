@@ -1,7 +1,7 @@
 // VS Code's own workbench and extension host, served to a browser: a real editor that needs no desktop.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { eventually } from "./eventually.js";
@@ -11,6 +11,10 @@ import { tempFolder } from "./temp-folder.js";
 const PREFIX = process.env.GATEHOUSE_CODE_SERVER ?? join(homedir(), ".cache", "gatehouse", "code-server");
 export const NODE = join(PREFIX, "bin", "node");
 const ENTRY = join(PREFIX, "share", "code-server", "out", "node", "entry.js");
+const BUILT_INS = join(PREFIX, "share", "code-server", "lib", "vscode", "extensions");
+
+/** The colours, and the languages of Gatehouse's files. The other ninety add seconds to each start. */
+const NEEDED_BUILT_INS = ["theme-defaults", "theme-seti", "json", "yaml"];
 
 export const NO_CODE_SERVER =
   `No code-server is in ${PREFIX} (GATEHOUSE_CODE_SERVER names another folder). To install it: ` +
@@ -20,13 +24,18 @@ const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
+  // Whatever moves is painted again and again, and a click waits until it stands still.
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
 };
 
 export interface CodeServerOptions {
   /** User settings. */
   settings?: Record<string, unknown>;
-  /** An extension to install first. */
-  vsix?: string;
+  /** A folder that `installExtension` made. The server gets a copy. */
+  extensions?: string;
+  /** Whether all of the editor's own extensions are there. */
+  allBuiltIns?: boolean;
   /** Whether a folder starts out untrusted. */
   workspaceTrust?: boolean;
   /** Added to the environment of the extension host. */
@@ -42,18 +51,28 @@ export interface CodeServer {
 
 export const hasCodeServer = (): boolean => existsSync(ENTRY);
 
-export async function startCodeServer({ settings, vsix, workspaceTrust, env }: CodeServerOptions): Promise<CodeServer> {
+/** Installs a .vsix as a user would, and gives the editor's folder of extensions. */
+export function installExtension(vsix: string): string {
+  if (!hasCodeServer()) throw new Error(NO_CODE_SERVER);
+  const home = tempFolder();
+  const options = { cwd: home, env: isolatedEnvironment(home), stdio: "pipe" } as const;
+  execFileSync(NODE, [...commandIn(home), "--install-extension", vsix], options);
+  return join(home, "extensions");
+}
+
+export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
+  const { settings, extensions, allBuiltIns, workspaceTrust, env } = options;
   if (!hasCodeServer()) throw new Error(NO_CODE_SERVER);
   const home = tempFolder({ "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
-  const command = [ENTRY, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   const isolated = { cwd: home, env: { ...isolatedEnvironment(home), ...env } };
-  if (vsix) execFileSync(NODE, [...command, "--install-extension", vsix], { ...isolated, stdio: "pipe" });
+  if (extensions) cpSync(extensions, join(home, "extensions"), { recursive: true });
 
   const flags = ["--auth=none", "--bind-addr=127.0.0.1:0"];
+  if (!allBuiltIns) flags.push(`--builtin-extensions-dir=${neededBuiltIns()}`);
   const disabled = ["telemetry", "update-check", "proxy", ...(workspaceTrust ? [] : ["workspace-trust"])].map(
     (name) => `--disable-${name}`,
   );
-  const server = spawn(NODE, [...command, ...flags, ...disabled], { ...isolated, detached: true });
+  const server = spawn(NODE, [...commandIn(home), ...flags, ...disabled], { ...isolated, detached: true });
   await once(server, "spawn");
   const group = ownProcessGroup(server.pid!);
 
@@ -70,6 +89,16 @@ export async function startCodeServer({ settings, vsix, workspaceTrust, env }: C
     group.end();
     throw error;
   }
+}
+
+function commandIn(home: string): string[] {
+  return [ENTRY, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+}
+
+function neededBuiltIns(): string {
+  const folder = tempFolder();
+  for (const name of NEEDED_BUILT_INS) cpSync(join(BUILT_INS, name), join(folder, name), { recursive: true });
+  return folder;
 }
 
 function isolatedEnvironment(home: string): Record<string, string | undefined> {

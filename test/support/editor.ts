@@ -1,12 +1,12 @@
 // A real editor with the packaged extension installed, for tests that click and read as a person would.
 import { join } from "node:path";
-import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
-import { launchBrowser } from "./browser.js";
+import type { FrameLocator, Locator, Page } from "playwright-core";
 import { type CodeServer, startCodeServer } from "./code-server.js";
 import { eventually } from "./eventually.js";
 import { type Files, tempFolder, writeFiles } from "./temp-folder.js";
-import { packagedExtension } from "./vsix.js";
+import { installedExtension } from "./vsix.js";
 import { webviewOver } from "./webview.js";
+import { closeWorkbenchPage, openWorkbenchPage } from "./workbench-page.js";
 
 const THEMES = {
   dark: "Dark Modern",
@@ -24,6 +24,8 @@ export interface EditorOptions {
   companion?: Files;
   /** Whether the folder starts out untrusted. */
   workspaceTrust?: boolean;
+  /** Whether all of the editor's own extensions are there, such as Git and the JavaScript debugger. */
+  allBuiltIns?: boolean;
   theme?: keyof typeof THEMES;
   viewport?: { width: number; height: number };
 }
@@ -36,13 +38,13 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   if (folder) writeFiles(folder, files);
 
   const server = await startCodeServer({
-    vsix: packagedExtension(),
+    extensions: installedExtension(),
+    allBuiltIns: options.allBuiltIns,
     workspaceTrust: options.workspaceTrust,
     settings: { "workbench.colorTheme": THEMES[theme], ...settings },
   });
-  const browser = await launchBrowser();
-  const page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
-  const editor = new Editor(page, folder, browser, server);
+  const page = await openWorkbenchPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
+  const editor = new Editor(page, folder, server);
   OPEN_EDITORS.add(editor);
   try {
     // `ew` asks for an empty window.
@@ -65,7 +67,6 @@ export class Editor {
     readonly page: Page,
     /** The workspace on disk, if a folder is open. */
     readonly folder: string | undefined,
-    private readonly browser: Browser,
     private readonly server: CodeServer,
   ) {}
 
@@ -152,7 +153,7 @@ export class Editor {
 
   async close(): Promise<void> {
     OPEN_EDITORS.delete(this);
-    await this.browser.close();
+    await closeWorkbenchPage(this.page);
     this.server.group.end();
   }
 }

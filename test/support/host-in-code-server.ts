@@ -1,8 +1,8 @@
 import { format } from "node:util";
-import { launchBrowser } from "./browser.js";
 import { ROOT } from "./checkout.js";
 import { startCodeServer } from "./code-server.js";
-import type { HostRun } from "./kinds.js";
+import type { HostRun } from "./run-host-tests.js";
+import { closeWorkbenchPage, openWorkbenchPage } from "./workbench-page.js";
 
 const TIME_LIMIT_MS = 15 * 60_000;
 
@@ -12,10 +12,9 @@ const CHATTER =
 
 /** Runs the Mocha entry in code-server's extension host, and tells whether it passed. */
 export async function runInCodeServer({ entry, workspace, env }: HostRun): Promise<boolean> {
-  const server = await startCodeServer({ env });
-  const browser = await launchBrowser();
+  const server = await startCodeServer({ env, allBuiltIns: true });
+  const page = await openWorkbenchPage();
   try {
-    const page = await browser.newPage();
     // The workbench calls these two, if they exist, with the tests' console output and their outcome.
     await page.exposeFunction("codeAutomationLog", relay);
     await page.addInitScript("window.codeAutomationExit = (code) => { window.testOutcome = { code }; }");
@@ -32,7 +31,7 @@ export async function runInCodeServer({ entry, workspace, env }: HostRun): Promi
     await page.waitForFunction("window.testOutcome", undefined, { timeout: TIME_LIMIT_MS, polling: 200 });
     return (await page.evaluate("window.testOutcome.code")) === 0;
   } finally {
-    await browser.close();
+    await closeWorkbenchPage(page);
     server.group.end();
   }
 }

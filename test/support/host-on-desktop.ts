@@ -1,14 +1,14 @@
 import { downloadAndUnzipVSCode, runTests, TestRunFailedError } from "@vscode/test-electron";
 import { ROOT } from "./checkout.js";
-import type { HostRun } from "./kinds.js";
+import type { HostRun } from "./run-host-tests.js";
 import { tempFolder } from "./temp-folder.js";
 import { Unavailable } from "./unavailable.js";
 
 /** Runs the Mocha entry in desktop VS Code, and tells whether it passed. */
-export async function runOnDesktop({ entry, workspace, env }: HostRun): Promise<boolean> {
+export async function runOnDesktop(program: string, { entry, workspace, env }: HostRun): Promise<boolean> {
   try {
     await runTests({
-      vscodeExecutablePath: process.env.GATEHOUSE_VSCODE ?? (await download()),
+      vscodeExecutablePath: program,
       extensionDevelopmentPath: ROOT,
       extensionTestsPath: entry,
       extensionTestsEnv: env,
@@ -21,7 +21,7 @@ export async function runOnDesktop({ entry, workspace, env }: HostRun): Promise<
   }
 }
 
-async function download(): Promise<string> {
+export async function downloadDesktop(): Promise<string> {
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new Unavailable("There is neither a display for desktop VS Code, nor code-server with a browser.");
   }

@@ -1,62 +1,65 @@
-// The four kinds of test: what each needs, and how it is run.
-import { spawnSync } from "node:child_process";
+// The four kinds of test: what each needs, and how it is cut into jobs.
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findBrowser, NO_BROWSER } from "./browser.js";
-import { ROOT, runScript } from "./checkout.js";
+import { ROOT } from "./checkout.js";
 import { hasCodeServer, NO_CODE_SERVER } from "./code-server.js";
-import { runInCodeServer } from "./host-in-code-server.js";
-import { runOnDesktop } from "./host-on-desktop.js";
-import { tempFolder } from "./temp-folder.js";
+import { downloadDesktop } from "./host-on-desktop.js";
+import type { Job } from "./jobs.js";
 import { Unavailable } from "./unavailable.js";
+import { installedExtension } from "./vsix.js";
 
-export interface Request {
-  grep: string;
-  tallyFile: string;
-}
-
-export interface HostRun {
-  entry: string;
-  workspace: string;
-  env: Record<string, string>;
-}
-
-/** Each tells whether its process ended well, or throws `Unavailable`. */
-export const KINDS: Record<string, (request: Request) => boolean | Promise<boolean>> = {
-  unit: (request) => runMocha(request, "test/**/*.test.ts"),
-
-  browser(request) {
-    if (!findBrowser()) throw new Unavailable(NO_BROWSER);
-    return runMocha(request, "test/**/*.browser.ts", "--timeout=60000");
-  },
-
-  host({ grep, tallyFile }) {
-    const folder = tempFolder();
-    runScript(".tools/prepare-host-tests.mjs", folder);
-    const run = !process.env.GATEHOUSE_VSCODE && hasCodeServer() && findBrowser() ? runInCodeServer : runOnDesktop;
-    return run({
-      entry: join(folder, "host-tests", "host-entry.cjs"),
-      workspace: join(folder, "workspace"),
-      env: { GATEHOUSE_TEST_GREP: grep, GATEHOUSE_TEST_TALLY: tallyFile },
-    });
-  },
-
-  ui(request) {
+/** Each gives its jobs, or throws `Unavailable`. The long ones come first, so that no core idles at the end. */
+export const KINDS: Record<string, (grep: string) => Job[] | Promise<Job[]>> = {
+  ui(grep) {
     if (!findBrowser()) throw new Unavailable(NO_BROWSER);
     if (!hasCodeServer()) throw new Unavailable(NO_CODE_SERVER);
-    return runMocha(
-      request,
-      "test/extension/*.ui.ts",
-      "--require=./test/support/evidence.ts",
-      "--timeout=180000",
-      "--slow=60000",
-    );
+    installedExtension();
+    const largestFirst = testFiles(".ui.ts").toSorted((a, b) => sizeOf(b) - sizeOf(a));
+    const flags = ["--require=./test/support/evidence.ts", "--timeout=180000", "--slow=60000"];
+    return mochaJobs(largestFirst, 1, grep, flags);
   },
+
+  async host(grep) {
+    const desktop = process.env.GATEHOUSE_VSCODE ?? (hasCodeServer() && findBrowser() ? "" : await downloadDesktop());
+    const args = ["--import=tsx", "test/support/run-host-tests.ts", desktop];
+    return [{ title: "*.host.ts", args, env: { GATEHOUSE_TEST_GREP: grep } }];
+  },
+
+  browser(grep) {
+    if (!findBrowser()) throw new Unavailable(NO_BROWSER);
+    return mochaJobs(testFiles(".browser.ts"), 4, grep, ["--timeout=60000"]);
+  },
+
+  unit: (grep) => mochaJobs(testFiles(".test.ts"), 8, grep),
 };
 
-function runMocha({ grep, tallyFile }: Request, ...args: string[]): boolean {
+const sizeOf = (file: string) => statSync(join(ROOT, file)).size;
+
+function testFiles(suffix: string): string[] {
+  return readdirSync(join(ROOT, "test"), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(suffix))
+    .map((name) => join("test", name))
+    .toSorted();
+}
+
+/** A process takes a second to start, which is longer than most files take to run. Under a filter, most run nothing. */
+function mochaJobs(files: string[], perJob: number, grep: string, flags: string[] = []): Job[] {
+  const size = grep ? files.length : perJob;
+  return Array.from({ length: Math.ceil(files.length / size) }, (_, n) =>
+    mochaJob(files.slice(n * size, (n + 1) * size), grep, flags),
+  );
+}
+
+function mochaJob(files: string[], grep: string, flags: string[]): Job {
+  const args = [
+    "node_modules/mocha/bin/mocha.js",
+    "--reporter",
+    join(ROOT, "test/support/tally.ts"),
+    ...flags,
+    ...files,
+  ];
   if (grep) args.push(`--grep=${grep}`);
   if (process.env.CI === "true") args.push("--forbid-only");
-  const mocha = ["node_modules/mocha/bin/mocha.js", "--reporter", join(ROOT, "test/support/tally.ts"), "--exit"];
-  const env = { ...process.env, GATEHOUSE_TEST_TALLY: tallyFile };
-  return spawnSync(process.execPath, [...mocha, ...args], { cwd: ROOT, env, stdio: "inherit" }).status === 0;
+  return { title: files.length > 1 ? `${files[0]} to ${files.at(-1)}` : files[0], args };
 }

@@ -8,6 +8,16 @@ interface Circumstances {
   filtered: boolean;
 }
 
+/** One kind's outcome, from those of its processes. One that left no counts did not end well. */
+export function combine(kind: string, parts: { endedWell: boolean; tally?: Tally }[]): Outcome {
+  const sum = (count: keyof Tally) => parts.reduce((total, { tally }) => total + (tally?.[count] ?? 0), 0);
+  return {
+    kind,
+    endedWell: parts.every(({ endedWell, tally }) => endedWell && tally),
+    tally: { passes: sum("passes"), failures: sum("failures"), pending: sum("pending") },
+  };
+}
+
 const RULE = "!".repeat(80);
 
 /** The closing lines of a run. Whatever went wrong outside a test counts as one failure. */

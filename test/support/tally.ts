@@ -1,4 +1,4 @@
-// Each kind of test runs in a process of its own, and leaves its counts in a file for the runner to add up.
+// Each job runs in a process of its own, and leaves its counts in a file for the runner to add up.
 import { writeFileSync } from "node:fs";
 import Mocha from "mocha";
 

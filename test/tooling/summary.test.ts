@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Outcome, summarize } from "../support/summary.js";
+import { combine, type Outcome, summarize } from "../support/summary.js";
 
 const ran = (passes: number, failures = 0): Outcome => ({
   kind: "unit",
@@ -16,6 +16,14 @@ function closing(outcomes: Outcome[], { ci = false, filtered = false } = {}) {
 describe("the summary of a test run", () => {
   it("adds up the kinds", () => {
     assert.deepEqual(closing([ran(2), ran(3, 1)]), ["5 passed, 1 failed", false]);
+  });
+
+  it("adds up a kind's processes, and fails if one left no counts or ended badly", () => {
+    const closingAfter = (last) => closing([combine("unit", [ran(2), last])]);
+    assert.deepEqual(closingAfter(ran(3)), ["5 passed, 0 failed", true]);
+    assert.deepEqual(closingAfter(ran(3, 1)), ["5 passed, 1 failed", false]);
+    assert.deepEqual(closingAfter({ endedWell: true }), ["2 passed, 1 failed", false]);
+    assert.deepEqual(closingAfter({ ...ran(3), endedWell: false }), ["5 passed, 1 failed", false]);
   });
 
   it("says which kind was skipped and why, and fails for that only under CI", () => {

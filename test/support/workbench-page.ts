@@ -1,0 +1,17 @@
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { launchBrowser } from "./browser.js";
+
+/** A workbench makes much garbage as it starts, and a test closes it before optimised code has paid for itself. */
+const FLAGS = [
+  "--disable-gpu",
+  "--js-flags=--no-opt --no-maglev --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=512",
+];
+
+/** An empty page for code-server's workbench, in a browser of its own. */
+export async function openWorkbenchPage(options: BrowserContextOptions = {}): Promise<Page> {
+  const browser = await launchBrowser(FLAGS);
+  // code-server would otherwise compress its 16 MB script for each page.
+  return browser.newPage({ ...options, extraHTTPHeaders: { "accept-encoding": "identity" } });
+}
+
+export const closeWorkbenchPage = (page: Page): Promise<void> => page.context().browser()!.close();
