@@ -35,7 +35,11 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     editor.page.locator(".debug-call-stack .stack-frame").first().filter({ hasText: text }).waitFor();
   const panel = () => webviewOver(editor.page.locator(".editor-group-container").nth(1));
 
-  before(async () => (editor = await openEditor({ files: FILES, viewport: { width: 1600, height: 950 } })));
+  // F5 has to choose this debugger from among those that the editor brings.
+  before(
+    async () =>
+      (editor = await openEditor({ files: FILES, allBuiltIns: true, viewport: { width: 1600, height: 950 } })),
+  );
   after(() => editor?.close());
 
   it("stops at a breakpoint on a rule, with the panel beside it", async () => {
