@@ -1,7 +1,7 @@
 // VS Code's own workbench and extension host, served to a browser: a real editor that needs no desktop.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { eventually } from "./eventually.js";
@@ -27,6 +27,8 @@ const QUIET_SETTINGS = {
   // Whatever moves is painted again and again, and a click waits until it stands still.
   "workbench.reduceMotion": "on",
   "editor.cursorBlinking": "solid",
+  // It would keep scanning the machine for listening ports, and announce those of other tests.
+  "remote.autoForwardPorts": false,
 };
 
 export interface CodeServerOptions {
@@ -36,6 +38,8 @@ export interface CodeServerOptions {
   extensions?: string;
   /** Whether all of the editor's own extensions are there. */
   allBuiltIns?: boolean;
+  /** The folder of an extension to run as one of them, where no list of installed ones shows it. */
+  extraBuiltIn?: string;
   /** Whether a folder starts out untrusted. */
   workspaceTrust?: boolean;
   /** Added to the environment of the extension host. */
@@ -61,14 +65,13 @@ export function installExtension(vsix: string): string {
 }
 
 export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
-  const { settings, extensions, allBuiltIns, workspaceTrust, env } = options;
+  const { settings, extensions, workspaceTrust, env } = options;
   if (!hasCodeServer()) throw new Error(NO_CODE_SERVER);
   const home = tempFolder({ "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
   const isolated = { cwd: home, env: { ...isolatedEnvironment(home), ...env } };
   if (extensions) cpSync(extensions, join(home, "extensions"), { recursive: true });
 
-  const flags = ["--auth=none", "--bind-addr=127.0.0.1:0"];
-  if (!allBuiltIns) flags.push(`--builtin-extensions-dir=${neededBuiltIns()}`);
+  const flags = ["--auth=none", "--bind-addr=127.0.0.1:0", `--builtin-extensions-dir=${builtInsFor(options)}`];
   const disabled = ["telemetry", "update-check", "proxy", ...(workspaceTrust ? [] : ["workspace-trust"])].map(
     (name) => `--disable-${name}`,
   );
@@ -95,9 +98,11 @@ function commandIn(home: string): string[] {
   return [ENTRY, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
 }
 
-function neededBuiltIns(): string {
+function builtInsFor({ allBuiltIns, extraBuiltIn }: CodeServerOptions): string {
   const folder = tempFolder();
-  for (const name of NEEDED_BUILT_INS) cpSync(join(BUILT_INS, name), join(folder, name), { recursive: true });
+  const names = allBuiltIns ? readdirSync(BUILT_INS) : NEEDED_BUILT_INS;
+  for (const name of names) symlinkSync(join(BUILT_INS, name), join(folder, name));
+  if (extraBuiltIn) symlinkSync(extraBuiltIn, join(folder, "extra"));
   return folder;
 }
 

@@ -5,6 +5,7 @@ import { type CodeServer, startCodeServer } from "./code-server.js";
 import { eventually } from "./eventually.js";
 import { type Files, tempFolder, writeFiles } from "./temp-folder.js";
 import { installedExtension } from "./vsix.js";
+import { watcherProbe } from "./watcher-probe.js";
 import { webviewOver } from "./webview.js";
 import { closeWorkbenchPage, openWorkbenchPage } from "./workbench-page.js";
 
@@ -37,9 +38,11 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   const folder = files && join(tempFolder(), "workspace");
   if (folder) writeFiles(folder, files);
 
+  const probe = folder ? watcherProbe() : undefined;
   const server = await startCodeServer({
     extensions: installedExtension(),
     allBuiltIns: options.allBuiltIns,
+    extraBuiltIn: probe?.extension,
     workspaceTrust: options.workspaceTrust,
     settings: { "workbench.colorTheme": THEMES[theme], ...settings },
   });
@@ -55,6 +58,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
     }
     await page.goto(`http://${server.address}/?${query}`);
     await editor.activityBarIcon.waitFor({ timeout: 60_000 });
+    await probe?.isWatching();
     return editor;
   } catch (error) {
     await editor.close();
@@ -85,16 +89,24 @@ export class Editor {
 
   /** Runs a command by its whole title in the Command Palette, such as "Gatehouse: Show Log". */
   async runCommand(title: string): Promise<void> {
-    // Keys must reach the workbench, not a webview that happens to have the focus.
-    await this.page.locator(".part.statusbar").focus();
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    // The palette lists the commands that there were when it opened, and a young window is still adding some.
+    await eventually(async () => {
+      // Keys must reach the workbench, not a webview that happens to have the focus.
+      await this.page.locator(".part.statusbar").focus();
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 5000 });
+      await this.choice(title).waitFor({ timeout: 5000 });
+    });
     await this.pick(title);
+  }
+
+  private choice(label: string): Locator {
+    return this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
   }
 
   /** Chooses from the quick pick that is open. */
   async pick(label: string): Promise<void> {
-    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+    await this.choice(label).click();
   }
 
   /** Opens a file of the workspace in the first editor group, with the cursor at this place. */
