@@ -45,7 +45,7 @@ describe("the panel's live controls", () => {
     await panel.button("User said").click();
     await panel.page.getByText("no longer connected").waitFor();
     await panel.page.keyboard.press("Control+Enter");
-    assert.deepEqual(await sentOf(panel, "hear"), [{ type: "userSaid", userSaid: "Text me.", clientId: "a" }]);
+    assert.deepEqual(await sentOf(panel, "userSaid"), [{ type: "userSaid", userSaid: "Text me.", clientId: "a" }]);
   });
 
   it("calls a tool from its form or from JSON, and keeps what was typed when the page is rebuilt", async () => {

@@ -17,7 +17,7 @@ describe("stepping in the panel", function () {
     await panel.add([gist]);
     await marks(panel, "rules passed");
     const pane = (await panel.page.locator(".detail-pane").boundingBox())!;
-    const finding = (await panel.detail.locator(".finding").first().boundingBox())!;
+    const finding = (await panel.detail.locator(".check-line").first().boundingBox())!;
     assert.ok(finding.y >= pane.y && finding.y + finding.height <= pane.y + pane.height + 1);
     await panel.rebuild();
     await marks(panel, "rules passed");
