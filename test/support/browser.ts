@@ -36,6 +36,7 @@ export async function launchBrowser(flags: string[] = []): Promise<Browser> {
   return chromium.launch({
     executablePath,
     headless: !process.env.GATEHOUSE_HEADED,
-    args: [...OFFLINE_FLAGS, ...flags],
+    // With no graphics card, plain painting costs less than an emulated one.
+    args: [...OFFLINE_FLAGS, "--disable-gpu", ...flags],
   });
 }

@@ -57,7 +57,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
       query.set("payload", JSON.stringify([["extensionDevelopmentPath", path]]));
     }
     await page.goto(`http://${server.address}/?${query}`);
-    await editor.activityBarIcon.waitFor({ timeout: 60_000 });
+    await editor.activityBarIcon.waitFor();
     await probe?.isWatching();
     return editor;
   } catch (error) {

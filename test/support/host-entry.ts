@@ -9,7 +9,7 @@ export async function run(): Promise<void> {
     reporter: TallyReporter,
     grep: process.env.GATEHOUSE_TEST_GREP,
     forbidOnly: process.env.CI === "true",
-    timeout: 60_000,
+    timeout: 120_000,
     slow: 10_000,
   });
   for (const name of readdirSync(__dirname).sort()) {

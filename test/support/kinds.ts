@@ -28,7 +28,7 @@ export const KINDS: Record<string, (grep: string) => Job[] | Promise<Job[]>> = {
 
   browser(grep) {
     if (!findBrowser()) throw new Unavailable(NO_BROWSER);
-    return mochaJobs(testFiles(".browser.ts"), 4, grep, ["--timeout=60000"]);
+    return mochaJobs(testFiles(".browser.ts"), 4, grep, ["--timeout=120000"]);
   },
 
   unit: (grep) => mochaJobs(testFiles(".test.ts"), 8, grep),

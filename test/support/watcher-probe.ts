@@ -42,6 +42,6 @@ exports.activate = () => {
   const isWatching = () =>
     eventually(() => {
       if (!existsSync(join(extension, "heard"))) throw new Error("The editor does not watch its folder.");
-    }, 60_000);
+    });
   return { extension, isWatching };
 }

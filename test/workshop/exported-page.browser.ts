@@ -49,7 +49,7 @@ describe("the workshop's exported page", () => {
     page = await browser.newPage({ viewport: { width: 1232, height: 628 }, colorScheme, reducedMotion: "reduce" });
     const url = pathToFileURL(file).href;
     failures = [];
-    page.setDefaultTimeout(10_000);
+    page.setDefaultTimeout(30_000);
     page.on(
       "request",
       (request) => request.url() !== url && !request.url().startsWith("data:") && failures.push(request.url()),

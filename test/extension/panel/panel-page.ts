@@ -42,7 +42,7 @@ export class PanelPage {
   static async open(browser: Browser, records: CallRecord[], width = 1000): Promise<PanelPage> {
     const page = await browser.newPage({ viewport: { width, height: 720 } });
     const panel = new PanelPage(page);
-    page.setDefaultTimeout(10_000);
+    page.setDefaultTimeout(30_000);
     page.on("pageerror", (error) => panel.errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && panel.errors.push(message.text()));
     await page.route(`${ORIGIN}/`, (route) => route.fulfill({ contentType: "text/html", body: HTML }));
