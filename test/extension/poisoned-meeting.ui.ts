@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { FrameLocator } from "playwright-core";
 import { type Editor, openEditor } from "../support/editor.js";
+import { webviewOver } from "../support/webview.js";
 import { openDetail, recordFromCommandLine, replayFromWelcome, rowFor } from "./calls-panel.js";
 
 describe("the installed extension with no folder open, after a click on Replay", () => {
@@ -52,5 +53,24 @@ describe("the installed extension with no folder open, after a click on Replay",
     const tab = await editor.callsInTab();
     assert.equal(await rowFor(tab, "send_sms").getAttribute("data-verdict"), "ALLOW");
     assert.equal(await rowFor(tab, "github_create_gist").getAttribute("data-verdict"), "BLOCK");
+  });
+
+  it("says in the panel that the sandbox has crashed, and restarts it in one click", async () => {
+    const first = await editor.sandboxPid();
+    process.kill(first, "SIGKILL");
+
+    const banner = calls.getByRole("alert").filter({ hasText: "crashed" });
+    await banner.getByRole("button", { name: "Restart" }).click();
+    await banner.waitFor({ state: "detached" });
+    assert.notEqual(await editor.sandboxPid(), first);
+  });
+
+  it("has the README on the extension's page, with no picture that cannot load", async () => {
+    await editor.runCommand("View: Close All Editors");
+    await editor.runCommand("Extensions: Show Installed Extensions");
+    await editor.page.locator(".extension-list-item", { hasText: "Gatehouse" }).first().click();
+    const page = await webviewOver(editor.page.locator(".editor-group-container.active"));
+    await page.getByText("Get Started with Gatehouse").first().waitFor();
+    assert.equal(await page.locator("img:not([src^='https:'])").count(), 0);
   });
 });

@@ -3,7 +3,6 @@ import { readdirSync } from "node:fs";
 import { type Editor, openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
-import { webviewOver } from "../support/webview.js";
 
 describe("a folder that is not trusted", () => {
   const traces = tempFolder();
@@ -66,20 +65,5 @@ describe("a folder that is not trusted", () => {
       .click();
     await editor.statusBarItem.getByText("nothing is enforced").waitFor();
     await eventually(() => assert.deepEqual(readdirSync(traces).toSorted(), ["module", "server"]));
-  });
-});
-
-describe("the extension's page in the editor", () => {
-  it("has the README, with no picture that cannot load", async () => {
-    const editor = await openEditor();
-    try {
-      await editor.runCommand("Extensions: Show Installed Extensions");
-      await editor.page.locator(".extension-list-item", { hasText: "Gatehouse" }).first().click();
-      const page = await webviewOver(editor.page.locator(".editor-group-container.active"));
-      await page.getByText("Get Started with Gatehouse").first().waitFor();
-      assert.equal(await page.locator("img:not([src^='https:'])").count(), 0);
-    } finally {
-      await editor.close();
-    }
   });
 });
