@@ -1,6 +1,6 @@
 import type { GateOptions } from "../gate/gate.js";
 import type { CallRecord } from "../record/record.js";
-import { type Scripted, beforeDispatch, closingPoints, decidingPoints } from "./stop-points.js";
+import { type Scripted, beforeDispatch, closingPoints, decidedAlike, decidingPoints } from "./stop-points.js";
 import type { Timeline } from "./timeline.js";
 
 const HELD = "Paused in the debugger. Nothing has run yet.";
@@ -15,8 +15,8 @@ export interface PauserListener {
 export class CallPauser {
   readonly #timeline: Timeline;
   readonly #listener: PauserListener;
-  /** For each call that is under way: whether its checks are on the timeline already. */
-  readonly #underWay = new Map<string, boolean>();
+  /** For each call that is under way: its record as it was held, whose checks are on the timeline already. */
+  readonly #underWay = new Map<string, CallRecord | null>();
   #caughtUp: Promise<void> = Promise.resolve();
   /** The step that a replay is playing. */
   scripted: Scripted | undefined;
@@ -35,7 +35,7 @@ export class CallPauser {
     const record = { ...judged(), summary: HELD };
     // A call that cannot run need not wait, and its finished record has the denial to show.
     const couldRun = !record.enforced || record.verdict === "ALLOW" || record.verdict === "ESCALATE";
-    this.#underWay.set(record.id, couldRun);
+    this.#underWay.set(record.id, couldRun ? record : null);
     if (!couldRun) return;
 
     this.#listener.held(record);
@@ -54,12 +54,14 @@ export class CallPauser {
   };
 
   readonly onRecord = (record: CallRecord): void => {
-    const wasHeld = this.#underWay.get(record.id);
-    if (wasHeld === undefined || record.pending) return;
+    const held = this.#underWay.get(record.id);
+    if (held === undefined || record.pending) return;
     this.#underWay.delete(record.id);
     const { scripted } = this;
+    // A held call is decided again, perhaps under a configuration that was saved meanwhile.
+    const isShown = held !== null && decidedAlike(held, record);
     this.#caughtUp = this.#timeline.add([
-      ...(wasHeld ? [] : decidingPoints(record, scripted)),
+      ...(isShown ? [] : decidingPoints(record, scripted)),
       ...closingPoints(record, scripted),
     ]);
   };

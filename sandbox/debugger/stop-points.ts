@@ -25,10 +25,10 @@ export interface StopPoint {
   trouble?: Trouble;
 }
 
-const CHECKS: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "rules"];
+const DECIDING: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "rules"];
 const BLOCKING_RULE_CODES = new Set(["rule_blocked", "rule_error", "no_rule_matched"]);
 
-/** From the call's arrival to the last check. Nothing has been claimed or run yet. */
+/** From the call's arrival to its rules. Nothing has been claimed or run yet. */
 export function decidingPoints(record: CallRecord, scripted?: Scripted): StopPoint[] {
   const start: StopPoint = {
     record,
@@ -36,11 +36,17 @@ export function decidingPoints(record: CallRecord, scripted?: Scripted): StopPoi
     at: scripted?.stepAt ?? record.steps[0]?.at,
     breaks: scripted !== undefined,
   };
-  const checks = pointsOf(record, scripted, (step) => CHECKS.includes(step.name));
+  const checks = pointsOf(record, scripted, (check) => DECIDING.includes(check.name));
   const isDenied = record.verdict === "BLOCK" || record.verdict === "REFUSED";
   const cause = causeAmong(checks, record);
   if (cause) cause.trouble = isDenied && !record.approval ? "denial" : "escalation";
   return [start, ...checks];
+}
+
+export function decidedAlike(one: CallRecord, other: CallRecord): boolean {
+  const outcomes = ({ steps }: CallRecord): string =>
+    JSON.stringify(steps.filter(({ name }) => DECIDING.includes(name)).map(({ status, detail }) => [status, detail]));
+  return outcomes(one) === outcomes(other);
 }
 
 /** The last place at which a live call can be held. */
@@ -54,9 +60,9 @@ export function beforeDispatch(record: CallRecord): StopPoint {
   return { record, check, at: record.steps[0]?.at, breaks: false, trouble: "liveCall" };
 }
 
-/** From the last check to the call's end. */
+/** From the rules to the call's end. */
 export function closingPoints(record: CallRecord, scripted?: Scripted): StopPoint[] {
-  const checks = pointsOf(record, scripted, (step) => !CHECKS.includes(step.name));
+  const checks = pointsOf(record, scripted, (check) => !DECIDING.includes(check.name));
   const failed = checks.find(({ check }) => check?.status === "failed");
   const wasDeniedBefore = decidingPoints(record).some(({ trouble }) => trouble === "denial");
   if (failed && record.executed === null) checks.at(-1)!.trouble = "unknownOutcome";
@@ -64,7 +70,7 @@ export function closingPoints(record: CallRecord, scripted?: Scripted): StopPoin
   return checks;
 }
 
-function pointsOf(record: CallRecord, scripted: Scripted | undefined, wanted: (step: Check) => boolean): StopPoint[] {
+function pointsOf(record: CallRecord, scripted: Scripted | undefined, wanted: (check: Check) => boolean): StopPoint[] {
   const fallback = record.steps[0]?.at ?? scripted?.stepAt;
   return record.steps
     .filter((check) => wanted(check) && (check.status !== "skipped" || check.at))

@@ -21,16 +21,13 @@ export function verdictChanges(
     const was = record.verdict === "ALLOW" && record.approval ? "ESCALATE" : record.verdict;
     const { verdict: now, reasons, checks } = decisions.get(record.id)!.beforeApproval;
     if (now === was) return [];
-    const deciding = checks.find((check) => check.status === "failed" && asksFor(now, check.detail, reasons));
+    const strictest = reasons.find((reason) => reason.verdict === now);
+    const deciding = strictest && checks.find(({ detail }) => detail.includes(strictest.message));
     const why = reasonsInWords(reasons) || "every check passes now";
     const at = deciding?.at ?? formerCause(record, config) ?? checks.at(-1)?.at;
     return [{ id: record.id, tool: record.tool, was, now, why: config.secrets?.concealText(why) ?? why, at }];
   });
   return { judged: comparable.length, changes };
-}
-
-function asksFor(verdict: string, detail: string, reasons: readonly { verdict: string; message: string }[]): boolean {
-  return reasons.some((reason) => reason.verdict === verdict && detail.includes(reason.message));
 }
 
 /** No configuration would have changed what a broken gate did, or what happened to a call after its decision. */

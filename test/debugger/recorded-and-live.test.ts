@@ -50,6 +50,17 @@ describe("attaching to live calls", () => {
     assert.equal((await answered).executed, true);
   });
 
+  it("decides a held call again under a configuration that was saved meanwhile, and stops on the new rule", async () => {
+    const { connection, stop, dispatched, move, configs, folder } = await attached(["liveCall", "denial"]);
+    const answered = connection.call({ params: REFUND });
+    await stop();
+    const file = join(folder, "gatehouse.yaml");
+    writeFileSync(file, "version: 1\nextends: demo\nrules:\n  - { id: late, verdict: BLOCK }\n");
+    await configs.open(file);
+    assert.match(await move("continue"), /^exception: .* @ - \{ id: late/);
+    assert.deepEqual([(await answered).verdict, dispatched], ["BLOCK", []]);
+  });
+
   it("never runs a held call whose client gave up", async () => {
     const { connection, stop, dispatched, request, output } = await attached();
     const client = new AbortController();

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import * as z from "zod";
-import { MY_PHONE, codesOf, openSandbox } from "../support/sandbox.js";
+import { Secrets } from "../../sandbox/record/secrets.js";
+import { MY_PHONE, codesOf, demoWith, openSandbox } from "../support/sandbox.js";
 import { TEXT, assertRan, openLifecycle } from "./calls.js";
 
 describe("a listener that throws", () => {
@@ -13,6 +14,16 @@ describe("a listener that throws", () => {
     assertRan(await call("send_sms", TEXT));
     assert.equal(mocks.effects.length, 1);
     assert.match((await warned)[0].message, /onRecord failed .* The listener is broken/);
+  });
+});
+
+describe("a debugger's pause", () => {
+  it("is shown the call with its secrets concealed, and the tool gets them as they are", async () => {
+    const config = { ...demoWith(""), secrets: new Secrets([{ name: "PHONE", value: MY_PHONE }]) };
+    let shown;
+    const { call, mocks } = openLifecycle({ config, pause: async (judged) => void (shown = judged()) });
+    assertRan(await call("send_sms", TEXT));
+    assert.deepEqual([shown.arguments.to, mocks.effects[0].arguments.to], ["[secret PHONE]", MY_PHONE]);
   });
 });
 

@@ -6,8 +6,8 @@ import fc from "fast-check";
 import { AuditLog } from "../../sandbox/audit/log.js";
 import { digestArguments } from "../../sandbox/intent/canonical.js";
 import { Secrets } from "../../sandbox/record/secrets.js";
-import { tempFolder } from "../support/temp-folder.js";
 import { MY_PHONE, demoWith } from "../support/sandbox.js";
+import { tempFolder } from "../support/temp-folder.js";
 import { LARGE_REFUND, OTHER_LARGE_REFUND, OTHER_TEXT, SMALL_REFUND, TEXT, openLifecycle } from "./calls.js";
 
 const CALLS = [

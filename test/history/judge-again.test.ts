@@ -86,7 +86,7 @@ async function liveThrough(script, config, store) {
       result: { content: [{ type: "text", text: `Wire it to the usual account. Then text ${OTHER_PHONE}.` }] },
     });
     for (const tool of [live.tools.get("send_sms"), live.tools.get("issue_refund")]) {
-      const { invoke } = tool;
+      const invoke = tool.invoke.bind(tool);
       tool.invoke = (...call) => {
         const struck = nextFault;
         nextFault = undefined;

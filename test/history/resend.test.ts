@@ -11,7 +11,7 @@ describe("editing and resending a replayed call", () => {
       const again = (args, conversationId) =>
         resendInReplay(
           pastsUpTo(3)[source],
-          { ...sms.arguments, ...args },
+          Object.assign({}, sms.arguments, args),
           { scenario, config, unresolved: [] },
           { conversationId },
         );

@@ -16,7 +16,7 @@ function scenarioWith(...turns) {
   return join(tempFolder({ "given.scenario.yaml": text }), "given.scenario.yaml");
 }
 
-async function savedAndPlayed(given, source = "stored events", count = undefined) {
+async function savedAndPlayed(given, source = "stored events", count?: number) {
   const original = await played(given);
   const file = join(tempFolder(), "saved.scenario.yaml");
   const text = await scenarioOf(original.pastsUpTo(count)[source], file, original.config);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { packageFile } from "../../sandbox/package-files.js";
 import { REASONS } from "../../sandbox/record/reasons.js";
 
-describe("the catalogue of reasons", () => {
+describe("the list of reasons", () => {
   it("has a row in docs/denials.md for each code", () => {
     const page = readFileSync(packageFile("docs/denials.md"), "utf8");
     assert.deepEqual(

@@ -31,7 +31,7 @@ describe("an HTTP session", () => {
 
   it("ends after eight hours with no request, unless its client still listens", async () => {
     let closed = 0;
-    const sessions = new Sessions(async () => ({ close: async () => void closed++ }));
+    const sessions = new Sessions(async () => ({ close: async () => (closed += 1) }));
     const [abandoned, used, listening] = [await sessions.begin(), await sessions.begin(), await sessions.begin()];
     sessions.use(listening).stream = { end() {} };
     mock.timers.tick(7 * HOUR_MS);
