@@ -120,9 +120,12 @@ export class Editor {
   }
 
   async openSideBar(): Promise<void> {
-    // A click on the icon of the open container would close it.
-    if ((await this.activityBarIcon.getAttribute("aria-expanded")) !== "true") await this.activityBarIcon.click();
-    await this.view("Calls").waitFor();
+    // As the extension activates, the Testing icon takes this one's place, and may take the click too.
+    await eventually(async () => {
+      // A click on the icon of the open container would close it.
+      if ((await this.activityBarIcon.getAttribute("aria-expanded")) !== "true") await this.activityBarIcon.click();
+      await this.view("Calls").waitFor({ timeout: 5000 });
+    });
   }
 
   async callsInSideBar(): Promise<FrameLocator> {
