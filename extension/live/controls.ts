@@ -11,7 +11,6 @@ export class LiveControls {
   readonly #sandbox: Sandbox;
   readonly #changed = new vscode.EventEmitter<LiveState>();
   readonly onChange = this.#changed.event;
-  readonly #saidTo = new Map<string, string>();
   #tools: LiveState["tools"] = [];
   #connected = NOBODY;
 
@@ -34,7 +33,6 @@ export class LiveControls {
       if (state !== "stopped" && state !== "crashed") return;
       this.#tools = [];
       this.#connected = NOBODY;
-      this.#saidTo.clear();
       this.#changed.fire(this.state);
     });
   }
@@ -45,19 +43,16 @@ export class LiveControls {
     return {
       tools: this.#tools,
       userSaid,
-      clients: clients.map(({ id, label }) => ({
+      clients: clients.map(({ id, label, userSaid: own }) => ({
         id,
         label: isShared(label) ? `${label} ${id.slice(0, 4)}` : label,
-        userSaid: this.#saidTo.get(id) ?? null,
+        userSaid: own,
       })),
     };
   }
 
   async tellUserSaid(userSaid: string, clientId: string | null): Promise<void> {
     await this.#sandbox.request("hear", { userSaid, clientId });
-    if (clientId !== null) this.#saidTo.set(clientId, userSaid);
-    else if (userSaid !== "") this.#saidTo.clear();
-    this.#changed.fire(this.state);
   }
 
   /** Gives the call's id once it has ended, which may be after a wait for approval. */

@@ -42,6 +42,7 @@ export interface LogStatus {
 /** What the configuration now in force makes of the recorded calls. */
 export interface Rejudging {
   judged: number;
+  skipped: number;
   changes: VerdictChange[];
 }
 

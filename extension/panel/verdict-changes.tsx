@@ -18,14 +18,16 @@ const NOTICE_MS = 8000;
 export function VerdictChanges({ model }: { model: PanelModel }) {
   const send = useSend();
   if (!model.rejudging?.changes.length) return null;
-  const { judged, changes } = model.rejudging;
+  const { judged, skipped, changes } = model.rejudging;
   return (
     <section class="changes" aria-label="Verdict changes" data-testid="verdict-changes" data-tone="warn">
       <header>
         <Icon name="arrow-swap" />
         <p role="status">
           <strong>{count(changes.length, "verdict")} would change</strong>{" "}
-          <span class="muted">in {count(judged, "call")}. Nothing was run.</span>
+          <span class="muted">
+            in {count(judged, "call")}. Nothing was run.{skippedNote(skipped)}
+          </span>
         </p>
         <IconButton icon="close" label="Dismiss verdict changes" onClick={() => send({ type: "dismissChanges" })} />
       </header>
@@ -76,10 +78,18 @@ export function NoVerdictChanges({ rejudging }: { rejudging: Rejudging | null })
     const timer = setTimeout(() => setExpired(rejudging), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [rejudging]);
-  if (!rejudging || rejudging === expired || rejudging.judged === 0 || rejudging.changes.length > 0) return null;
+  if (!rejudging || rejudging === expired || rejudging.changes.length > 0) return null;
+  const { judged, skipped } = rejudging;
+  if (judged === 0 && !skipped) return null;
   return (
     <p class="foot-bar" role="status" data-testid="verdict-changes" data-tone="plain">
-      No verdict changes in {count(rejudging.judged, "call")}.
+      No verdict changes in {count(judged, "call")}.{skippedNote(skipped)}
     </p>
   );
+}
+
+function skippedNote(skipped: number): string {
+  return skipped > 0
+    ? ` ${count(skipped, "call")} could not be judged again: only the audit log is left, which hides secrets and stamps.`
+    : "";
 }

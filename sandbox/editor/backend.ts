@@ -120,7 +120,7 @@ export class EditorBackend {
       store: this.#store,
       auditOnly: this.#auditOnly,
       isWatched: () => this.#watched,
-      onClients: () => this.#emit("clients", { clients: live.clients, userSaid: live.userSaid ?? null }),
+      onClients: () => this.#emit("clients", live.connected),
       ...this.#log.recordTo,
     });
     for (const record of this.#log.unresolved) if (record.conversation.kind === "live") live.restore(record);

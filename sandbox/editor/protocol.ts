@@ -179,13 +179,13 @@ export const EVENTS = {
   debug: z.object({ session: z.string(), message: z.looseObject({}) }),
   /** Who is connected, and the message that a new client is taken to have had. */
   clients: z.object({
-    clients: z.array(z.object({ id: z.string(), label: z.string() })),
+    clients: z.array(z.object({ id: z.string(), label: z.string(), userSaid: z.string().nullable() })),
     userSaid: z.string().nullable(),
   }),
   /** More files whose change calls for a reload. */
   sources: z.object({ files: z.array(z.string()) }),
-  /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. */
-  verdictChanges: z.object({ judged: z.number(), changes: z.array(verdictChangeSchema) }),
+  /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. `skipped` could not be. */
+  verdictChanges: z.object({ judged: z.number(), skipped: z.number(), changes: z.array(verdictChangeSchema) }),
 };
 
 export type Method = keyof typeof REQUESTS;

@@ -2,8 +2,7 @@ import type { Config } from "../config/config.js";
 import type { ConversationStore } from "../conversation/store.js";
 import { byConversation } from "../history/from-records.js";
 import { pastOf } from "../history/past.js";
-import type { VerdictChange } from "../history/verdict-change.js";
-import { verdictChanges } from "../history/verdict-changes.js";
+import { type VerdictChanges, verdictChanges } from "../history/verdict-changes.js";
 import type { CallRecord } from "../record/record.js";
 
 const MAX_RECENT_CALLS = 2000;
@@ -45,10 +44,7 @@ export class RecentCalls {
   }
 
   /** Of a scenario that was played several times, only the last replay counts, unless that was cut short. */
-  verdictChanges(
-    store: ConversationStore,
-    configOf: (file: string | undefined) => Config | undefined,
-  ): { judged: number; changes: VerdictChange[] } {
+  verdictChanges(store: ConversationStore, configOf: (file: string | undefined) => Config | undefined): VerdictChanges {
     const latest = new Map<string, CallRecord[]>();
     for (const records of byConversation(Array.from(this.#kept.values(), ({ record }) => record))) {
       const { id, scenario, resends } = records[0]!.conversation;
@@ -63,6 +59,7 @@ export class RecentCalls {
     });
     return {
       judged: found.reduce((sum, { judged }) => sum + judged, 0),
+      skipped: found.reduce((sum, { skipped }) => sum + skipped, 0),
       changes: found.flatMap(({ changes }) => changes),
     };
   }

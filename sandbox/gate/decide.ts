@@ -100,7 +100,7 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   const overruled = broken?.overrules ? list.overrule() : [];
 
   const hold = ledger.holdOn(repeatKeyOf({ tool: call.tool, argumentsDigest }));
-  list.note("repeat", checkRepeat(hold, binding));
+  list.note("repeat", checkRepeat(hold, binding, state.hasPanel));
 
   const beforeApproval = list.soFar;
   const asked = state.auditOnly ? undefined : checkApproval(call.id, captured.intent, beforeApproval, state);

@@ -50,7 +50,7 @@ async function dropWhatDiffers(script: Script, text: string, file: string, confi
     const where =
       step.call === undefined ? `The step ${JSON.stringify(step)}` : `The expectation of a call to ${step.call}`;
     script.leftOut.push(
-      `${where}, which does not replay as recorded: ${failures[0]!.message} It rested on something that is not in this file, or the configuration has changed since.`,
+      `${where}, which does not replay as recorded: ${failures[0]!.message} It rested on a secret or on something else that is not in this file, or the configuration has changed since.`,
     );
     if (step.call === undefined) undone.add(step);
     else step.expect = undefined;

@@ -19,7 +19,12 @@ export interface Script {
 export function scriptOf({ records, events }: Past): Script {
   const writer = new ScriptWriter(records, events.some(dependsOnTime));
   for (const event of upToEndOfTurn(events, records.at(-1)!.id)) writer.take(event);
-  const turns = writer.turns.filter(({ user, steps }) => user !== undefined || steps.length > 0);
+  // A resent call begins its turn's message again, and one copy of that is enough.
+  const isSaidAgain = (user: string, index: number): boolean =>
+    writer.turns.slice(index + 1).find((later) => later.user === user || later.steps.length > 0)?.user === user;
+  const turns = writer.turns.filter(
+    ({ user, steps }, index) => steps.length > 0 || (user !== undefined && !isSaidAgain(user, index)),
+  );
   return { turns: turns.length > 0 ? turns : [{ user: undefined, steps: [] }], leftOut: [...writer.leftOut] };
 }
 

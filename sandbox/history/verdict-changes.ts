@@ -7,15 +7,17 @@ import { judgeAgain } from "./judge-again.js";
 import type { Past } from "./past.js";
 import type { VerdictChange } from "./verdict-change.js";
 
-/** `judged` leaves out the calls that cannot be compared. */
-export function verdictChanges(
-  { records, events, exact }: Past,
-  config: Config,
-): { judged: number; changes: VerdictChange[] } {
+export interface VerdictChanges {
+  judged: number;
+  /** Calls that a configuration could change, but whose record alone is not enough to judge them by. */
+  skipped: number;
+  changes: VerdictChange[];
+}
+
+export function verdictChanges({ records, events, exact }: Past, config: Config): VerdictChanges {
   const decisions = judgeAgain(events, config);
-  const comparable = records.filter(
-    (record) => decisions.has(record.id) && followedItsDecision(record) && (exact || speaksForItself(record)),
-  );
+  const open = records.filter((record) => decisions.has(record.id) && followedItsDecision(record));
+  const comparable = exact ? open : open.filter(speaksForItself);
   const changes = comparable.flatMap((record) => {
     // An approval is not the configuration's doing: what it said was ESCALATE.
     const was = record.verdict === "ALLOW" && record.approval ? "ESCALATE" : record.verdict;
@@ -27,7 +29,7 @@ export function verdictChanges(
     const at = deciding?.at ?? formerCause(record, config) ?? checks.at(-1)?.at;
     return [{ id: record.id, tool: record.tool, was, now, why: config.secrets?.concealText(why) ?? why, at }];
   });
-  return { judged: comparable.length, changes };
+  return { judged: comparable.length, skipped: open.length - comparable.length, changes };
 }
 
 /** No configuration would have changed what a broken gate did, or what happened to a call after its decision. */

@@ -219,7 +219,7 @@ export const REASONS = {
     "reconcile_required",
     "undisclosed",
     "An identical call has an unknown outcome, so this one could do it twice.",
-    "Have a person reconcile or release the earlier call in the Gatehouse panel, or with gatehouse audit release. A gate with no audit log holds it until a restart.",
+    "Have a person check whether the earlier call took effect, and reconcile or release it in the Gatehouse panel.",
   ),
   call_cancelled: entry(
     "retry_later",
@@ -231,7 +231,7 @@ export const REASONS = {
     "retry_later",
     "undisclosed",
     "The call could not be written to the audit log, so it was not run.",
-    "Have the operator make the audit log writable, then send the call again.",
+    "Have the operator make the audit log writable or, if it was deleted or changed, restart the gate. Then send the call again.",
   ),
 } satisfies Record<string, ReasonEntry>;
 

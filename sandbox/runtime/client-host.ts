@@ -56,13 +56,15 @@ export class ClientHost {
     const host = typeof chat === "string" && chat !== "" ? this.#join(chat) : this.#own;
     const { conversation } = host.interceptor;
 
+    const label = host === this.#own ? about.label : `${about.label}, chat ${conversation.id.slice(0, 4)}`;
+
     const isWellFormed = !request.malformed && typeof name === "string" && name !== "" && isJsonObject(meta);
     const stamped = isWellFormed ? host.stamp(name, args, meta) : undefined;
     const callId = stamped?.callId ?? host.noteMalformedCall();
     const record = await gate.call({
       ...request,
       ...(stamped && { params: { name, arguments: args, _meta: stamped.meta }, userSaid: conversation.turn?.text }),
-      conversation: { id: conversation.id, ...about },
+      conversation: { id: conversation.id, ...about, label },
       callId,
       eventsTo: conversation.eventsTo,
       stampedBy: "stand-in",

@@ -32,7 +32,7 @@ export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "a
   store?: ConversationStore;
   /** Runs before each call of a client's is decided. */
   beforeCall?: () => void;
-  /** `clients` or `userSaid` has changed. */
+  /** `connected` has changed. */
   onClients?: () => void;
 }
 
@@ -42,6 +42,7 @@ interface Client {
   /** Absent: the client stamps its own calls. */
   standIn: ClientHost | undefined;
   label(): string;
+  saidToItAlone?: string;
 }
 
 /** The gate that real clients call, with the tools behind it. `serve` and the extension each run one. */
@@ -96,13 +97,18 @@ export class LiveGate {
     return this.#tools;
   }
 
-  get clients(): { id: string; label: string }[] {
-    return Array.from(this.#clients, ([id, client]) => ({ id, label: client.label() }));
-  }
-
-  /** The message that a client is taken to have had when it connects. */
-  get userSaid(): string | undefined {
-    return this.#userSaid;
+  /** For showing: the message given to each client alone, and the one that a new client is taken to have had. */
+  get connected(): { clients: { id: string; label: string; userSaid: string | null }[]; userSaid: string | null } {
+    const shown = (text: string | undefined): string | null =>
+      text ? (this.config.secrets?.concealText(text) ?? text) : null;
+    return {
+      clients: Array.from(this.#clients, ([id, client]) => ({
+        id,
+        label: client.label(),
+        userSaid: shown(client.saidToItAlone),
+      })),
+      userSaid: shown(this.#userSaid),
+    };
   }
 
   /** Accepts a pinned tool's definition, but only the very one that the person was shown. */
@@ -119,7 +125,10 @@ export class LiveGate {
   tellUserSaid(userSaid: string, clientId: string | null): boolean {
     if (clientId === null) this.#userSaid = userSaid || undefined;
     const addressed = [...this.#clients].filter(([id]) => (clientId ?? id) === id);
-    for (const [, { standIn }] of addressed) standIn?.userSaid(userSaid);
+    for (const [, client] of addressed) {
+      client.standIn?.userSaid(userSaid);
+      if (clientId !== null || userSaid) client.saidToItAlone = clientId === null ? undefined : userSaid;
+    }
     this.#options.onClients?.();
     return clientId === null || addressed.length > 0;
   }

@@ -93,7 +93,7 @@ describe("a variable's value in a result", () => {
     await first.stop();
 
     const editor = await editorOn(folder, first.storage);
-    assert.deepEqual(await editor.changesOnReload(), { judged: 1, changes: [] });
+    assert.deepEqual(await editor.changesOnReload(), { judged: 1, skipped: 0, changes: [] });
     await editor.resend([posted], { ...posted.arguments, note: "Again" });
     await assert.rejects(editor.resend([posted], { text: "To [secret TEAM]" }), /only as it was/);
     await assert.rejects(editor.resend([posted], { text: "other", note: "[secret TEAM]" }), /does not have here/);
@@ -106,12 +106,18 @@ describe("a variable's value in a result", () => {
       assert.ok(!kept.includes(TEAM));
   });
 
+  it("is concealed in the user's message as the panel shows it", async () => {
+    const editor = await editorOn(project());
+    const [[connected]] = await Promise.all([once(editor.events, "clients"), editor.say(`Post to ${TEAM}.`)]);
+    assert.equal(connected.userSaid, "Post to [secret TEAM].");
+  });
+
   it("is neither judged nor sent as a label where only the audit log is left", async () => {
     const folder = project(onlyOurs);
     const editor = await editorOn(folder);
     const posted = await editor.call("post", { text: TEAM });
     rmSync(join(editor.storage, "conversations"), { recursive: true, force: true });
-    assert.deepEqual(await editor.changesOnReload(), { judged: 0, changes: [] });
+    assert.deepEqual(await editor.changesOnReload(), { judged: 0, skipped: 1, changes: [] });
     await assert.rejects(editor.resend([posted]), /does not have here/);
     assert.equal(sentTo(folder, "post").length, 1);
   });
@@ -154,9 +160,15 @@ describe("a message of the user's with no call after it", () => {
     const upTo = editor.records();
     assert.deepEqual([posted.verdict, posted.userSaid], ["ALLOW", "Send it now."]);
 
-    assert.deepEqual(await editor.changesOnReload(), { judged: 2, changes: [] });
+    assert.deepEqual(await editor.changesOnReload(), { judged: 2, skipped: 0, changes: [] });
     await editor.say("And to bob@example.com.");
     await editor.say("");
+    const resent = await editor.resend(upTo);
+    const saved = await editor.request("saveTurn", {
+      records: [upTo[0], resent],
+      file: join(folder.cwd, "c.scenario.yaml"),
+    });
+    assert.equal(saved.text.match(/user: Send it now/g).length, 1);
     for (const text of ["ann@example.com", "bob@example.com"])
       assert.deepEqual((await editor.resend(upTo, { text })).originTags, { text: "user" });
     const { text } = await editor.request("saveTurn", { records: upTo, file: join(folder.cwd, "b.scenario.yaml") });

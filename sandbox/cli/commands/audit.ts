@@ -43,7 +43,9 @@ export async function releaseCommand(file: string, ids: string[]): Promise<numbe
 
   const stranger = ids.find((id) => !held.has(id));
   if (stranger !== undefined)
-    throw new InputError(`No call ${visible(stranger)} is held in ${file}. Leave the ids out to list those that are.`);
+    throw new InputError(
+      `No call ${visible(stranger)} is held in ${file}. An id ends in # and a number. Leave the ids out to list those that are held.`,
+    );
   for (const id of ids) {
     releases.add(id);
     say(`Released ${id}. A gate on this log will let an identical call run.`);
