@@ -60,10 +60,11 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   }
 
   const { tool, key, ledger, broken } = state;
+  const { transport, toolCallId, idempotencyKey } = call;
   const binding = policy.bindings.get(call.tool);
   const bound = bindMcpInvocation(
     binding && withSchema(binding, tool),
-    { ...call, server: tool?.server },
+    { tool: call.tool, arguments: call.arguments, server: tool?.server, transport, toolCallId, idempotencyKey },
     policy.identity,
     policy.limits,
   );
@@ -107,9 +108,13 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   if (asked?.used) list.overrule("ESCALATE");
   list.note("approval", asked);
 
+  const { verdict, checks, reasons } = list.soFar;
   return {
-    ...list.soFar,
-    ...origins,
+    verdict,
+    checks,
+    reasons,
+    originTags: believed.tags,
+    originEvidence: believed.evidence,
     binding,
     arguments: sentArguments,
     argumentsDigest,

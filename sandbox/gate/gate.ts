@@ -13,7 +13,7 @@ import { type GateDecision, decide } from "./decide.js";
 import { carryOut } from "./dispatch.js";
 import { FollowUps } from "./follow-ups.js";
 import type { Policy } from "./policy.js";
-import { type Call, type CallRequest, splitRequest } from "./request.js";
+import { type Call, type CallRequest, callOf, envelopeOf } from "./request.js";
 import { type Sabotage, breakageOf } from "./sabotage.js";
 import type { Tool } from "./tool.js";
 import { WAIT_MS, WaitingCalls } from "./wait-for-person.js";
@@ -127,17 +127,22 @@ export class Gate {
 
   #receive(request: CallRequest) {
     const { policy, idempotencyKey = (name, intentId) => `mcp-${name}-${intentId}` } = this.#options;
-    const { sent, logged, retryHandle, metaForTool } = splitRequest(request);
+    const { receipt, attestation, wire, retryHandle, metaForTool } = envelopeOf(request);
     const conversation = request.conversation ?? this.#ownConversation;
     const id = request.callId ?? `${conversation.id}#${++this.#calls}`;
-    const at = this.#runtime.now();
-    const intentId = sent.malformed ? "" : this.#runtime.newId();
-    const call: Call = { ...sent, id, at, intentId, idempotencyKey: intentId && idempotencyKey(sent.tool, intentId) };
+    const call = callOf(request, id, this.#runtime.now(), () => this.#runtime.newId());
+    if (!call.malformed) call.idempotencyKey = idempotencyKey(call.tool, call.intentId);
     const arrival: Arrival = {
-      ...logged,
       id,
       conversation,
-      at: isoTime(at),
+      at: isoTime(call.at),
+      tool: call.tool,
+      arguments: call.arguments,
+      stampedBy: call.stampedBy,
+      userSaid: request.userSaid ?? null,
+      receipt,
+      attestation,
+      wire,
       retryOf: request.retryOf ?? this.#followUps.deniedUnder(retryHandle),
       denialForm: policy().denials,
     };

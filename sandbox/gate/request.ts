@@ -36,8 +36,13 @@ export interface CallRequest {
   askPerson?: (record: CallRecord, signal: AbortSignal) => Promise<boolean | undefined>;
 }
 
-/** All of a request that the deciding code is given. */
-interface SentCall {
+/** All that the deciding code is given. Its ids and time are drawn before, so that deciding it again gives the same intent. */
+export interface Call {
+  id: string;
+  /** When it arrived, in milliseconds since 1970. */
+  at: number;
+  intentId: string;
+  idempotencyKey?: string;
   tool: string;
   arguments: unknown;
   toolCallId?: string;
@@ -49,55 +54,50 @@ interface SentCall {
   malformed?: string;
 }
 
-/** A call to decide. Its ids and time are drawn before, so that deciding it again gives the same intent. */
-export interface Call extends SentCall {
-  id: string;
-  /** When it arrived, in milliseconds since 1970. */
-  at: number;
-  intentId: string;
-  idempotencyKey?: string;
-}
-
-interface SplitRequest {
-  sent: SentCall;
-  /** The rest is logged or passed on, and never decided on. */
-  logged: Pick<Arrival, "tool" | "arguments" | "stampedBy" | "receipt" | "userSaid" | "attestation" | "wire">;
+/** What is logged or passed on, and never decided on. */
+export interface Envelope extends Pick<Arrival, "receipt" | "attestation" | "wire"> {
   retryHandle: string | undefined;
   metaForTool: JsonObject;
 }
 
-export function splitRequest(request: CallRequest): SplitRequest {
+export function callOf(request: CallRequest, id: string, at: number, newId: () => string): Call {
   const params = isJsonObject(request.params) ? request.params : {};
   const name = own(params, "name");
-  const givenMeta = own(params, "_meta");
-  const meta = isJsonObject(givenMeta) ? givenMeta : {};
-  const call = {
+  const meta = metaOf(request) ?? {};
+  const malformed = request.malformed ?? shapeProblem(request.params);
+  return {
+    id,
+    at,
+    intentId: malformed ? "" : newId(),
+    idempotencyKey: undefined,
     tool: typeof name === "string" ? clip(name, MAX_TOOL_NAME) : "",
     arguments: own(params, "arguments") ?? {},
+    toolCallId: request.id === undefined ? undefined : clip(String(request.id), MAX_TOOL_NAME),
+    transport: request.transport,
     stampedBy: request.stampedBy ?? "client",
+    attestation: readStamp(meta, "attestation"),
+    originTags: readStamp(meta, "originTags"),
+    originProof: readStamp(meta, "originProof"),
+    malformed,
   };
-  const loggedMeta = isJsonObject(givenMeta) ? (excerpt(withoutEvidence(meta)) as JsonObject) : null;
-  const loggedAttestation = loggedMeta && readStamp(loggedMeta, "attestation");
+}
+
+export function envelopeOf(request: CallRequest): Envelope {
+  const given = metaOf(request);
+  const meta = given ?? {};
+  const logged = given ? (excerpt(withoutEvidence(given)) as JsonObject) : null;
+  const attestation = logged && readStamp(logged, "attestation");
   return {
-    sent: {
-      ...call,
-      toolCallId: request.id === undefined ? undefined : clip(String(request.id), MAX_TOOL_NAME),
-      transport: request.transport,
-      attestation: readStamp(meta, "attestation"),
-      originTags: readStamp(meta, "originTags"),
-      originProof: readStamp(meta, "originProof"),
-      malformed: request.malformed ?? shapeProblem(request.params),
-    },
-    logged: {
-      ...call,
-      receipt: readReceipt(readStamp(meta, "receipt")),
-      userSaid: request.userSaid ?? null,
-      attestation: isJsonObject(loggedAttestation) ? loggedAttestation : null,
-      wire: { id: request.id ?? null, meta: loggedMeta },
-    },
+    receipt: readReceipt(readStamp(meta, "receipt")),
+    attestation: isJsonObject(attestation) ? attestation : null,
+    wire: { id: request.id ?? null, meta: logged },
     retryHandle: RETRY_KEYS.map((key) => own(meta, key)).find((handle) => typeof handle === "string"),
     metaForTool: withoutAuthorizingStamps(meta),
   };
+}
+
+function metaOf({ params }: CallRequest): JsonObject | undefined {
+  return [isJsonObject(params) ? own(params, "_meta") : undefined].find(isJsonObject);
 }
 
 function shapeProblem(params: unknown): string | undefined {

@@ -4,7 +4,7 @@ import { Conversation } from "../conversation/conversation.js";
 import type { ConversationEvent, EventOf } from "../conversation/events.js";
 import { Ledger } from "../conversation/ledger.js";
 import { type GateDecision, decide } from "../gate/decide.js";
-import { type Call, splitRequest } from "../gate/request.js";
+import { type Call, callOf } from "../gate/request.js";
 import { systemRuntime } from "../guard/runtime.js";
 import { signedStamps } from "../host/sign.js";
 import { HostKey } from "../host/stamps.js";
@@ -27,6 +27,7 @@ export function judgeAgain(events: Iterable<ConversationEvent>, config: Config):
   const tamperer = new Tamperer();
   let ledger = new Ledger(runtime.now);
   const undecided = new Map<string, Call>();
+  let latest: Call | undefined;
   const decisions = new Map<string, GateDecision>();
 
   function judge(call: Call, auditOnly?: boolean): void {
@@ -35,20 +36,32 @@ export function judgeAgain(events: Iterable<ConversationEvent>, config: Config):
     decisions.set(call.id, decision);
   }
 
+  /** Most calls are decided as they arrive. One that waits has had a first decision by then, and spent its nonce. */
+  function judgeWaiting(): void {
+    if (latest && undecided.has(latest.id)) judge(latest);
+    latest = undefined;
+  }
+
   function arrive({ id, at, tool, stampedBy, tampering, origins }: EventOf<"called">, args: JsonObject): void {
+    judgeWaiting();
     now = at;
     const traced = conversation.originsOf(id)!;
-    const stamps = signedStamps(tool, { ...traced, ...overlaid(traced, origins) }, { key, policy: config, runtime });
+    const stamps = signedStamps(tool, origins ? { ...traced, ...overlaid(traced, origins) } : traced, {
+      key,
+      policy: config,
+      runtime,
+    });
     const params = { name: tool, ...tamperer.send(id, args, stamps, tampering) };
-    const call = { ...splitRequest({ params, stampedBy }).sent, id, at, intentId: runtime.newId() };
+    const call = callOf({ params, stampedBy }, id, at, () => runtime.newId());
     undecided.set(id, call);
-    judge(call);
+    latest = call;
   }
 
   function conclude({ id, at, auditOnly, elsewhere }: EventOf<"decided">): void {
-    now = at;
     const call = undecided.get(id);
     undecided.delete(id);
+    judgeWaiting();
+    now = at;
     if (elsewhere) ledger.take(elsewhere);
     if (call) judge(call, auditOnly);
     // Its end is among another conversation's events, so it counts for this call alone.
@@ -61,15 +74,18 @@ export function judgeAgain(events: Iterable<ConversationEvent>, config: Config):
     if (event.type === "called" && event.arguments) arrive(event, event.arguments);
     if (event.type === "decided") conclude(event);
     // Whatever still stood then comes with each later decision, as `elsewhere`.
-    if (event.type === "resumed") ledger = new Ledger(runtime.now);
+    if (event.type === "resumed") {
+      judgeWaiting();
+      ledger = new Ledger(runtime.now);
+    }
     ledger.take(event);
   }
+  judgeWaiting();
   return decisions;
 }
 
 /** Each argument that has recorded evidence keeps its recorded tag, or its lack of one. */
-function overlaid(traced: Origins, recorded: Origins | undefined): Origins {
-  if (!recorded) return traced;
+function overlaid(traced: Origins, recorded: Origins): Origins {
   const others = Object.entries(traced.originTags).filter(([name]) => !Object.hasOwn(recorded.evidence, name));
   return {
     originTags: { ...Object.fromEntries(others), ...recorded.originTags },

@@ -14,17 +14,29 @@ export function signedStamps(
   const { issuer, audience, channels } = policy.host;
   const { channel, sensitive } = policy.bindings.get(toolName) ?? {};
   const now = runtime.now();
-  const about = { toolName, argumentsDigest, issuer, audience, expiresAt: isoTime(now + STAMP_LIFETIME_MS) };
+  const expiresAt = isoTime(now + STAMP_LIFETIME_MS);
   const meta: JsonObject = {};
 
   if (channel !== undefined && channels.includes(channel)) {
-    const attestation = { channel, ...about, issuedAt: isoTime(now), nonce: runtime.newId() };
-    meta["channelPolicyAttestation"] = { ...attestation, mac: key.sign(attestation) };
+    const [issuedAt, nonce] = [isoTime(now), runtime.newId()];
+    const attestation: JsonObject = {
+      channel,
+      toolName,
+      argumentsDigest,
+      issuer,
+      audience,
+      expiresAt,
+      issuedAt,
+      nonce,
+    };
+    attestation["mac"] = key.sign(attestation);
+    meta["channelPolicyAttestation"] = attestation;
   }
   if (sensitive && sensitive.size > 0) {
-    const proof = { ...about, evidence };
+    const proof: JsonObject = { toolName, argumentsDigest, issuer, audience, expiresAt, evidence };
+    proof["mac"] = key.sign({ originTags, ...proof });
     meta["originTags"] = originTags;
-    meta["originProof"] = { ...proof, mac: key.sign({ originTags, ...proof }) };
+    meta["originProof"] = proof;
   }
   return meta;
 }

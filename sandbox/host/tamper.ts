@@ -10,9 +10,10 @@ export class Tamperer {
     callId: string,
     args: JsonObject,
     stamps: JsonObject,
-    tampering: Tampering = {},
+    tampering: Tampering | undefined,
   ): { arguments: JsonObject; _meta: JsonObject } {
     this.#stamps.set(callId, stamps);
+    if (!tampering) return { arguments: args, _meta: stamps };
     return {
       arguments: { ...args, ...tampering.args },
       _meta: tamperWith(stamps, tampering, (id) => this.#stamps.get(id)),
