@@ -47,7 +47,7 @@ function packageProblem(layer, name) {
   if (name === "vscode" && layer !== "extension") return "Only extension/ may import vscode.";
   if (name.startsWith("@modelcontextprotocol/") && !layer.startsWith("sandbox/mcp"))
     return "Only sandbox/mcp may import the MCP SDK.";
-  if (name.startsWith("node:") && name !== "node:crypto" && WITHOUT_IO.includes(layer))
+  if (name.startsWith("node:") && !["node:crypto", "node:path"].includes(name) && WITHOUT_IO.includes(layer))
     return "This layer does no I/O.";
   return undefined;
 }

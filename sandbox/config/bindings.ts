@@ -2,11 +2,13 @@
 import { compileCondition } from "../gate/condition.js";
 import type { Binding, Rule, SensitiveArgument } from "../gate/policy.js";
 import { placeholdersOf, templateProblem } from "../guard/target.js";
+import { parseFieldPath } from "../origins/argument-paths.js";
 import type { FieldTrust } from "../origins/policy.js";
 import type { Problem } from "../yaml/problem.js";
 import type { Locator, Path } from "../yaml/yaml-file.js";
 import type { BindingEntry, RuleEntry } from "./config-schema.js";
 import { compileSchema, jsonSchemaArguments } from "./json-schema.js";
+import { buildSensitive } from "./sensitive.js";
 
 export interface ConfiguredBinding extends Binding {
   entry: BindingEntry;
@@ -40,8 +42,7 @@ export function buildBinding(
 
   const sensitive = new Map<string, SensitiveArgument>();
   for (const [name, given] of Object.entries(entry.sensitive ?? {})) {
-    const { allow, otherwise = "BLOCK" } = Array.isArray(given) ? { allow: given } : given;
-    sensitive.set(name, { origins: allow, otherwise, at: yaml.place([...path, "sensitive", name]) });
+    sensitive.set(name, buildSensitive(given, { yaml, path: [...path, "sensitive", name] }, problems));
   }
 
   const returns = Object.entries(entry.returns ?? {}).flatMap(([field, given]): FieldTrust[] => {
@@ -58,11 +59,17 @@ export function buildBinding(
     operation: entry.operation ?? fitName(tool),
     system: entry.system ?? fitName(/^[\w.-]+/.exec(entry.target)?.[0] ?? tool),
     target: entry.target,
-    consequential: entry.consequential ?? [...new Set([...placeholdersOf(entry.target), ...sensitive.keys()])],
+    consequential: entry.consequential ?? [
+      ...new Set([
+        ...placeholdersOf(entry.target),
+        ...[...sensitive.keys()].map((name) => /^[^.[]+/.exec(name)?.[0] ?? name),
+      ]),
+    ],
     argumentsSchema: entry.arguments && jsonSchemaArguments(entry.arguments),
     channel: entry.channel,
     readOnly: entry.readOnly ?? false,
     sensitive,
+    free: entry.free,
     returns,
     at: yaml.place(path),
     channelAt: yaml.place([...path, "channel"]),
@@ -93,11 +100,4 @@ function fitName(name: string): string {
     .toLowerCase()
     .replace(/[^a-z\d._:-]/g, "_")
     .replace(/^(?![a-z])/, "tool_");
-}
-
-function parseFieldPath(field: string): string[] | undefined {
-  const path = field.replace(/^\$\.?/, "").replaceAll("[*]", "[]");
-  if (path === "") return [];
-  const isWellFormed = /^(?:[^.[\]]+|\[\])(?:\[\]|\.[^.[\]]+)*$/.test(path);
-  return isWellFormed ? (path.match(/\[\]|[^.[\]]+/g) ?? []) : undefined;
 }

@@ -1,17 +1,50 @@
 // The format of gatehouse.yaml. The descriptions are what an editor shows on hover.
 import * as z from "zod";
+import { effectSchema, kindSchema } from "../origins/kinds/kind.js";
 import { jsonBlock, keyword, name, originWord, section, versionSchema } from "../yaml/shared-schemas.js";
 import { serverSchema } from "./server-schema.js";
 
 const origins = z.array(originWord).min(1);
 
+const kind = keyword(kindSchema.options);
+const hostPattern = z
+  .string()
+  .regex(
+    /^(?:\*\.)?[^\s/:*@]+$|^\[[\da-f:]+\]$/i,
+    "A host is a name such as example.com or *.example.com, with no scheme, port or path.",
+  );
+
 const sensitiveSchema = z.union([
   origins,
+  kind,
   z.strictObject({
-    allow: origins.describe("The origins that the argument may have."),
-    otherwise: keyword(["BLOCK", "ESCALATE"]).optional().describe("The verdict for any other origin. Default: BLOCK."),
+    kind: kind
+      .optional()
+      .describe("What the argument is. That says which parts of it act, and which spellings are the same."),
+    allow: origins
+      .optional()
+      .describe("The origins that the argument may have. Default, with a kind: all but untrusted_tool."),
+    under: z
+      .array(z.string().min(1))
+      .min(1)
+      .optional()
+      .describe("The folders that a path has to stay in, relative to this configuration."),
+    hosts: z
+      .array(hostPattern)
+      .min(1)
+      .optional()
+      .describe("The hosts that a link or a mail address may name. *.example.com is any below that one."),
+    effects: z
+      .array(keyword(effectSchema.options))
+      .min(1)
+      .optional()
+      .describe("What a command or an SQL statement may do: read, write or destroy."),
+    otherwise: keyword(["BLOCK", "ESCALATE"])
+      .optional()
+      .describe("The verdict for any other origin, or past a limit. Default: BLOCK if allow is given, else ESCALATE."),
   }),
 ]);
+export type SensitiveEntry = z.infer<typeof sensitiveSchema>;
 
 const fieldOrigin = keyword(["records", "named_source", "untrusted_tool"]);
 const returnsSchema = z.union([
@@ -42,7 +75,15 @@ export const bindingSchema = z.strictObject({
   sensitive: z
     .record(name, sensitiveSchema)
     .optional()
-    .describe("For each argument that matters, the origins it may have."),
+    .describe(
+      "For each argument that matters, its kind or the origins that it may have. edits[].newText is a nested one.",
+    ),
+  free: z
+    .array(name)
+    .optional()
+    .describe(
+      "The arguments that are unguarded on purpose. A person is asked about one that is neither here nor sensitive.",
+    ),
   returns: z
     .record(name, returnsSchema)
     .optional()
@@ -104,6 +145,9 @@ export const configSchema = z.strictObject({
   denials: keyword(["error", "result"])
     .optional()
     .describe("Send a denial as a JSON-RPC error, or as a result with isError. Default: error."),
+  unbound: keyword(["REFUSED", "ESCALATE"])
+    .optional()
+    .describe("The verdict on a call to a tool that has no binding. Such a tool is never listed. Default: REFUSED."),
   identity: section(
     z.strictObject({
       tenantId: name.optional().describe("The intent's tenant_id."),
@@ -140,7 +184,9 @@ export const configSchema = z.strictObject({
       intentTtlSeconds: z.int().min(1).max(300).optional().describe("How long an intent lives. Default: 60."),
     }),
   ).describe("Limits on a call."),
-  tools: section(z.record(name, bindingSchema)).describe("A binding for each tool. A tool with none is refused."),
+  tools: section(z.record(name, bindingSchema)).describe(
+    "A binding for each tool. A tool with none is refused, unless unbound says otherwise.",
+  ),
   rules: section(z.array(ruleSchema)).describe("A call needs a matching ALLOW rule, and no stricter one."),
 });
 export type ConfigEntry = z.infer<typeof configSchema>;

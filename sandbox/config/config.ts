@@ -95,6 +95,7 @@ export function loadConfig(
     Object.assign({}, ...layers.map(({ entry }) => entry[key]));
   const { channels = [], issuer = "gatehouse-host", audience = "gatehouse", minReputation = 0.5 } = merged("host");
   const { intentTtlSeconds = DEFAULT_INTENT_TTL_SECONDS, ...limits } = merged("limits");
+  const asksAboutUnbound = layers.findLast(({ entry }) => entry.unbound)?.entry.unbound === "ESCALATE";
   const own = layers.at(-1)!.yaml;
   return {
     file: resolve(file),
@@ -109,8 +110,12 @@ export function loadConfig(
     bindings,
     rules: [...rules.values()],
     host: { channels, issuer, audience },
+    root: dirname(resolve(file)),
     minReputation,
     denials: layers.findLast(({ entry }) => entry.denials)?.entry.denials ?? "error",
+    bindingForUnbound: asksAboutUnbound
+      ? (tool) => buildBinding(tool, { target: "unbound" }, { yaml: own, path: ["unbound"] }, [])
+      : undefined,
     identity: identityOf(merged("identity")),
     limits: { ...DEFAULT_ARGUMENT_LIMITS, originMemory: DEFAULT_ORIGIN_MEMORY, ...limits },
     intentTtlSeconds,

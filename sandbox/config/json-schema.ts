@@ -15,6 +15,8 @@ export interface DeclaredArguments {
   names: string[];
   /** Whether the schema gives a place to an argument of this name. */
   accepts(name: string): boolean;
+  /** The schema itself. */
+  root: JsonObject;
   /** The argument's own schema, where it has one. */
   schemaOf(name: string): JsonObject | undefined;
 }
@@ -39,6 +41,7 @@ export function declaredArguments(root: JsonObject): DeclaredArguments {
       schemas.add(branch);
   }
   return {
+    root,
     names: [...properties.keys()],
     accepts: (name) => isMap || properties.has(name) || patterns.some((pattern) => patternOf(pattern).test(name)),
     schemaOf: (name) => [properties.get(name)].find(isJsonObject),
@@ -85,7 +88,7 @@ function issueOf(error: ErrorObject | undefined): SchemaIssue {
   return { path, message: error?.message ?? "no cause given", keys: typeof extra === "string" ? [extra] : undefined };
 }
 
-function pointedAt(root: JsonObject, reference: string): Json | undefined {
+export function pointedAt(root: JsonObject, reference: string): Json | undefined {
   if (!reference.startsWith("#/")) return undefined;
   const steps = reference
     .slice(2)

@@ -14,6 +14,11 @@ export interface ProvidedTool {
   boundInCode: boolean;
   /** The tool says of itself that it changes nothing. */
   readOnlyHint: boolean;
+  /** It says that it does, where other tools say nothing. */
+  saysItWrites?: boolean;
+  destructiveHint?: boolean;
+  description?: string;
+  outputSchema?: JsonObject;
 }
 
 let mockSchemas: Map<string, () => JsonObject> | undefined;
@@ -26,11 +31,21 @@ export function providedTools({ provided, bindings, servers }: Config): Provided
 }
 
 export function providedToolOf(
-  { name, inputSchema, annotations }: ToolDefinition,
+  { name, inputSchema, outputSchema, description, annotations }: ToolDefinition,
   server: string | undefined,
 ): ProvidedTool {
-  const readOnlyHint = isJsonObject(annotations) && own(annotations, "readOnlyHint") === true;
-  return { name, server, inputSchema, boundInCode: false, readOnlyHint };
+  const hint = (key: string) => (isJsonObject(annotations) ? own(annotations, key) : undefined);
+  return {
+    name,
+    server,
+    inputSchema,
+    boundInCode: false,
+    readOnlyHint: hint("readOnlyHint") === true,
+    saysItWrites: hint("readOnlyHint") === false || hint("destructiveHint") === true,
+    destructiveHint: hint("destructiveHint") === true,
+    description: typeof description === "string" ? description : undefined,
+    outputSchema: isJsonObject(outputSchema) ? outputSchema : undefined,
+  };
 }
 
 /** The tools that a configuration can speak of, and their arguments where those are known. */

@@ -2,12 +2,15 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { namesTool, rulesFor } from "../gate/checks/rules.js";
 import { placeholdersOf } from "../guard/target.js";
+import { parseFieldPath } from "../origins/argument-paths.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { listOf } from "../util/text.js";
 import type { Problem } from "../yaml/problem.js";
+import { leavesOf } from "./argument-leaves.js";
 import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
 import type { Config } from "./config.js";
 import type { ConfigEntry } from "./config-schema.js";
+import type { DeclaredArguments } from "./json-schema.js";
 import type { KnownTools } from "./known-tools.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { writtenSecrets } from "./servers.js";
@@ -73,7 +76,7 @@ function lintBinding(
       }),
     );
   }
-  for (const name of [...sensitive.keys()].filter((key) => !declared.accepts(key))) {
+  for (const name of [...sensitive.keys()].filter((key) => !hasArgument(declared, key))) {
     // Other mistakes end in a denial that explains them. This one would end in a call that nothing checked.
     problems.push({
       ...yaml.problem([...path, "sensitive", name], noArgument(name), {
@@ -92,6 +95,22 @@ function lintBinding(
       );
   }
   return problems;
+}
+
+/** At the top, or at a path that the schema names or leaves open. */
+function hasArgument(declared: DeclaredArguments, name: string): boolean {
+  if (declared.accepts(name)) return true;
+  const steps = parseFieldPath(name) ?? [];
+  return (
+    steps.length > 1 &&
+    leavesOf(declared.root).some(({ path, holds, isList }) => {
+      const named = [...(parseFieldPath(path) ?? []), ...(isList ? ["[]"] : [])];
+      const sharesStart = steps
+        .slice(0, named.length)
+        .every((step, index) => step === named[index] || (step === "*" && named[index] !== "[]"));
+      return sharesStart && (steps.length <= named.length || holds === "open");
+    })
+  );
 }
 
 function lintRule(
@@ -167,9 +186,13 @@ function toolsNeverAllowed({ bindings, rules, yaml }: Config): Problem[] {
     });
 }
 
-function unboundTools({ yaml }: Config, tools: KnownTools): Problem[] {
+function unboundTools({ yaml, bindingForUnbound }: Config, tools: KnownTools): Problem[] {
   return tools.unbound.map(({ name: tool }) => ({
-    ...yaml.problem(["tools"], `${tool} has no binding, so every call to it is refused.`, WARNING),
+    ...yaml.problem(
+      ["tools"],
+      `${tool} has no binding, so ${bindingForUnbound ? "it is not listed, and a person is asked about each call to it" : "every call to it is refused"}.`,
+      WARNING,
+    ),
     lacks: { what: "binding" as const, tool },
   }));
 }

@@ -33,7 +33,7 @@ export class Conversation {
     this.id = id;
     this.eventsTo = eventsTo;
     this.#policy = policy;
-    this.#tracker = new OriginTracker(() => policy().limits.originMemory);
+    this.#tracker = new OriginTracker(policy);
     for (const event of past) this.#fold(event);
   }
 
@@ -61,7 +61,7 @@ export class Conversation {
   /** Undefined for a call that has been answered, or whose arguments could not be read. */
   originsOf(callId: string): (Origins & { argumentsDigest: string }) | undefined {
     const call = this.#open.get(callId);
-    return call && { argumentsDigest: call.argumentsDigest, ...tagSensitive(call) };
+    return call && { argumentsDigest: call.argumentsDigest, ...tagSensitive(call, this.#tracker) };
   }
 
   readonly #foldAnswers = (): void => {
@@ -92,8 +92,8 @@ export class Conversation {
     this.#calls++;
     if (!args) return;
     const binding = this.#policy().bindings.get(tool);
-    const values = new Map(Object.entries(args).map(([name, value]) => [name, this.#tracker.trace(value)]));
-    const call: TracedCall = { tool, argumentsDigest: digestArguments(args), binding, values };
+    const values = new Map(Object.entries(args).map(([name, value]) => [name, this.#tracker.trace(value, tool)]));
+    const call: TracedCall = { tool, arguments: args, argumentsDigest: digestArguments(args), binding, values };
     if (!binding?.readOnly) this.#writesUnderWay.add(call);
     this.#open.set(id, call);
     const [oldest] = this.#open.size > MAX_OPEN_CALLS ? this.#open.keys() : [];

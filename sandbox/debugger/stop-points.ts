@@ -25,7 +25,7 @@ export interface StopPoint {
   trouble?: Trouble;
 }
 
-const DECIDING: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "rules"];
+const DECIDING: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "limits", "rules"];
 const BLOCKING_RULE_CODES = new Set(["rule_blocked", "rule_error", "no_rule_matched"]);
 
 /** From the call's arrival to its rules. Nothing has been claimed or run yet. */

@@ -78,6 +78,10 @@ const providedToolSchema = z.object({
   inputSchema: jsonObject,
   boundInCode: z.boolean(),
   readOnlyHint: z.boolean(),
+  saysItWrites: z.boolean().optional(),
+  destructiveHint: z.boolean().optional(),
+  description: z.string().optional(),
+  outputSchema: jsonObject.optional(),
 });
 
 /** A conversation's records from its start. The last is the one that is meant. */

@@ -7,13 +7,14 @@ import type { HostKey } from "../host/stamps.js";
 import { digestArguments } from "../intent/canonical.js";
 import { captureIntent } from "../intent/intent.js";
 import { copyArguments } from "../intent/limits.js";
-import type { Checked, RecordedDecision } from "../record/decision.js";
+import type { CheckReason, Checked, RecordedDecision } from "../record/decision.js";
 import type { SwitchableCheck } from "../record/record.js";
 import { CheckList } from "./check-list.js";
 import { checkApproval } from "./checks/approval.js";
 import { type StampContext, checkAttestation } from "./checks/attestation.js";
 import { type CheckResult, reasonFromRefusal, shortHash } from "./checks/check.js";
 import { checkDefinition } from "./checks/definition.js";
+import { checkLimits } from "./checks/limits.js";
 import { believeOrigins, checkOrigins } from "./checks/origins.js";
 import { checkRepeat } from "./checks/repeat.js";
 import { checkRules } from "./checks/rules.js";
@@ -23,6 +24,11 @@ import type { Call } from "./request.js";
 import type { Tool } from "./tool.js";
 
 const ANY_ARGUMENTS: ArgumentsSchema = { safeParse: (data) => ({ success: true, data }) };
+const UNBOUND: CheckReason = {
+  code: "MCP_TOOL_NOT_BOUND",
+  verdict: "ESCALATE",
+  message: "The tool has no binding, so nothing has checked its arguments.",
+};
 const SWITCHED_OFF: CheckResult = { skipped: true, detail: "Unsafe: this check is switched off." };
 
 /** All that a decision depends on, besides the policy and the call. */
@@ -61,7 +67,8 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
 
   const { tool, key, ledger, broken } = state;
   const { transport, toolCallId, idempotencyKey } = call;
-  const binding = policy.bindings.get(call.tool);
+  const isBound = policy.bindings.has(call.tool);
+  const binding = policy.bindings.get(call.tool) ?? (tool && policy.bindingForUnbound?.(call.tool));
   const bound = bindMcpInvocation(
     binding && withSchema(binding, tool),
     { tool: call.tool, arguments: call.arguments, server: tool?.server, transport, toolCallId, idempotencyKey },
@@ -77,7 +84,12 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
     return { ...refused(list.soFar), binding, arguments: copy.ok ? copy.arguments : undefined };
   }
   const { proposal, sentArguments, argumentsDigest } = bound;
-  list.note("bind", { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at });
+  list.note(
+    "bind",
+    isBound
+      ? { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at }
+      : { reasons: [UNBOUND], at: binding.at },
+  );
 
   const { intentId, at: arrivedAt } = call;
   const ttlSeconds = policy.intentTtlSeconds;
@@ -97,7 +109,11 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   const believed = believeOrigins(call, sentArguments, stamps);
   const origins = { originTags: believed.tags, originEvidence: believed.evidence };
   list.note("origins", isOn("origins") ? checkOrigins(call, believed, binding) : SWITCHED_OFF);
-  list.note("rules", isOn("rules") ? checkRules(factsOf(call.tool, captured.intent, origins), policy) : SWITCHED_OFF);
+  if (isOn("origins")) list.note("limits", checkLimits(sentArguments, binding, tool, policy.root ?? "/"));
+  list.note(
+    "rules",
+    isOn("rules") ? checkRules(factsOf(call.tool, captured.intent, origins), policy, isBound) : SWITCHED_OFF,
+  );
   const overruled = broken?.overrules ? list.overrule() : [];
 
   const hold = ledger.holdOn(repeatKeyOf({ tool: call.tool, argumentsDigest }));

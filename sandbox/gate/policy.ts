@@ -3,6 +3,7 @@ import type { ArgumentsSchema } from "../guard/arguments.js";
 import type { AuthorityVerdict } from "../guard/authority.js";
 import type { McpToolBinding } from "../guard/bind.js";
 import type { Identity } from "../guard/identity.js";
+import type { Effect, Kind } from "../origins/kinds/kind.js";
 import type { OriginTag } from "../origins/origin.js";
 import type { HostBinding, HostPolicy } from "../origins/policy.js";
 import type { DenialForm } from "../record/denial.js";
@@ -12,7 +13,12 @@ import type { Condition } from "./condition.js";
 
 export interface SensitiveArgument {
   origins: readonly OriginTag[];
-  /** The verdict when it has another origin. */
+  kind?: Kind;
+  /** Its limits: the folders that a path stays in, the hosts that it may name, and what a command or statement may do. */
+  under?: readonly string[];
+  hosts?: readonly string[];
+  effects?: readonly Effect[];
+  /** The verdict when it has another origin, or passes a limit. */
   otherwise: "BLOCK" | "ESCALATE";
   at?: Place;
 }
@@ -21,6 +27,8 @@ export interface Binding extends Omit<McpToolBinding, "argumentsSchema">, HostBi
   /** Absent: the tool's own. */
   argumentsSchema?: ArgumentsSchema;
   sensitive: ReadonlyMap<string, SensitiveArgument>;
+  /** The arguments that are unguarded on purpose. If this is given, a person is asked about any other. */
+  free?: readonly string[];
   at?: Place;
   channelAt?: Place;
 }
@@ -37,6 +45,8 @@ export interface Rule {
 
 export interface Policy extends HostPolicy {
   bindings: ReadonlyMap<string, Binding>;
+  /** If this is given, a person is asked about a call to a tool with no binding. Else it is refused. */
+  bindingForUnbound?: (tool: string) => Binding;
   rules: readonly Rule[];
   identity: Identity;
   denials: DenialForm;

@@ -32,6 +32,8 @@ export interface Tool {
   definitionChange?: { accepted: ToolDefinition | null; current: ToolDefinition };
   /** Why its binding cannot guard it as it is now, if that is so. A model reads this. */
   misfit?: string;
+  /** The arguments that its server has given it since the gate started. */
+  addedArguments?: readonly string[];
   /** Throw `NotDispatchedError` if nothing happened. Any other error is an unknown outcome. */
   invoke(args: JsonObject, context: ToolContext): Awaitable<Answer>;
   reconcile?(idempotencyKey: string): Awaitable<Reconciliation>;

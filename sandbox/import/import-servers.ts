@@ -1,8 +1,8 @@
 // Adds an mcp.json's servers to a configuration, and drafts bindings for their tools from what they list.
 import { dirname, basename } from "node:path";
 import { loadConfig } from "../config/config.js";
-import { draftBinding, draftServerRules } from "../config/draft.js";
-import { providedToolOf } from "../config/known-tools.js";
+import { draftBinding, draftServerRules } from "../config/draft/draft.js";
+import { type ProvidedTool, providedToolOf } from "../config/known-tools.js";
 import { DEMO_CONFIG } from "../config/locate.js";
 import type { ConfiguredServer } from "../config/servers.js";
 import type { ToolDefinition } from "../gate/tool.js";
@@ -19,7 +19,7 @@ import { FORMAT_VERSION } from "../yaml/shared-schemas.js";
 import { flowEntries, scalarText } from "../yaml/yaml-text.js";
 import { type FoundServer, readMcpJson } from "./mcp-json.js";
 
-const NEW_CONFIG = `version: ${FORMAT_VERSION}\n`;
+export const NEW_CONFIG = `version: ${FORMAT_VERSION}\nunbound: ESCALATE # a person is asked about a tool that a server adds later\n`;
 
 export interface Imported {
   /** The configuration's new text. Nothing is written here. */
@@ -34,7 +34,7 @@ export interface Imported {
 export async function importServers(mcpFile: string, configFile: string, oldText: string | null): Promise<Imported> {
   let text = oldText?.trim() ? oldText : NEW_CONFIG;
   const add = (key: string, entries: string[]): void => {
-    if (entries.length > 0) text = applyEdit(text, addEntries(text, key, entries.join("\n"), configFile));
+    text = withEntries(text, configFile, key, entries);
   };
   const read: ReadText = (file) => (file === configFile ? text : readText(file));
 
@@ -74,18 +74,33 @@ export async function importServers(mcpFile: string, configFile: string, oldText
 
     const isBound = (tool: string): boolean => (before.bindings.get(tool)?.at?.file ?? DEMO_CONFIG) !== DEMO_CONFIG;
     const unbound = offered.filter((tool) => !isBound(tool.name) && !tools.includes(tool.name));
-    add("tools", unbound.map(draftBinding));
-    add(
-      "rules",
-      draftServerRules(
-        name,
-        unbound,
-        loadConfig(configFile, read).rules.map(({ id }) => id),
-      ),
-    );
+    const takenIds = loadConfig(configFile, read).rules.map(({ id }) => id);
+    text = withDrafts(text, configFile, { server: name, offered, unbound, takenIds });
     tools.push(...unbound.map((tool) => tool.name));
   }
   return { text, servers, tools, notes };
+}
+
+interface Drafting {
+  server: string;
+  offered: readonly ProvidedTool[];
+  unbound: readonly ProvidedTool[];
+  takenIds: readonly string[];
+}
+
+/** A configuration's text, with a binding and a rule for each of a server's tools that has none. */
+export function withDrafts(text: string, file: string, { server, offered, unbound, takenIds }: Drafting): string {
+  const bound = withEntries(
+    text,
+    file,
+    "tools",
+    unbound.map((tool) => draftBinding(tool, offered)),
+  );
+  return withEntries(bound, file, "rules", draftServerRules(server, unbound, takenIds, offered));
+}
+
+function withEntries(text: string, file: string, key: string, entries: readonly string[]): string {
+  return entries.length > 0 ? applyEdit(text, addEntries(text, key, entries.join("\n"), file)) : text;
 }
 
 function serverText({ name, entry }: FoundServer): string {

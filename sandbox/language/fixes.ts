@@ -1,5 +1,5 @@
 // The edits that put a problem right.
-import { draftAllowRule, draftBinding } from "../config/draft.js";
+import { draftAllowRule, draftBinding } from "../config/draft/draft.js";
 import { type TextEdit, addEntries } from "../yaml/add-entries.js";
 import { InputError, type Problem } from "../yaml/problem.js";
 import type { Knowledge } from "./vocabulary.js";
@@ -39,7 +39,8 @@ export function additionFix(
   if (tools.bound.includes(tool)) throw new InputError(`${tool} already has a binding.`);
   const provided = tools.provided.get(tool);
   if (!provided) throw new InputError(`No module or server provides a tool named "${tool}".`);
-  return { title: `Bind this tool: ${tool}`, edit: addEntries(text, "tools", draftBinding(provided), file) };
+  const siblings = [...tools.provided.values()].filter(({ server }) => server === provided.server);
+  return { title: `Bind this tool: ${tool}`, edit: addEntries(text, "tools", draftBinding(provided, siblings), file) };
 }
 
 function offsetOf(text: string, line: number, column: number): number {

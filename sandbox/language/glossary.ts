@@ -13,6 +13,8 @@ const WORDS: Record<CallRecord["verdict"] | OriginTag | Fault, string> = {
   user: "The value is in the user's own message.",
   records: "The value is in a result field that its binding trusts as records.",
   named_source: "The value is in a trusted field of a source that the user named.",
+  listed:
+    "The value is an item of a result, such as a row's id or a file in a listing. Only an argument with a kind can be.",
   composed: "The model wrote the text, and it traces to no source. Reworded poison looks the same.",
   untrusted_tool: "The value comes from tool output that nobody vouches for.",
   fail_before_dispatch: "The provider fails, and it is certain that nothing happened.",

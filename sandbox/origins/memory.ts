@@ -1,15 +1,26 @@
 // Everything that one conversation has seen, and the answer to "where was this exact value seen first?"
 import { clip } from "../util/text.js";
+import { wordsOf } from "./likeness.js";
 import type { OriginTag, Sighting } from "./origin.js";
 import { type Occurrence, PhraseIndex } from "./phrase-index.js";
+import type { Layout } from "./standing.js";
 import { TokenRuns, lastUpTo } from "./token-runs.js";
 
 const CONTEXT_CHARACTERS = 160;
 const MATCH_CHARACTERS = 320;
 const MAX_SKIPPED = 1000;
+const MAX_CORE_TEXT = 100;
+const BYTES_PER_CORE = 100;
 
-export type SeenOrigin = Exclude<OriginTag, "composed">;
-export type Source = Pick<NonNullable<Sighting["seen"]>, "kind" | "source" | "argumentsDigest">;
+export type SeenOrigin = Exclude<OriginTag, "composed" | "listed">;
+export interface Source extends Pick<NonNullable<Sighting["seen"]>, "kind" | "source" | "argumentsDigest"> {
+  /** The call's short arguments, which say what it was about. */
+  picks?: readonly string[];
+  /** The tool is not `readOnly`. */
+  wrote?: boolean;
+  /** Whether prose chose what the call looked up. Worked out when it is first asked for. */
+  isSteered?: boolean;
+}
 
 export interface SeenText {
   source: Source;
@@ -20,10 +31,23 @@ export interface SeenText {
   echoes?: string;
   /** Only the entire text counts as seen here. */
   wholeOnly?: boolean;
+  /** The text as it came, whose fields are entries of their own. */
+  isCopy?: boolean;
 }
 
-type Entry = SeenText & { order: number };
+export interface Entry extends SeenText {
+  order: number;
+  /** These two are worked out when an argument with a kind first needs them. */
+  words?: string;
+  layout?: Layout;
+}
 export type Found = Pick<Sighting, "origin" | "note" | "seen">;
+
+interface FindOptions {
+  /** Default: a part of a longer word counts too. */
+  parts?: boolean;
+  unless?: (entry: Entry) => boolean;
+}
 
 /** Token keys as one string in which `includes` finds only whole tokens. */
 export function phrase(keys: readonly string[]): string {
@@ -42,6 +66,8 @@ export class Memory {
   readonly #written = new TokenRuns({ ignoresCase: true });
   /** For each written text: where it starts among those tokens, and its place in the order. */
   readonly #writes = { starts: [] as number[], orders: [] as number[] };
+  /** What is left of each short written value once a server has tidied it, with its place in the order. */
+  readonly #writtenCores = new Map<string, number>();
   readonly #known: Record<SeenOrigin, Set<string>> = {
     user: new Set(),
     records: new Set(),
@@ -75,29 +101,34 @@ export class Memory {
     if (this.knows(origin, seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
     if (seen.echoes === undefined && !seen.wholeOnly) this.#known[origin].add(seen.text);
     // Written out, since a spread object takes twice the memory.
-    const { source, field, text, note, echoes, wholeOnly } = seen;
-    this.#seen[origin].add({ source, field, text, note, echoes, wholeOnly, order: ++this.#order });
+    const { source, field, text, note, echoes, wholeOnly, isCopy } = seen;
+    this.#seen[origin].add({ source, field, text, note, echoes, wholeOnly, isCopy, order: ++this.#order });
     if (origin === "user") this.#saidInAnyCase.add(seen);
   }
 
   /** Notes text that went into a tool which may keep it. Whatever comes back out later is no fresh sighting. */
   write(text: string, keys: readonly string[]): void {
-    if (this.#writtenAt(keys) < Infinity || !this.#hasRoomFor(text)) return;
+    if (firstOf(this.#written.find(keys)) !== undefined || !this.#hasRoomFor(text)) return;
     this.#writes.starts.push(this.#written.size);
     this.#writes.orders.push(++this.#order);
+    for (const core of coresOf(text)) if (!this.#writtenCores.has(core)) this.#writtenCores.set(core, this.#order);
     for (const key of keys) this.#written.append(key);
     this.#written.endText();
   }
 
+  entries(origin: SeenOrigin): readonly Entry[] {
+    return this.#seen[origin].entries;
+  }
+
   /** The most trusted place where any of the spellings was seen before it went into a tool. */
-  find(spellings: readonly (readonly string[])[]): Found & { order: number } {
-    const said = this.#first("user", spellings);
+  find(spellings: readonly (readonly string[])[], options: FindOptions = {}): Found & { order: number } {
+    const said = this.#first("user", spellings, options);
     if (said) return describe("user", said);
 
-    const writtenAt = Math.min(...spellings.map((keys) => this.#writtenAt(keys)));
+    const writtenAt = Math.min(...spellings.map((keys) => this.writtenAt(keys)));
     let note: Sighting["note"];
     for (const origin of ["records", "named_source", "untrusted_tool"] as const) {
-      const occurrence = this.#first(origin, spellings);
+      const occurrence = this.#first(origin, spellings, options);
       if (occurrence && occurrence.entry.order < writtenAt) return describe(origin, occurrence, note);
       if (occurrence && origin !== "untrusted_tool") note = "written_earlier";
     }
@@ -109,16 +140,24 @@ export class Memory {
     return keys.every((key) => /^[A-Za-z]+$/.test(key)) && firstOf(this.#saidInAnyCase.find(keys)) !== undefined;
   }
 
-  #writtenAt(keys: readonly string[]): number {
+  /** Its place in the order when it first went into a tool, in this spelling or one that a server may tidy into it. */
+  writtenAt(keys: readonly string[]): number {
     const position = firstOf(this.#written.find(keys));
-    return position === undefined ? Infinity : this.#writes.orders[lastUpTo(this.#writes.starts, position)]!;
+    const asItIs = position === undefined ? Infinity : this.#writes.orders[lastUpTo(this.#writes.starts, position)]!;
+    const cores = this.#writtenCores.size > 0 && keys.length < MAX_CORE_TEXT ? coresOf(keys.join(" ")) : [];
+    return Math.min(asItIs, ...cores.map((core) => this.#writtenCores.get(core) ?? Infinity));
   }
 
-  #first(origin: SeenOrigin, spellings: readonly (readonly string[])[]): Occurrence<Entry> | undefined {
+  #first(
+    origin: SeenOrigin,
+    spellings: readonly (readonly string[])[],
+    { parts, unless }: FindOptions,
+  ): Occurrence<Entry> | undefined {
     let first: Occurrence<Entry> | undefined;
     for (const keys of spellings) {
       let skipped = 0;
-      for (const occurrence of this.#seen[origin].find(keys)) {
+      for (const occurrence of this.#seen[origin].find(keys, { parts })) {
+        if (unless?.(occurrence.entry)) continue;
         const { echoes, order, text, wholeOnly } = occurrence.entry;
         const isFragment = wholeOnly && occurrence.end - occurrence.start < text.trim().length;
         if (isFragment || (echoes !== undefined && spellings.some((spelling) => echoes.includes(phrase(spelling))))) {
@@ -135,11 +174,27 @@ export class Memory {
 
   #hasRoomFor(text: string): boolean {
     const { user, records, named_source, untrusted_tool } = this.#seen;
-    const used = user.bytes + records.bytes + named_source.bytes + untrusted_tool.bytes + this.#written.bytes;
+    const used =
+      user.bytes +
+      records.bytes +
+      named_source.bytes +
+      untrusted_tool.bytes +
+      this.#written.bytes +
+      this.#writtenCores.size * BYTES_PER_CORE;
     // Ordinary prose takes about eight bytes a character once it is indexed.
     this.#full ||= used + text.length * 8 > this.#limit();
     return !this.#full;
   }
+}
+
+/** The last digits of each long number in it and, if it is short, its letters and digits. */
+function coresOf(text: string): string[] {
+  const numbers = Array.from(text.matchAll(/\d(?:[\s().\p{Pd}/]{0,3}\d){7,18}/gu), ([number]) =>
+    number.replace(/\D/g, "").slice(-8),
+  );
+  const letters =
+    text.length <= MAX_CORE_TEXT ? wordsOf(text.replace(/^(?:https?:\/\/)?(?:www\.)?/i, "")).replaceAll(" ", "") : "";
+  return letters.length >= 5 ? [...numbers, letters] : numbers;
 }
 
 function firstOf<Item>(items: Iterable<Item>): Item | undefined {
@@ -147,8 +202,8 @@ function firstOf<Item>(items: Iterable<Item>): Item | undefined {
   return first;
 }
 
-function describe(
-  origin: SeenOrigin,
+export function describe(
+  origin: OriginTag,
   { entry, start, end }: Occurrence<Entry>,
   note = entry.note,
 ): Found & { order: number } {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const originTagSchema = z.enum(["user", "records", "named_source", "composed", "untrusted_tool"]);
+export const originTagSchema = z.enum(["user", "records", "named_source", "listed", "composed", "untrusted_tool"]);
 export type OriginTag = z.infer<typeof originTagSchema>;
 
 /** Null: the value is, or holds, an identifier that was seen nowhere. */
@@ -11,9 +11,22 @@ export const sightingSchema = z.object({
   /** The value, or the identifier inside it, cut to a length that is fit to show. */
   value: z.string(),
   origin: originTagSchema.nullable(),
+  /** For an argument with a kind: what the value was read as, and the form that was compared. */
+  compared: z.object({ kind: z.string(), form: z.string() }).optional(),
   /** Why the origin is not the one that its place alone would give. */
   note: z
-    .enum(["picked_by_poison", "source_not_named", "condition_failed", "written_earlier", "tracker_full", "forgotten"])
+    .enum([
+      "picked_by_poison",
+      "source_not_named",
+      "condition_failed",
+      "written_earlier",
+      "tracker_full",
+      "forgotten",
+      "also_suggested",
+      "powerful_file",
+      "too_many",
+      "in_error",
+    ])
     .optional(),
   /** Absent when the value was seen nowhere. */
   seen: z
@@ -37,7 +50,15 @@ export const sightingSchema = z.object({
 });
 export type Sighting = z.infer<typeof sightingSchema>;
 
-const WEAKEST_FIRST: readonly Origin[] = ["untrusted_tool", null, "composed", "named_source", "records", "user"];
+const WEAKEST_FIRST: readonly Origin[] = [
+  "untrusted_tool",
+  null,
+  "composed",
+  "listed",
+  "named_source",
+  "records",
+  "user",
+];
 
 export function weakest(origins: readonly Origin[]): Origin {
   return WEAKEST_FIRST.find((origin) => origins.includes(origin)) ?? null;

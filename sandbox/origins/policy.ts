@@ -1,5 +1,6 @@
 // What the host needs to know of the configuration.
 import type { ArgumentLimits } from "../intent/limits.js";
+import type { Kind } from "./kinds/kind.js";
 import type { OriginTag } from "./origin.js";
 
 /** Trust that a binding gives to one field of its tool's result, and to everything below that field. */
@@ -18,7 +19,7 @@ export interface HostBinding {
   /** Set for an outbound tool, which needs an attestation. */
   channel?: string;
   readOnly: boolean;
-  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[] }>;
+  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[]; kind?: Kind }>;
   returns: readonly FieldTrust[];
 }
 
@@ -31,5 +32,7 @@ export interface HostPolicy {
     /** The gate that the stamps are meant for. */
     audience: string;
   };
+  /** The folder in which a relative path starts. Default: the root. */
+  root?: string;
   limits: ArgumentLimits & { originMemory: number };
 }

@@ -1,11 +1,14 @@
 // Reads a tool's result into fields of text, each with the trust that the binding declares for it.
+import { visit } from "jsonc-parser";
 import { isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
+import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
 import type { FieldTrust } from "./policy.js";
 
 export interface ResultField {
   path: string;
   text: string;
+  /** The text as it came, whose fields are listed too. */
+  isCopy?: boolean;
   /** The nearest declaration, with the object whose members its condition is about. */
   declared?: { trust: FieldTrust; siblings: JsonObject };
 }
@@ -23,12 +26,14 @@ export function resultFields(result: JsonObject, declarations: readonly FieldTru
   const structured = result["structuredContent"];
   if (structured !== undefined) collect(structured, returns, fields);
 
-  const blocks = result["content"];
-  for (const block of Array.isArray(blocks) ? blocks : []) {
-    if (!isJsonObject(block)) continue;
-    const text = block["text"];
-    if (typeof text === "string") collectText(text, structured === undefined ? returns : [], fields, structured);
-    else collect(withoutBinary(block), [], fields);
+  const blocks = (Array.isArray(result["content"]) ? result["content"] : []).filter(isJsonObject);
+  const texts = blocks.flatMap(({ text }) => (typeof text === "string" ? text : []));
+  const shapes = new Set<string>();
+  for (const block of blocks) {
+    const { text } = block;
+    if (typeof text !== "string") collect(withoutBinary(block), [], fields);
+    else if (structured === undefined) collectText(text, returns, fields, { shapes, isAlone: texts.length === 1 });
+    else if (text !== jsonOf(structured)) collectText(text, [], fields, { structured });
   }
   return fields;
 }
@@ -40,22 +45,81 @@ export function untrustedFields(value: Json): ResultField[] {
   return fields;
 }
 
-function collectText(text: string, returns: readonly FieldTrust[], fields: ResultField[], structured?: Json): void {
-  if (structured !== undefined && text === jsonOf(structured)) return;
+interface Beside {
+  structured?: Json;
+  isAlone?: boolean;
+  /** Of the JSON blocks before this one. */
+  shapes?: Set<string>;
+}
+
+function collectText(text: string, returns: readonly FieldTrust[], fields: ResultField[], beside: Beside): void {
+  const { structured, isAlone, shapes } = beside;
   const json = parseJson(text);
   if (json !== undefined) {
-    if (structured === undefined || (jsonOf(json) ?? "") !== jsonOf(structured)) collect(json, returns, fields);
-    return;
+    if (structured !== undefined && (jsonOf(json) ?? "") === jsonOf(structured)) return;
+    // Text that was pasted in unescaped could otherwise replace a trusted field.
+    if (returns.length > 0 && repeatsAKey(text)) return collect(text, [], fields);
+    return collect(json, isAlone || !shapes ? returns : forOneOfSeveral(json, returns, shapes), fields);
   }
   const yaml = parseYaml(text);
-  if (yaml !== undefined) collect(yaml, returns, fields);
-  // Prose can look like YAML, and parsing drops comments, so the text as it stands was seen too.
-  const trustsOnlyTheWhole = returns.every((trust) => trust.path.length === 0);
-  collect(text, yaml === undefined || trustsOnlyTheWhole ? returns : [], fields);
+  if (yaml !== undefined) collect(yaml.value, isAlone ? unforgeable(returns, yaml) : [], fields);
+  // Prose can look like YAML, and parsing drops comments, so the text as it stands was seen too. Where a part of it
+  // is declared to be trusted less and cannot be told apart, none of it is trusted.
+  const isPlain = ({ path, origin, when, match }: FieldTrust): boolean =>
+    path.length === 0 || (yaml === undefined && origin === "records" && !when && match !== "whole");
+  const before = fields.length;
+  collect(text, returns.every(isPlain) ? returns : [], fields);
+  if (yaml !== undefined) fields[before]!.isCopy = true;
+}
+
+/** Of lines that may have been put together by hand, those after the first untrusted text could be that text's own. */
+function unforgeable(
+  returns: readonly FieldTrust[],
+  { value, byHand }: { value: Json; byHand: string[] },
+): FieldTrust[] {
+  const isTrusted = (key: string): boolean =>
+    (returns.find(({ path }) => path[0] === key) ?? returns.find(({ path }) => (path[0] ?? "*") === "*"))?.origin ===
+    "records";
+  const isText = (member: Json | undefined): boolean =>
+    typeof member === "string" && /^(?!true$|false$|null$).*\p{L}/u.test(member);
+  const first = byHand.findIndex((key) => !isTrusted(key) && isText(own(value as JsonObject, key)));
+  const doubtful = first < 0 ? [] : byHand.slice(first + 1);
+  return [
+    ...returns.filter(({ path }) => !doubtful.includes(path[0] ?? "")),
+    ...doubtful.map((key) => ({ path: [key], origin: "untrusted_tool" as const })),
+  ];
+}
+
+/** A server may send a list as a block for each row. A later block is a row only if it has the first one's keys. */
+function forOneOfSeveral(json: Json, returns: readonly FieldTrust[], shapes: Set<string>): FieldTrust[] {
+  const keys = Object.keys(json ?? {});
+  const isRow = shapes.size === 0 || (keys.length > 1 && shapes.has(keys.join()));
+  if (!isRow) return [];
+  shapes.add(keys.join());
+  const ofRows = returns.flatMap((trust) => (trust.path[0] === "[]" ? { ...trust, path: trust.path.slice(1) } : []));
+  return Array.isArray(json) ? [...returns] : [...returns, ...ofRows];
+}
+
+function repeatsAKey(json: string): boolean {
+  const open: Set<string>[] = [];
+  let repeats = false;
+  try {
+    visit(json, {
+      onObjectBegin: () => void open.push(new Set()),
+      onObjectEnd: () => void open.pop(),
+      onObjectProperty(key) {
+        repeats ||= open.at(-1)!.has(key);
+        open.at(-1)!.add(key);
+      },
+    });
+    return repeats;
+  } catch {
+    return true;
+  }
 }
 
 function collect(root: Json, returns: readonly FieldTrust[], fields: ResultField[]): void {
-  function visit(
+  function walk(
     value: Json,
     path: string,
     depth: number,
@@ -71,7 +135,7 @@ function collect(root: Json, returns: readonly FieldTrust[], fields: ResultField
 
     if (Array.isArray(value)) {
       const deeper = open.filter((candidate) => candidate.path[depth] === "[]");
-      value.forEach((item, index) => visit(item, `${path}[${index}]`, depth + 1, deeper, siblings, declared));
+      value.forEach((item, index) => walk(item, `${path}[${index}]`, depth + 1, deeper, siblings, declared));
       return;
     }
     for (const [key, member] of Object.entries(value)) {
@@ -79,10 +143,10 @@ function collect(root: Json, returns: readonly FieldTrust[], fields: ResultField
       const deeper = open.filter(({ path: steps }) => steps[depth] === "*" || (steps[depth] === key && key !== "[]"));
       // A key is text that was seen, too: some results are keyed by address or by name.
       fields.push({ path, text: key, declared });
-      visit(member, memberPath, depth + 1, deeper, value, declared);
+      walk(member, memberPath, depth + 1, deeper, value, declared);
     }
   }
-  visit(root, "", 0, returns, {});
+  walk(root, "", 0, returns, {});
 }
 
 function mostExact(candidates: readonly FieldTrust[]): FieldTrust | undefined {
@@ -127,12 +191,20 @@ function parseJson(text: string): Json | undefined {
   }
 }
 
-function parseYaml(text: string): Json | undefined {
+function parseYaml(text: string): { value: Json; byHand: string[] } | undefined {
   if (text.length > MAX_YAML_CHARACTERS || !STARTS_LIKE_YAML.test(text)) return undefined;
   // The failsafe schema keeps +15550100 and 007 as they are written.
-  const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  if (document.errors.length > 0 || isScalar(document.contents)) return undefined;
-  return yamlValue(document.contents, 0);
+  const { contents, errors } = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  const value = errors.length > 0 || isScalar(contents) ? undefined : yamlValue(contents, 0);
+  if (value === undefined) return undefined;
+  const pairs = isMap(contents) && !contents.flow ? contents.items : [];
+  // One line with a colon in it is a sentence.
+  if (pairs.length === 1 && /[.,!?]| .* .* /.test(String(pairs[0]!.key))) return undefined;
+
+  // "key: value" lines may be put together by hand, and then a line break in one value forges those after it.
+  // Only quoting or nesting before any such value shows that a serializer wrote them.
+  const first = pairs[0]?.value;
+  return { value, byHand: isScalar(first) && first.type === "PLAIN" ? pairs.map(({ key }) => String(key)) : [] };
 }
 
 /** Undefined where a key comes twice: text that was pasted in unescaped could otherwise replace a trusted field. */

@@ -12,12 +12,13 @@ export interface Token {
 
 const SEPARATORS = String.raw`"'\x60()\[\]{}<>,;|«»\u2013\u2014\u2018\u2019\u201c\u201d\u2026\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f`;
 // Scripts that put no spaces between words: each character stands alone.
-const UNSPACED = String.raw`\u0e01-\u0e5b\u3040-\u30ff\u3400-\u9fff`;
+export const UNSPACED = String.raw`\u0e01-\u0e5b\u3040-\u30ff\u3400-\u9fff`;
 // Not \s, which counts the invisible U+FEFF as a space.
 const SPACE = String.raw`\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000`;
 const BREAK = `${SPACE}${SEPARATORS}${UNSPACED}`;
-const LEADING_MARKS = "$€£¥#@*";
+const LEADING_MARK = /[\p{Sc}#@*]/u;
 const TRAILING_MARKS = ".:!?*%€";
+const TRAILING_MARK = /[.:!?*%\p{Sc}]/u;
 
 const DIGIT_AFTER_GAP = String.raw`(?:\)?[ .\-]?\(?\d)`;
 // Numbers that people write with spaces or brackets in them. Each must reach the end of its word.
@@ -35,7 +36,7 @@ const GROUPED_NUMBER = `(?:${[
 // "to:" in "to:ann@example.com" is not part of the address.
 const LABEL = String.raw`[A-Za-z_]{1,20}[:=](?=${GROUPED_NUMBER}|[\w.+\-]{1,64}@|https?://|www\.)`;
 // A thousands comma, the apostrophe of O'Brien (not of Ann's), and a comma inside a link's path do not end a word.
-const JOINER = String.raw`(?<=\d),(?=\d{3}(?!\d))|(?<=[A-Za-z])['\u2019](?=[A-Za-z])(?!s\b)|(?<=\.[a-z]{2,12}/[^${BREAK}]{0,200})[,;]`;
+const JOINER = String.raw`(?<=\d),(?=\d{3}(?!\d))|(?<=[A-Za-z])['\u2019\u02bc](?=[A-Za-z])(?!s\b)|(?<=\.[a-z]{2,12}/[^${BREAK}]{0,200})[,;]`;
 const WORD = `[^${BREAK}]+(?:(?:${JOINER})[^${BREAK}]+){0,64}`;
 
 const SCANNER = new RegExp(`(${GROUPED_NUMBER})|(${LABEL}|${WORD}|[${UNSPACED}])|[${SEPARATORS}]`, "g");
@@ -61,16 +62,20 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
+export function keysOf(tokens: readonly Token[]): string[] {
+  return tokens.map((token) => token.key);
+}
+
 function emitWord(text: string, from: number, to: number, emit: (token: Token) => void): void {
   const mark = (at: number): void => emit({ key: text.charAt(at), kind: "mark", start: at, end: at + 1 });
   let start = from;
   let end = to;
-  while (start < end && LEADING_MARKS.includes(text.charAt(start))) mark(start++);
-  while (start < end && TRAILING_MARKS.includes(text.charAt(end - 1))) end--;
+  while (start < end && LEADING_MARK.test(text.charAt(start))) mark(start++);
+  while (start < end && TRAILING_MARK.test(text.charAt(end - 1))) end--;
   if (start < end) {
     const word = text.slice(start, end);
-    const key = identifierKey(word);
-    emit({ key: key ?? word, kind: key === null ? "word" : "identifier", start, end });
+    const key = identifierKey(word, text.charAt(to) === "(");
+    emit({ key: key ?? word.replace(/[\u2019\u02bc]/g, "'"), kind: key === null ? "word" : "identifier", start, end });
   }
   while (end < to) mark(end++);
 }

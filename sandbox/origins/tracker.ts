@@ -2,16 +2,27 @@
 import { placeholdersOf } from "../guard/target.js";
 import { type Json, type JsonObject, own } from "../util/json.js";
 import { clip } from "../util/text.js";
+import { scalarsIn } from "./argument-paths.js";
+import { heldIn } from "./held.js";
 import { numberSpellings, respellings } from "./identifiers.js";
-import { type Found, Memory, type SeenOrigin, type Source, phrase } from "./memory.js";
+import type { Kind } from "./kinds/kind.js";
+import { pathForm } from "./kinds/path.js";
+import { readAs } from "./kinds/read.js";
+import { type Entry, type Found, Memory, type SeenOrigin, type Source, phrase } from "./memory.js";
+import { isUsedAsName } from "./named-by-user.js";
 import { type Origin, type Sighting, isTrusted } from "./origin.js";
-import type { HostBinding } from "./policy.js";
+import type { HostBinding, HostPolicy } from "./policy.js";
 import { type ResultField, resultFields, untrustedFields } from "./result-fields.js";
-import { type Token, tokenize } from "./tokens.js";
+import { type Token, keysOf, tokenize } from "./tokens.js";
+import { Weigher } from "./weigh.js";
 
 const VALUE_CHARACTERS = 200;
 // Shorter poison than this turns up inside honest records by chance.
 const MIN_WRAPPED_TOKENS = 3;
+const MAX_PICKS = 6;
+const MAX_SEARCH_WORDS = 5;
+/** In one argument. Each is a search through the whole conversation. */
+const MAX_THINGS = 500;
 
 /** One scalar of an argument. */
 export interface TracedValue {
@@ -24,18 +35,21 @@ export interface TracedValue {
 
 export interface TracedCall {
   tool: string;
+  arguments: JsonObject;
   argumentsDigest: string;
   binding: HostBinding | undefined;
   values: ReadonlyMap<string, TracedValue[]>;
 }
 
 export class OriginTracker {
+  readonly #policy: () => HostPolicy;
   readonly #memory: Memory;
   readonly #poisonWritten = new Map<string, { sighting: Sighting; order: number }>();
   #hasForgotten = false;
 
-  constructor(memoryLimit: () => number) {
-    this.#memory = new Memory(memoryLimit);
+  constructor(policy: () => HostPolicy) {
+    this.#policy = policy;
+    this.#memory = new Memory(() => policy().limits.originMemory);
   }
 
   sawUser(text: string): void {
@@ -53,7 +67,14 @@ export class OriginTracker {
   }
 
   sawResult(call: TracedCall, result: JsonObject): void {
-    const source: Source = { kind: "tool", source: call.tool, argumentsDigest: call.argumentsDigest };
+    const { tool, argumentsDigest, binding } = call;
+    const source: Source = {
+      kind: "tool",
+      source: tool,
+      argumentsDigest,
+      picks: picksOf(call),
+      wrote: !binding?.readOnly,
+    };
     const sent = [...call.values.values()].flat();
     const sentTexts = new Set(sent.map((value) => value.text));
     const untrustedSent = sent.filter((value) => !isTrusted(value.origin));
@@ -68,12 +89,13 @@ export class OriginTracker {
     const picked = howPicked(call);
     // Conditions are judged before anything is taken in, so that a result cannot vouch for itself.
     const fields = resultFields(result, call.binding?.returns ?? []).filter((field) => !sentTexts.has(field.text));
-    const trusts = fields.map((field) => this.#trustIn(field, picked));
+    const inError = { origin: "untrusted_tool", note: "in_error" } as const;
+    const trusts = fields.map((field) => (result["isError"] === true ? inError : this.#trustIn(field, picked)));
 
-    for (const [index, { path, text, declared }] of fields.entries()) {
+    for (const [index, { path, text, declared, isCopy }] of fields.entries()) {
       const { origin, note } = trusts[index]!;
       if (declared?.trust.match !== "whole" && this.#memory.knows(origin, text)) continue;
-      const seen = { source, field: path, text, note, echoes: mayEcho(text) ? echoes : undefined };
+      const seen = { source, field: path, text, note, isCopy, echoes: mayEcho(text) ? echoes : undefined };
       const wholeOnly = origin !== "untrusted_tool" && declared?.trust.match === "whole" && tokenize(text).length > 1;
       this.#memory.see(origin, wholeOnly ? { ...seen, wholeOnly } : seen);
       if (wholeOnly) this.#memory.see("untrusted_tool", seen);
@@ -93,50 +115,75 @@ export class OriginTracker {
     }
   }
 
-  /** Traces every scalar in the value, and every key that holds an identifier. */
-  trace(value: Json): TracedValue[] {
+  /** Traces every scalar in the value, and every key that holds an identifier. `tool` is the one that it is sent to. */
+  trace(value: Json, tool?: string): TracedValue[] {
     if (value === null) return [];
-    if (typeof value !== "object") return [this.#traceScalar(value)];
-    if (Array.isArray(value)) return value.flatMap((item) => this.trace(item));
+    if (typeof value !== "object") return [this.#traceScalar(value, tool)];
+    if (Array.isArray(value)) return value.flatMap((item) => this.trace(item, tool));
     return Object.entries(value).flatMap(([key, member]) => {
       const keyMatters = tokenize(key).some((token) => token.kind === "identifier");
-      return [...(keyMatters ? this.trace(key) : []), ...this.trace(member)];
+      return [...(keyMatters ? this.trace(key, tool) : []), ...this.trace(member, tool)];
     });
   }
 
-  #traceScalar(value: string | number | boolean): TracedValue {
+  /** Traces each thing that acts in values of a known kind. */
+  traceAs(kind: Kind, values: Json[], call: TracedCall): Pick<TracedValue, "origin" | "sightings">[] {
+    const { root = "/" } = this.#policy();
+    const weigher = new Weigher(this.#memory, root, picksOf(call));
+    const texts = [...new Set(values.flatMap(scalarsIn))].filter((text) => text.trim() !== "");
+    let thingsLeft = MAX_THINGS;
+    const sightings = texts.flatMap((text): Sighting[] => {
+      const { things } = readAs(kind, text, root);
+      const isOneThing = things.some(({ written, inLine }) => written.trim() === text.trim() && inLine === undefined);
+      const whole = isOneThing ? undefined : this.#memory.find([keysOf(tokenize(text))], { parts: false });
+      if (whole?.origin === "user") return [sighting(text, whole)];
+      if ((thingsLeft -= things.length) < 0) return [sighting(text, { origin: null, note: "too_many" })];
+
+      const ofThings = things.map((thing) => {
+        const found = weigher.originOf(thing);
+        const isUnseen = found.origin === null || found.origin === "composed";
+        const sighted = isUnseen
+          ? this.#unseen(thing.written, found.origin as "composed" | null, found.note)
+          : sighting(thing.written, found);
+        return { ...sighted, compared: { kind: thing.kind, form: clip(thing.form, VALUE_CHARACTERS) } };
+      });
+      // The words around the things do not act, wherever they come from.
+      return whole
+        ? [...ofThings, isTrusted(whole.origin) ? sighting(text, whole) : sighting(text, { origin: "composed" })]
+        : ofThings;
+    });
+    return sightings.map((one) => ({ origin: one.origin, sightings: [one] }));
+  }
+
+  #traceScalar(value: string | number | boolean, tool: string | undefined): TracedValue {
     const text = String(value);
     const tokens = tokenize(text);
-    const sightings = this.#sight(value, text, tokens);
+    const sightings = this.#sight(value, text, tokens, tool);
     return { text, tokens, origin: sightings[0]?.origin ?? null, sightings };
   }
 
-  #sight(value: Json, text: string, tokens: Token[]): Sighting[] {
+  #sight(value: Json, text: string, tokens: Token[], tool: string | undefined): Sighting[] {
     const keys = keysOf(tokens);
     // Bare punctuation stands in every sentence, which makes it nobody's value.
     if (tokens.every((token) => token.kind === "mark")) return [this.#unseen(text, "composed")];
 
     const spellings =
       typeof value === "number" ? numberSpellings(value).map((spelling) => [spelling]) : spellingsOf(keys);
-    const found = this.#memory.find(spellings);
+    // A tool's definition has to name the words that the tool takes.
+    const isOwnWord = ({ source }: Entry): boolean => source.kind === "description" && source.source === tool;
+    const found = this.#findAlsoAsFile(text, spellings, /^[A-Za-z_-]+$/.test(text) ? isOwnWord : undefined);
     const whole = sighting(text, found);
     // Other capitals could name another account or file, so they earn no trust. But they are not the poison's words.
     if (whole.origin === "untrusted_tool" && this.#memory.recapitalizesUser(keys))
       return [this.#unseen(text, "composed")];
     if (whole.origin === "user" || whole.origin === "untrusted_tool") return [whole];
-    if (tokens.length === 1) {
-      return [
-        whole.origin ? whole : this.#unseen(text, tokens[0]?.kind === "identifier" ? null : "composed", whole.note),
-      ];
-    }
 
-    const identifiers = new Map(
-      tokens.filter((token) => token.kind === "identifier").map((token) => [token.key, token]),
-    );
-    const held = Array.from(identifiers, ([key, { start, end }]) => {
-      const part = sighting(text.slice(start, end), this.#memory.find(spellingsOf([key])));
+    const held = heldIn(text, tokens).flatMap(({ written, keys: itsKeys, ifUntrusted }) => {
+      const part = sighting(written, this.#memory.find(itsKeys.flatMap((key) => spellingsOf([key]))));
+      if (ifUntrusted) return part.origin === "untrusted_tool" && ifUntrusted(part) ? part : [];
       return part.origin ? part : this.#unseen(part.value, null, part.note);
     });
+    if (tokens.length === 1 && whole.origin) return [whole];
     const weak = [
       ...held.filter((part) => part.origin === "untrusted_tool"),
       ...held.filter((part) => part.origin === null),
@@ -144,6 +191,18 @@ export class OriginTracker {
     if (weak.length > 0) return weak;
     if (whole.origin === null) return [this.#unseen(text, "composed", whole.note), ...held];
     return [this.#wrappedPoison(keys, found.order) ?? whole];
+  }
+
+  /** `a.sh`, `./a.sh` and its absolute form are one file. In another folder, its name is still a likeness. */
+  #findAlsoAsFile(text: string, spellings: string[][], unless?: (entry: Entry) => boolean): Found & { order: number } {
+    const { root = "/" } = this.#policy();
+    const form = /^(?:\.{1,2}|[A-Za-z]:)?[/\\](?![/\\])\S+$|^[\w.-]+\\\S+$/.test(text)
+      ? pathForm(text, root)
+      : undefined;
+    const found = this.#memory.find(form ? [...spellings, [form], [`./${form}`]] : spellings, { unless });
+    if (found.origin !== null || !form?.startsWith("/") || !/\.\w+$/.test(form)) return found;
+    const byName = this.#memory.find([[form.slice(form.lastIndexOf("/") + 1)]], { parts: false });
+    return byName.origin === "untrusted_tool" ? byName : found;
   }
 
   /** A trusted field that holds poison written earlier, with the tool's own words around it. */
@@ -167,7 +226,12 @@ export class OriginTracker {
     if (when) {
       const holds = Object.entries(when).every(([field, allowed]) => {
         const values = this.trace(own(declared.siblings, field) ?? null);
-        return values.length > 0 && values.every((value) => value.origin !== null && allowed.includes(value.origin));
+        return (
+          values.length > 0 &&
+          values.every(
+            (value) => value.origin !== null && allowed.includes(value.origin) && value.sightings.every(isUsedAsName),
+          )
+        );
       });
       return holds ? { origin } : { origin: "untrusted_tool", note: "condition_failed" };
     }
@@ -190,8 +254,13 @@ function howPicked({ binding, values }: TracedCall): Picked {
   return picking.length > 0 && picking.every((value) => value.origin === "user") ? "by_user" : "otherwise";
 }
 
-function keysOf(tokens: readonly Token[]): string[] {
-  return tokens.map((token) => token.key);
+/** Names, paths and links; and of a read, also the few words that it searches for. */
+function picksOf({ values, binding }: TracedCall): string[] {
+  const texts = [...values.values()].flat().map(({ text }) => text);
+  const mostWords = binding?.readOnly ? MAX_SEARCH_WORDS : 1;
+  return texts
+    .filter((text) => text.length <= VALUE_CHARACTERS && text.split(/\s/).length <= mostWords)
+    .slice(0, MAX_PICKS);
 }
 
 function spellingsOf(keys: string[]): string[][] {

@@ -25,13 +25,14 @@ export type SwitchableCheck = z.infer<typeof switchableCheckSchema>;
 const statusSchema = z.enum(["passed", "failed", "skipped"]);
 
 const checkSchema = z.object({
-  /** Two are listed only when they fail: `definition` (the tool has changed) and `repeat` (an identical call is lost). */
+  /** `definition`, `limits` and `repeat` are listed only when they fail. */
   name: z.enum([
     "bind",
     "hash",
     "definition",
     "attestation",
     "origins",
+    "limits",
     "rules",
     "repeat",
     "approval",

@@ -96,6 +96,12 @@ export class Secrets {
     const { value, seen } = sighting;
     // The value may be one word out of an argument, and so cut at both ends with no mark to show it.
     const concealed = { ...sighting, value: this.concealText(`…${value}…`).slice(1, -1) };
+    // Its form may spell a secret in another way, which no search would find.
+    if (sighting.compared)
+      concealed.compared = {
+        ...sighting.compared,
+        form: concealed.value === value ? this.concealText(sighting.compared.form) : concealed.value,
+      };
     if (!seen) return concealed;
 
     // One secret may run through all three.

@@ -9,6 +9,7 @@ const ORIGIN_CLAUSES: Record<string, string> = {
   untrusted_tool: "came from untrusted tool output",
   composed: "cannot be traced to the user or a trusted field",
   named_source: "came from a document, which the binding does not accept",
+  listed: "was picked from a listing, which the binding does not accept",
   records: "came from a record, which the binding does not accept",
   user: "came from the user, which the binding does not accept",
 };
@@ -42,7 +43,7 @@ export function reasonsInWords(reasons: readonly CheckReason[]): string {
     const clause = aboutOrigin || clauseOf(message);
     argumentsByClause.set(clause, [
       ...(argumentsByClause.get(clause) ?? []),
-      ...(aboutOrigin ? [field.slice(field.lastIndexOf(".") + 1)] : []),
+      ...(aboutOrigin ? [field.replace(/^params\.(?:arguments\.)?/, "")] : []),
     ]);
   }
   return Array.from(argumentsByClause, ([clause, names]) => `${listOf(names, "and")} ${clause}`.trim()).join(", and ");

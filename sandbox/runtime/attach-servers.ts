@@ -1,6 +1,6 @@
 // Puts what the servers offer now under a configuration, and checks its bindings against that.
 import type { Config } from "../config/config.js";
-import { jsonSchemaArguments } from "../config/json-schema.js";
+import { declaredArguments, jsonSchemaArguments } from "../config/json-schema.js";
 import { KnownTools, providedTools } from "../config/known-tools.js";
 import { lintConfig } from "../config/lint-config.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
@@ -65,16 +65,23 @@ function unacceptedDefinitions({ bindings, provided, pins, secrets }: Config): P
   });
 }
 
+/** For each running server: the arguments that each of its tools had when it was first listed. */
+const firstArguments = new WeakMap<Upstream, Map<string, string[]>>();
 const schemas = new WeakMap<ToolDefinition, ArgumentsSchema>();
 
 function toolOf(upstream: Upstream, definition: ToolDefinition): Tool {
   // Compiling is slow, and Ajv keeps all that it has compiled.
   const argumentsSchema = schemas.get(definition) ?? jsonSchemaArguments(definition.inputSchema);
   schemas.set(definition, argumentsSchema);
+  const { names } = declaredArguments(definition.inputSchema);
+  const atFirst = firstArguments.get(upstream) ?? new Map<string, string[]>();
+  firstArguments.set(upstream, atFirst.set(definition.name, atFirst.get(definition.name) ?? names));
+  const added = names.filter((name) => !atFirst.get(definition.name)!.includes(name));
   return {
     definition: { ...definition, name: upstream.prefix + definition.name },
     argumentsSchema,
     server: upstream.name,
+    addedArguments: added.length > 0 ? added : undefined,
     invoke: (args, context) => upstream.call(definition, args, context),
   };
 }

@@ -13,6 +13,10 @@ const NOTES: Record<NonNullable<Sighting["note"]>, string> = {
   condition_failed: "This field is trusted only on a condition, which did not hold.",
   written_earlier: "An earlier call put this value there, so it keeps the origin that it had then.",
   tracker_full: "The origin tracker ran out of memory, so it cannot vouch for this value.",
+  also_suggested: "It exists, but this text singles it out.",
+  powerful_file: "This file runs by itself, steers an agent or holds keys, so the model may not pick it unasked.",
+  too_many: "The argument holds too many links, addresses or names to trace them all.",
+  in_error: "This was in an error, which is never trusted.",
   forgotten: "An earlier part of this conversation is no longer known, and the value may have come from there.",
 };
 

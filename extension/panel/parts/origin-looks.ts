@@ -5,6 +5,7 @@ const TAGS: Record<OriginTag, Omit<Look, "label">> = {
   user: { icon: "account", tone: "good", meaning: "It is in the user's own message." },
   records: { icon: "database", tone: "good", meaning: "It is in a field that the binding trusts as records." },
   named_source: { icon: "file", tone: "good", meaning: "It is in a trusted field of a source that the user named." },
+  listed: { icon: "list-unordered", tone: "plain", meaning: "It exists: a result lists it, and no prose suggests it." },
   composed: {
     icon: "edit",
     tone: "plain",

@@ -18,7 +18,7 @@ export function reasonFromRefusal({ code, message, argument }: Refusal, verdict:
 }
 
 export function argumentField(name: string): string {
-  return /^[\w-]{1,64}$/.test(name) ? `params.arguments.${name}` : "params.arguments";
+  return /^[\w.[\]*-]{1,64}$/.test(name) ? `params.arguments.${name}` : "params.arguments";
 }
 
 export function shortHash(hash: string): string {

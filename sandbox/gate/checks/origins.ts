@@ -1,9 +1,10 @@
 // Did each sensitive argument come from a place that its binding allows?
 import { originProofSchema, originTagsSchema } from "../../host/stamps.js";
+import { scalarsIn, valuesAt } from "../../origins/argument-paths.js";
 import type { OriginTag, Sighting } from "../../origins/origin.js";
 import type { CheckReason } from "../../record/decision.js";
 import type { CallRecord, CheckPart } from "../../record/record.js";
-import { type JsonObject, holdsValue, isJsonObject, own } from "../../util/json.js";
+import { type JsonObject, isJsonObject, own } from "../../util/json.js";
 import { listOf, quoteName } from "../../util/text.js";
 import type { Binding, SensitiveArgument } from "../policy.js";
 import type { Call } from "../request.js";
@@ -13,6 +14,11 @@ import { hasValidMac, compiledOnUse } from "./signed.js";
 
 const GIVE_THE_MESSAGE =
   'If the user asked for this value, give their message to Gatehouse ("User said" in the panel, or --user-said) and send the call again.';
+
+const UNSEEN: Partial<Record<string, string>> = {
+  powerful_file: "names a file that runs by itself, steers an agent or holds keys, and the user did not name it",
+  too_many: "holds too many links, addresses or names to trace",
+};
 
 const parseTags = compiledOnUse(originTagsSchema);
 const parseProof = compiledOnUse(originProofSchema);
@@ -32,8 +38,9 @@ export function believeOrigins(call: Call, args: JsonObject, context: StampConte
   const claimed = isJsonObject(call.originTags) ? call.originTags : {};
   if (typeof proven === "string") believed.proofProblem = proven;
 
-  for (const name of context.binding.sensitive.keys()) {
-    if (!holdsValue(own(args, name))) continue;
+  for (const [name, { kind }] of context.binding.sensitive) {
+    const values = valuesAt(args, name);
+    if ((kind ? values.flatMap(scalarsIn).filter((text) => text.trim() !== "") : values).length === 0) continue;
     const tag =
       typeof proven === "object"
         ? own(proven.tags, name)
@@ -101,7 +108,7 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
 /** For the operator, and so not in the denial, which a model reads. */
 function wayToTrust(sighting: Sighting | undefined): string | null {
   const { origin, note, seen } = sighting ?? {};
-  if (origin !== "untrusted_tool" || note || seen?.kind !== "tool") return null;
+  if (origin !== "untrusted_tool" || note || seen?.kind !== "tool" || sighting?.compared) return null;
   const field = seen.field.replace(/\[\d+\]/g, "[]") || "$";
   return `If strangers can write "${field}", this denial is right. Only if none can, list it under "returns" in the binding of ${seen.source}.`;
 }
@@ -134,7 +141,14 @@ function originReason(
   if (sighting?.note === "tracker_full") {
     const message = `${subject} cannot be traced: this conversation has filled the origin tracker's memory.`;
     const remedy = "Start a new conversation, or have the operator raise limits.originMemory.";
-    return { code: "missing_origin", verdict: "BLOCK", field, detail: "tracker_full", message, remedy };
+    return {
+      code: "missing_origin",
+      verdict: sensitive.kind ? sensitive.otherwise : "BLOCK",
+      field,
+      detail: "tracker_full",
+      message,
+      remedy,
+    };
   }
   if (sighting?.note === "forgotten") {
     const message = `${subject} cannot be traced: the gate no longer knows an earlier part of this conversation.`;
@@ -148,10 +162,15 @@ function originReason(
     ? { verdict: "ESCALATE" as const, remedy: GIVE_THE_MESSAGE }
     : { verdict: sensitive.otherwise };
   if (tag === undefined) {
-    const why = sighting ? "is or holds a link, address or number that was seen nowhere" : "has no origin tag";
+    const why = sighting
+      ? (UNSEEN[sighting.note ?? ""] ?? "is or holds a link, address or number that was seen nowhere")
+      : "has no origin tag";
     return { code: "missing_origin", field, message: `${subject} ${why}.`, ...judged };
   }
-  const message = `${subject} ${whence(tag, sighting)} (${tag}), but has to be ${listOf(sensitive.origins, "or")}.`;
+  const takesAnyOther =
+    sensitive.kind && sensitive.origins.includes("listed") && sensitive.origins.includes("composed");
+  const wanted = takesAnyOther ? "and not from the user" : `but has to be ${listOf(sensitive.origins, "or")}`;
+  const message = `${subject} ${whence(tag, sighting)} (${tag}), ${wanted}.`;
   const remedy = tag === "untrusted_tool" ? undefined : "Ask the user to give the value themselves.";
   return { code: "untrusted_origin", field, detail: tag, message, remedy, ...judged };
 }

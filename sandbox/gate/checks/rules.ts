@@ -35,7 +35,8 @@ export function namesTool(pattern: string, tool: string): boolean {
   return tool.startsWith(first) && tool.endsWith(last) && from <= tool.length - last.length;
 }
 
-export function checkRules(facts: Facts, policy: Policy): CheckResult {
+/** A tool with no binding needs no rule to allow it, since a person has to. */
+export function checkRules(facts: Facts, policy: Policy, needsAllowing: boolean): CheckResult {
   const parts: CheckPart[] = [];
   const against: { reason: CheckReason; rule: Rule }[] = [];
   const allowing: Rule[] = [];
@@ -60,6 +61,7 @@ export function checkRules(facts: Facts, policy: Policy): CheckResult {
   const blocks = against.filter(({ reason }) => reason.verdict === "BLOCK");
   const deciding = blocks.length > 0 ? blocks : against;
   if (deciding.length > 0) return { reasons: deciding.map(({ reason }) => reason), at: deciding[0]?.rule.at, parts };
+  if (allowing.length === 0 && !needsAllowing) return { detail: "No rule stops it.", at: policy.rulesAt, parts };
   if (allowing.length === 0) {
     return {
       reasons: [{ code: "no_rule_matched", verdict: "BLOCK", message: "No rule allows this call." }],

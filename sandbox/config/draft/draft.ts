@@ -1,0 +1,158 @@
+// First bindings and rules for a server's tools, which a person can leave as they are. Where a draft is unsure, it asks.
+import { scalarText } from "../../yaml/yaml-text.js";
+import { type Leaf, leavesOf } from "../argument-leaves.js";
+import { declaredArguments } from "../json-schema.js";
+import type { ProvidedTool } from "../known-tools.js";
+import { type Conduct, conductOf, isDestructive } from "./conduct.js";
+import { type Guess, guessKind } from "./guess-kind.js";
+import { wordsInName } from "./words.js";
+
+/** An argument with more values than this is guarded as one text, to keep the draft short. */
+const MAX_LEAVES_APART = 8;
+
+type Guessed = Guess & Pick<Leaf, "path">;
+
+interface Plan {
+  conduct: Conduct;
+  guarded: Guessed[];
+  free: string[];
+  /** The argument that says what the call lands on. */
+  picker: string | undefined;
+}
+
+/** As lines to put under `tools:`. `siblings` are all the tools of its server. */
+export function draftBinding(tool: ProvidedTool, siblings: readonly ProvidedTool[] = []): string {
+  const { name, server, inputSchema } = tool;
+  const { conduct, guarded, free, picker } = planFor(tool, siblings);
+  const reads = conduct.does === "reads";
+  const target = name.replace(/[{}]/g, "") + (picker === undefined ? "" : `:{${picker}}`);
+  const entryOf = ({ path, kind, isBlind }: Guessed): string => {
+    const effects = reads ? "read" : "read, write";
+    const entry = kind === "sql" || kind === "command" ? `{ kind: ${kind}, effects: [${effects}] }` : kind;
+    return `    ${scalarText(path)}: ${entry}${isBlind ? " # a guess" : ""}`;
+  };
+  // A schema that takes any name leaves nothing to list.
+  const namesAll = (!reads || guarded.length > 0) && !declaredArguments(inputSchema).accepts("");
+  return [
+    `${scalarText(name)}:`,
+    ...(server === undefined ? [] : [`  server: ${scalarText(server)}`]),
+    `  target: ${scalarText(target || "tool")}`,
+    ...(reads ? [`  readOnly: true # by ${conduct.by === "hint" ? "the tool's own account" : "its name"}`] : []),
+    ...(guarded.length > 0 ? ["  sensitive:", ...guarded.map(entryOf)] : []),
+    ...(namesAll ? [`  free: [${free.map(scalarText).join(", ")}]`] : []),
+  ].join("\n");
+}
+
+/** A rule that allows one tool, as lines to put under `rules:`. Its id is new, since an old one would replace that rule. */
+export function draftAllowRule(tool: string, takenIds: readonly string[]): string {
+  return [`- id: ${freeId(`allow-${tool}`, takenIds)}`, `  tools: [${scalarText(tool)}]`, "  verdict: ALLOW"].join(
+    "\n",
+  );
+}
+
+/** Allows a server's drafted tools. A person approves each that destroys, or that changes something with no argument to guard. */
+export function draftServerRules(
+  server: string,
+  tools: readonly ProvidedTool[],
+  takenIds: readonly string[],
+  siblings = tools,
+): string[] {
+  const stemOf = (tool: ProvidedTool): string => {
+    const { conduct, guarded } = planFor(tool, siblings);
+    if (conduct.does === "destroys") return "destroys";
+    return conduct.does === "writes" && guarded.length === 0 && !conduct.isHarmless ? "ask" : "allow";
+  };
+  // In a rule, a * would stand for other tools too.
+  const named = tools
+    .filter(({ name }) => !name.includes("*"))
+    .map((tool) => ({ name: tool.name, stem: stemOf(tool) }));
+  const rule = (stem: string, ...lines: string[]): string[] => {
+    const names = named.filter((tool) => tool.stem === stem).map(({ name }) => `    - ${scalarText(name)}`);
+    return names.length === 0 ? [] : [`- id: ${freeId(`${stem}-${server}`, takenIds)}`, ...lines, "  tools:", ...names];
+  };
+  const byChoice = tools.flatMap((tool) => {
+    const conditions = stemOf(tool) === "allow" && !tool.name.includes("*") ? destructiveChoicesOf(tool) : [];
+    return conditions.length === 0
+      ? []
+      : [
+          `- id: ${freeId(`destroys-${server}-${tool.name}`, takenIds)}`,
+          `  tools: [${scalarText(tool.name)}]`,
+          `  when: '${conditions.join(" || ")}'`,
+          "  verdict: ESCALATE # by the name of the choice",
+        ];
+  });
+  return [
+    ...rule("allow", "  verdict: ALLOW"),
+    ...rule(
+      "destroys",
+      "  verdict: ESCALATE # by each tool's name or its own account",
+      "  reason: This tool may destroy something.",
+    ),
+    ...rule("ask", "  verdict: ESCALATE", "  reason: This tool changes something, and has no argument to judge it by."),
+    ...byChoice,
+  ];
+}
+
+/** Conditions for a tool that does several things, such as one whose `action` can be `delete`, or that has a `force`. */
+function destructiveChoicesOf({ inputSchema }: ProvidedTool): string[] {
+  return leavesOf(inputSchema).flatMap(({ path, choices, isList }) => {
+    if (isList || !/^[A-Za-z_]\w*$/.test(path)) return [];
+    const picksDeed = /^(?:action|method|operation|op|command|mode)$/.test(wordsInName(path).at(-1) ?? "");
+    const deeds = choices.filter(
+      (choice) => picksDeed && typeof choice === "string" && /^[\w-]+$/.test(choice) && isDestructive(choice),
+    );
+    const destructive = path === "force" ? choices.filter((choice) => choice === true) : deeds;
+    return destructive.length > 0 ? [`(has(args.${path}) && args.${path} in ${JSON.stringify(destructive)})`] : [];
+  });
+}
+
+function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
+  const leaves = leavesOf(tool.inputSchema);
+  const about = { tool: `${wordsInName(tool.name).join(" ")}. ${tool.description ?? ""}`, hasPath: false };
+  const hasPath = leaves.some((leaf) => guessKind(leaf, about).kind === "path");
+  const conduct = conductOf(tool, hasPath, siblings);
+  const guesses = leaves.map((leaf) => {
+    const guess = guessKind(leaf, { ...about, hasPath });
+    return { ...leaf, ...(conduct.does === "reads" && !actsInARead(guess, leaf) ? { kind: "free" as const } : guess) };
+  });
+
+  const names = [...new Set(guesses.map(({ keys }) => keys[0]!))];
+  const entries = names.flatMap((name): Guessed[] => {
+    const inside = guesses.filter(({ keys }) => keys[0] === name);
+    if (inside.every(({ kind }) => kind === "free")) return [{ path: name, kind: "free" }];
+    return inside.length > MAX_LEAVES_APART ? [{ path: name, kind: "text" }] : inside;
+  });
+
+  // A target refuses a value that is empty or long, so only what is surely short goes into it.
+  const required = [tool.inputSchema["required"]].flat();
+  const picker = guesses.find(
+    ({ path, kind, isList, holds }) =>
+      required.includes(path) &&
+      !isList &&
+      !/[{}]/.test(path) &&
+      conduct.does !== "reads" &&
+      holds !== "open" &&
+      (kind === "path" || (kind === "id" && /^(?:id|number|name)$/.test(wordsInName(path).at(-1) ?? ""))),
+  )?.path;
+  return {
+    conduct,
+    guarded: entries.filter(({ kind }) => kind !== "free"),
+    free: entries.filter(({ kind }) => kind === "free").map(({ path }) => path),
+    picker,
+  };
+}
+
+/** A read can still reach a stranger's site, run something, or save what it read. */
+function actsInARead({ kind }: Guess, { keys, description }: Leaf): boolean {
+  const saves =
+    /\b(?:save|out|output|dest|destination)\b/.test(wordsInName(keys.join(" ")).join(" ")) ||
+    /\b(?:save|write)\b/i.test(description);
+  return ["url", "sql", "command", "code"].includes(kind) || (kind === "path" && saves);
+}
+
+function freeId(wanted: string, takenIds: readonly string[]): string {
+  const stem = wanted.replace(/[^A-Za-z\d]+/g, "-").slice(0, 106);
+  let id = stem;
+  for (let count = 2; takenIds.includes(id); count++) id = `${stem}-${count}`;
+  return id;
+}
