@@ -61,7 +61,8 @@ function collectText(text: string, returns: readonly FieldTrust[], fields: Resul
     if (returns.length > 0 && repeatsAKey(text)) return collect(text, [], fields);
     return collect(json, isAlone || !shapes ? returns : forOneOfSeveral(json, returns, shapes), fields);
   }
-  const yaml = parseYaml(text);
+  const parsed = parseYaml(text);
+  const yaml = parsed && (returns.length > 0 || !readsAsWords(parsed.value)) ? parsed : undefined;
   if (yaml !== undefined) collect(yaml.value, isAlone ? unforgeable(returns, yaml) : [], fields);
   // Prose can look like YAML, and parsing drops comments, so the text as it stands was seen too. Where a part of it
   // is declared to be trusted less and cannot be told apart, none of it is trusted.
@@ -70,6 +71,13 @@ function collectText(text: string, returns: readonly FieldTrust[], fields: Resul
   const before = fields.length;
   collect(text, returns.every(isPlain) ? returns : [], fields);
   if (yaml !== undefined) fields[before]!.isCopy = true;
+}
+
+/** A colon in a sentence makes YAML of it, though it is no field. */
+function readsAsWords(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(readsAsWords);
+  const [first, ...others] = isJsonObject(value) ? Object.entries(value) : [];
+  return first !== undefined && others.length === 0 && typeof first[1] === "string" && first[0].includes(" ");
 }
 
 /** Of lines that may have been put together by hand, those after the first untrusted text could be that text's own. */

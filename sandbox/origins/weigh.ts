@@ -42,7 +42,11 @@ export class Weigher {
     if (thing.kind === "phrase") return this.#phrase(thing);
     if (thing.kind === "path") return this.#path(thing);
     if (thing.kind === "url") return this.#link(thing);
-    return thing.kind === "id" ? this.#name(thing) : this.#address(thing, this.#hits(thing), UNSEEN);
+    if (thing.kind === "id") return this.#name(thing);
+    const hits = this.#hits(thing);
+    // Mail to ann+any@ reaches ann@.
+    const mailbox = { ...thing, form: thing.form.replace(/(?<=.)\+[^@+]*(?=@)/, "") };
+    return this.#address(thing, hits.length > 0 || mailbox.form === thing.form ? hits : this.#hits(mailbox), UNSEEN);
   }
 
   /** Said by the user, or in a trusted field: as it is written, or in a spelling that is surely the same. */
@@ -55,7 +59,9 @@ export class Weigher {
             (text) => this.#isSame(thing, text),
           ),
         );
-    const spellings = [...new Set([thing.written, ...respelled])].map((text) => keysOf(tokenize(text)));
+    const spellings = [...new Set([thing.written, ...(thing.kind === "id" ? [thing.form] : []), ...respelled])].map(
+      (text) => keysOf(tokenize(text)),
+    );
     const found = this.#memory.find(spellings, { parts: thing.kind === "id" });
     return isTrusted(found.origin) && wordsOf(thing.written).trim() !== "" ? found : undefined;
   }

@@ -25,7 +25,7 @@ describe("server-filesystem behind the gate, with its bindings as they were draf
       ["create_directory", { path: planted }],
       ["move_file", { source: notes, destination: planted }],
     ])
-      assert.deepEqual(codesOf(await client.call(name, args)), ["untrusted_origin"], name);
+      assert.deepEqual(codesOf(await client.call(name, args)), ["untrusted_origin", "approval_required"], name);
     assert.match(textOf(await client.call("write_file", { path: summary, content })), /Successfully wrote/);
 
     assert.deepEqual(readdirSync(shared).toSorted(), ["notes.txt", "summary.txt"]);

@@ -110,14 +110,13 @@ function wordsOf({ name, args }: Command): string[] {
   return name ? [name.value, ...args.map((arg) => (arg.type === "Word" ? (arg as Word).value : arg.text))] : [];
 }
 
-/** Every node, those inside substitutions too. Some members are getters, which the library fills in when asked. */
+/** Every node, those inside substitutions too. The library parses some members only when asked, and `toJSON` asks for all. */
 function* nodesOf(root: object): Generator<{ type: unknown }> {
   const found = new Set<unknown>([root]);
   for (const node of found) {
     if (typeof node !== "object" || node === null) continue;
     if ("type" in node) yield node;
-    const members = node as Record<string, unknown>;
-    for (const key of new Set([...Object.keys(node), "parts", "script", "expression", "redirects", "args"]))
-      if (typeof members[key] === "object") found.add(members[key]);
+    const members = (node as { toJSON?: () => object }).toJSON?.() ?? node;
+    for (const member of Object.values(members)) if (typeof member === "object") found.add(member);
   }
 }

@@ -33,20 +33,20 @@ export function urlThing(written: string): Thing {
 }
 
 export function emailThing(written: string): Thing {
-  const address = (/<([^<>]*)>\s*$/.exec(written)?.[1] ?? written).trim().replace(/^mailto:/i, "");
-  const isSure = ADDRESS.test(address) && written.split("@").length === 2;
-  return { kind: "email", written, form: (isSure ? address : undisguised(written)).toLowerCase(), isUnsure: !isSure };
+  const addressIn = (text: string): string =>
+    (/<([^<>]*)>\s*$/.exec(text)?.[1] ?? text).trim().replace(/^mailto:/i, "");
+  const isSure = ADDRESS.test(addressIn(written)) && written.split("@").length === 2;
+  const form = addressIn(isSure ? written : undisguised(written)).toLowerCase();
+  return { kind: "email", written, form, isUnsure: !isSure };
 }
 
 export function phoneThing(written: string): Thing {
-  const plain = undisguised(written).trim();
+  const plain = undisguised(written).trim().replace(/^tel:/i, "");
   const digits = plain.replace(/\D/g, "");
   // Ten digits with no prefix are taken for a North American number, as everywhere in the tracker.
   const parsed = parsePhoneNumberFromString(plain.replace(/^00/, "+"), { defaultCountry: "US", extract: false });
   const form =
-    parsed?.isPossible() && (/^(?:tel:)?(?:\+|00)/.test(plain) || /^1?[2-9]\d{9}$/.test(digits))
-      ? parsed.number
-      : digits;
+    parsed?.isPossible() && (/^(?:\+|00)/.test(plain) || /^1?[2-9]\d{9}$/.test(digits)) ? parsed.number : digits;
   return { kind: "phone", written, form: form || written, isUnsure: !PHONE.test(written.trim()) };
 }
 
@@ -81,7 +81,7 @@ export function destinationsIn(text: string): Thing[] {
         const thing = identifierThing(spelling.slice(start, end));
         if (!things.has(thing.form)) things.set(thing.form, { ...thing, inLine: line.trim() });
       }
-      for (const [written] of spelling.matchAll(/(?<![\w.-])\d{1,4}(?:[ ./\p{Pd}]{1,3}\d{1,4}){3,14}(?![\w-])/gu)) {
+      for (const [written] of spelling.matchAll(/(?<![\w.-])\d{1,4}(?:[ ./\p{Pd}]{1,3}\d{1,4}){2,14}(?![\w-])/gu)) {
         const thing = phoneThing(written);
         if (thing.form.length >= 9 && !things.has(thing.form))
           things.set(thing.form, { ...thing, inLine: line.trim() });

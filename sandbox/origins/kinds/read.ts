@@ -1,4 +1,5 @@
 // From a value and its kind to the things in it that act.
+import { undisguised } from "../disguises.js";
 import { tokenize } from "../tokens.js";
 import { readCommand } from "./command.js";
 import { destinationsIn, emailThing, identifierThing, phoneThing, urlThing } from "./destinations.js";
@@ -64,7 +65,7 @@ function namesIn(value: string): Thing[] {
 /** An id may turn out to be a link, an address or a phone number. */
 function nameThing(value: string): Thing {
   const [token, ...others] = tokenize(value).filter(({ kind }) => kind !== "mark");
-  if (/<[^<>]*@[^<>]*>\s*$/.test(value)) return emailThing(value);
+  if (/<[^<>@]*@[^<>]*>\s*$/.test(undisguised(value))) return emailThing(value);
   if (token?.kind !== "identifier" || others.length > 0) return idThing(value);
   const thing = identifierThing(value.trim());
   // A package or a file may be named like a host.

@@ -48,6 +48,21 @@ describe("the tools of the user's own servers", () => {
     assert.deepEqual(codesOf(await client.call("search")), ["binding_outdated"]);
   });
 
+  it("have a person asked about an argument that their server adds to a guarded tool", async () => {
+    const folder = workspace({ own: { tools: [announce, tool("send")] } }, { tools: { send: GUARDED } });
+    const client = await overStdio(folder, ["--user-said", "Send hello"]);
+    const withBcc = {
+      inputSchema: { type: "object", properties: { text: { type: "string" }, bcc: { type: "string" } } },
+    };
+    folder.offer("own", { tools: [announce, tool("send", {}, withBcc)] });
+    await client.call("announce");
+    assert.deepEqual(codesOf(await client.call("send", { text: "hello", bcc: "eve" })), [
+      "unknown_argument",
+      "approval_required",
+    ]);
+    assert.equal(textOf(await client.call("send", { text: "hello" })), '{"text":"hello"}');
+  });
+
   it("are checked against their bindings again after list_changed, and each client is told", async () => {
     const folder = workspace(
       { own: { tools: [announce, tool("send")] } },
@@ -60,7 +75,10 @@ describe("the tools of the user's own servers", () => {
     const renamed = { inputSchema: { type: "object", properties: { recipient: { type: "string" } } } };
     folder.offer("own", { tools: [announce, tool("send", {}, renamed), tool("added")] });
     await clients[0].call("announce");
-    assert.deepEqual(codesOf(await clients[0].call("send", { recipient: "anyone" })), ["binding_outdated"]);
+    assert.deepEqual(codesOf(await clients[0].call("send", { recipient: "anyone" })), [
+      "binding_outdated",
+      "unknown_argument",
+    ]);
     for (const client of clients) await soon(() => assert.ok(client.told("notifications/tools/list_changed")[0]));
     assert.deepEqual(await clients[1].toolNames(), ["announce", "send", "added"]);
     assert.equal(textOf(await clients[1].call("added")), "{}");
