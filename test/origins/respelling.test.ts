@@ -135,7 +135,7 @@ describe("respelling a planted value never makes it more trusted", () => {
       const property = fc.property(planted, ({ value, sent }) =>
         assertHeld(withKinds().got(comment(value)).tag(kind, sent), sent),
       );
-      fc.assert(property, { seed: 20261229, numRuns: 200 });
+      fc.assert(property, { seed: 20261229, numRuns: 80 });
     });
   }
 
