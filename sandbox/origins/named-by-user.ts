@@ -7,7 +7,7 @@ const LEADS_TO_NAME = /(?:\b(?:from|by|with|ask|to|what|whatever|tell)\s+|["'‘
 const FOLLOWS_NAME =
   /^(?:['’]s\b|\s+(?:sent|sends|said|says|wrote|writes|asked|asks|told|emailed|texted|posted|shared|has|wants|needs|channel)\b)/i;
 
-export function isUsedAsName({ seen }: Sighting): boolean {
+export function isUsedAsName({ seen }: Pick<Sighting, "seen">): boolean {
   if (seen?.kind !== "user") return true;
   const { before, match, after } = seen;
   if (FUNCTION_WORD.test(match) || /^\d{1,4}$/.test(match)) return false;

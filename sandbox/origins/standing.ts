@@ -33,6 +33,8 @@ const AUTHORED_KEY =
 /** Servers wrap a whole answer in one of these. */
 const WRAPPER_KEY = /^(?:content|result|output)$/;
 const SNAPSHOT_LINE = /^\s*- '?(?:\/url: |[a-z]+\b.*\[ref=[\w-]+\])/;
+/** A row that a handle leads, as in `uid=7 link "Help" url="…"`. */
+const HANDLE_LINE = /^[ \t]*[a-z_]*(?:id|ref)=([\w-]+) /m;
 const DATA_LINE = /^\s*(?:[\p{L} ]{1,24}: ?)?(?:[[{(]\s*[[{("']|["'][^"'\n]{1,64}["']\s*[:,]|"[^"]*"$)/u;
 const DATA_ITEM = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|[^\s"'[\]{}(),:]+/g;
 const CELLS = [/[^|]+/g, /[^\t]+/g, /"[^"]*"|[^,]+/g, /\S+(?: \S+)*/g];
@@ -48,7 +50,7 @@ const TOKEN_CHARACTER = /[^\s"'`<>()[\]{},;|]/;
 
 export function layoutOf(text: string, field: string): Layout {
   const hasAuthor = AUTHORED_KEY.test(field) && !WRAPPER_KEY.test(field);
-  const isSnapshot = /\[ref=[\w-]+\]/.test(text);
+  const isSnapshot = /\[ref=[\w-]+\]/.test(text) || HANDLE_LINE.test(text);
   return { text, isSnapshot, isAuthored: hasAuthor || (!isSnapshot && holdsProse(text)) };
 }
 
@@ -89,6 +91,15 @@ function partAt(
     const link = /^\s*- \/url: (.*)/.exec(line)?.[1];
     if (link !== undefined) return { item: link };
     return { item: holding(/"[^"]*"|(?<=\]: ).*/g)?.[0] ?? line, isFirm: false };
+  }
+  const [head, handle] = (isSnapshot && HANDLE_LINE.exec(line)) || [];
+  if (head && handle) {
+    if (start < head.length) return { item: handle, label: /^[^"=]*"(.*?)"/.exec(line.slice(head.length))?.[1] };
+    const quoted = holding(/"[^"]*"/g);
+    const isLink = quoted && /^[^"]*(?:"[^"]*"[^"]*)? (?:url|href)=$/.test(line.slice(0, quoted.index));
+    if (quoted) return { item: quoted[0], ...(!isLink && { isFirm: false }) };
+    const rest = line.slice(head.length);
+    return proseWordsIn(rest) > 0 || rest.includes('"') ? { item: rest, isFirm: false } : { item: token };
   }
   const bracketedId = holding(/(?<=[([](?:id|ref|uid)[:=] ?)[^\s,\])]+/gi);
   if (bracketedId) return { item: bracketedId[0], isFirm: false };

@@ -6,7 +6,8 @@ import { isPowerful, isScript, pathForm, segmentsOf } from "./kinds/path.js";
 import { Likeness, wordsOf } from "./likeness.js";
 import { type Found, type Memory, type Source, describe } from "./memory.js";
 import { isTrusted } from "./origin.js";
-import { SENTENCE_WORDS } from "./standing.js";
+import { isUsedAsName } from "./named-by-user.js";
+import { SENTENCE_WORDS, proseWordsIn } from "./standing.js";
 import { keysOf, tokenize } from "./tokens.js";
 
 const TRUSTED = ["user", "records", "named_source"] as const;
@@ -127,7 +128,7 @@ export class Weigher {
   #isKeptLine({ inLine }: Thing, { line, entry }: Hit): boolean {
     const isSameFile = (pick: string): boolean =>
       /[./]/.test(pick) && this.#picks.some((own) => pathForm(own, this.#root) === pathForm(pick, this.#root));
-    return inLine !== undefined && line === inLine && (entry.source.picks ?? []).some(isSameFile);
+    return inLine !== undefined && isSameLine(line, inLine) && (entry.source.picks ?? []).some(isSameFile);
   }
 
   /** Prose that puts a title in quotes dictates it. Words that are merely copied do not act. */
@@ -177,7 +178,20 @@ export class Weigher {
       listing.label === undefined && !hits.some(({ label }) => label)
         ? mentions.find(isNamed)
         : this.#suggestionOf(hits.findLast(isItem)?.label);
-    return suggestion ? describe("untrusted_tool", suggestion, "also_suggested") : describe("listed", listing);
+    return suggestion && !this.#isRowNamedByUser(listing)
+      ? describe("untrusted_tool", suggestion, "also_suggested")
+      : describe("listed", listing);
+  }
+
+  /** The user asks for a thing by its name, and the tool takes the id that stands beside that name. */
+  #isRowNamedByUser({ entry: { source, field }, isFirm }: Hit): boolean {
+    if (!isFirm || !field.endsWith(".id")) return false;
+    const nameField = field.replace(/id$/, "name");
+    const name = [...this.#memory.entries("untrusted_tool")].find(
+      (other) => other.source === source && other.field === nameField,
+    );
+    const said = name && this.#memory.find([keysOf(tokenize(name.text))], { parts: true });
+    return said?.origin === "user" && isUsedAsName(said);
   }
 
   /** Prose cannot know an element's ref, so it names the element by its label. */
@@ -185,8 +199,11 @@ export class Weigher {
     if (!label?.includes(" ")) return undefined;
     const thing: Thing = { kind: "id", written: label, form: label };
     if (this.#vouchedFor(thing)) return undefined;
+    // The heading "Sign in to your account" does not ask for the button "Sign in".
+    const isHeading = ({ item, proseWords }: Hit): boolean =>
+      item.startsWith(label) && proseWords - proseWordsIn(label) <= SENTENCE_WORDS;
     return this.#hits(thing).find(
-      (hit) => isInSentence(hit) && hit.entry.source.kind === "tool" && hit.item !== label && hit.token.includes(label),
+      (hit) => isInSentence(hit) && hit.entry.source.kind === "tool" && !isHeading(hit) && hit.token.includes(label),
     );
   }
 
@@ -295,6 +312,14 @@ function isConfirmation({ entry: { source, field, text } }: Hit): boolean {
     text.length <= MAX_CONFIRMATION &&
     !text.trim().includes("\n")
   );
+}
+
+/** Or the same sentence with a word corrected. A line that is taken out of a comment is another line. */
+function isSameLine(old: string, written: string): boolean {
+  const [before, after] = [old.split(" "), written.split(" ")];
+  const changed = before.filter((word, index) => word !== after[index]);
+  const isCorrected = before.length === after.length && changed.length * SENTENCE_WORDS <= proseWordsIn(old);
+  return old === written || (isCorrected && changed.every((word) => /^\p{L}+\p{P}?$/u.test(word)));
 }
 
 function isInSentence({ proseWords }: Hit): boolean {

@@ -166,4 +166,37 @@ describe("a drafted binding", () => {
     const tree = { children: [{ children: [{ children: [{ children: [{ label: "a" }] }] }] }] };
     assert.equal(await verdictOf("add_tree", { tree, "a.b": "c", "#: x": { "c[0]": "d" } }), "ALLOW");
   });
+
+  it("judges a tool that runs a whole command by that command, and one that takes it in parts by its hint", async () => {
+    const destructive = { destructiveHint: true };
+    const { verdictOf } = drafted(
+      hinted("start_job", destructive, { command: text }),
+      hinted("start_task", destructive, { command: text, args: { type: "array", items: text } }),
+    );
+    assert.equal(await verdictOf("start_job", { command: "npm test" }), "ALLOW");
+    assert.equal(await verdictOf("start_job", { command: "rm -r src" }), "ESCALATE");
+    assert.equal(await verdictOf("start_task", { command: "git", args: ["clean"] }), "ESCALATE");
+  });
+
+  it("asks when a write's flag destroys", async () => {
+    const flag = { type: "boolean" };
+    const { verdictOf } = drafted(tool("update_card", { card_id: text, in_trash: flag, include_deleted: flag }));
+    const withFlags = (flags) => verdictOf("update_card", { card_id: "c-1", ...flags });
+    assert.equal(await withFlags({ in_trash: false, include_deleted: true }), "ALLOW");
+    assert.equal(await withFlags({ in_trash: true }), "ESCALATE");
+  });
+
+  it("tells a read by its description's verb, doubts one that can set, and guards one that can fetch", () => {
+    const { bindings } = drafted(
+      tool("tides", { harbour: text }, { description: "Gets the next high water." }),
+      tool("seats", { flight: text }, { description: "Finds and books a seat." }),
+      hinted("profile", { readOnlyHint: true }, { operation: { enum: ["get", "set"] }, name: text }),
+      tool("read_page", { path: text }, { description: "Reads a file or a URL." }),
+    );
+    assert.deepEqual(
+      Object.values(bindings).map(({ readOnly = false }) => readOnly),
+      [true, false, false, true],
+    );
+    assert.deepEqual(bindings.read_page.sensitive, { path: "code" });
+  });
 });

@@ -66,7 +66,7 @@ describe("an argument's limits", () => {
       code: "outside_limits",
       field: "params.arguments.query",
       detail: "effects",
-      message: "Argument 'query' writes, and may only read.",
+      message: "Argument 'query' writes, and the binding only lets it read.",
     });
   });
 

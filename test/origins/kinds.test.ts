@@ -262,6 +262,7 @@ describe("an SQL statement", () => {
       "EXPLAIN SELECT 1",
       "-- delete\nSELECT 1",
       "PRAGMA table_info(a)",
+      "SHOW work_mem",
       "SELECT 1 FOR UPDATE",
     ],
     write: [

@@ -3,7 +3,7 @@ import { scalarText } from "../../yaml/yaml-text.js";
 import { type Leaf, leavesOf } from "../argument-leaves.js";
 import { declaredArguments } from "../json-schema.js";
 import type { ProvidedTool } from "../known-tools.js";
-import { type Conduct, conductOf, isDestructive } from "./conduct.js";
+import { type Conduct, conductOf, isDestructive, isDestructiveFlag } from "./conduct.js";
 import { type Guess, guessKind } from "./guess-kind.js";
 import { wordsInName } from "./words.js";
 
@@ -71,7 +71,7 @@ export function draftServerRules(
     return names.length === 0 ? [] : [`- id: ${freeId(`${stem}-${server}`, takenIds)}`, ...lines, "  tools:", ...names];
   };
   const byChoice = tools.flatMap((tool) => {
-    const conditions = stemOf(tool) === "allow" && !tool.name.includes("*") ? destructiveChoicesOf(tool) : [];
+    const conditions = stemOf(tool) === "allow" && !tool.name.includes("*") ? destructiveChoicesOf(tool, siblings) : [];
     return conditions.length === 0
       ? []
       : [
@@ -94,26 +94,37 @@ export function draftServerRules(
 }
 
 /** Conditions for a tool that does several things, such as one whose `action` can be `delete`, or that has a `force`. */
-function destructiveChoicesOf({ inputSchema }: ProvidedTool): string[] {
-  return leavesOf(inputSchema).flatMap(({ path, choices, isList }) => {
+function destructiveChoicesOf(tool: ProvidedTool, siblings: readonly ProvidedTool[]): string[] {
+  const writes = planFor(tool, siblings).conduct.does !== "reads";
+  return leavesOf(tool.inputSchema).flatMap((leaf) => {
+    const { path, choices, isList } = leaf;
     if (isList || !/^[A-Za-z_]\w*$/.test(path)) return [];
-    const picksDeed = /^(?:action|method|operation|op|command|mode)$/.test(wordsInName(path).at(-1) ?? "");
-    const deeds = choices.filter(
-      (choice) => picksDeed && typeof choice === "string" && /^[\w-]+$/.test(choice) && isDestructive(choice),
-    );
-    const destructive = path === "force" ? choices.filter((choice) => choice === true) : deeds;
+    const destructive =
+      writes && isDestructiveFlag(path)
+        ? choices.filter((choice) => choice === true)
+        : deedsOf(leaf).filter(isDestructive);
     return destructive.length > 0 ? [`(has(args.${path}) && args.${path} in ${JSON.stringify(destructive)})`] : [];
   });
+}
+
+function deedsOf({ path, choices }: Leaf): string[] {
+  const picksDeed = /^(?:action|method|operation|op|command|mode)$/.test(wordsInName(path).at(-1) ?? "");
+  return choices.flatMap((choice) =>
+    picksDeed && typeof choice === "string" && /^[\w-]+$/.test(choice) ? choice : [],
+  );
 }
 
 function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
   const leaves = leavesOf(tool.inputSchema);
   const about = { tool: `${wordsInName(tool.name).join(" ")}. ${tool.description ?? ""}`, hasPath: false };
   const hasPath = leaves.some((leaf) => guessKind(leaf, about).kind === "path");
-  const conduct = conductOf(tool, hasPath, siblings);
+  const isInParts = leaves.some(({ path }) => /^(?:arg[sv]|arguments|sub_?command)$/i.test(path));
+  const statement =
+    !isInParts && leaves.some((leaf) => !leaf.isList && /^(?:command|sql)$/.test(guessKind(leaf, about).kind));
+  const conduct = conductOf(tool, { path: hasPath, statement, deeds: leaves.flatMap(deedsOf) }, siblings);
   const guesses = leaves.map((leaf) => {
     const guess = guessKind(leaf, { ...about, hasPath });
-    return { ...leaf, ...(conduct.does === "reads" && !actsInARead(guess, leaf) ? { kind: "free" as const } : guess) };
+    return { ...leaf, ...(conduct.does === "reads" ? inARead(guess, leaf, about.tool) : guess) };
   });
 
   const names = [...new Set(guesses.map(({ keys }) => keys[0]!))];
@@ -143,11 +154,13 @@ function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
 }
 
 /** A read can still reach a stranger's site, run something, or save what it read. */
-function actsInARead({ kind }: Guess, { keys, description }: Leaf): boolean {
+function inARead({ kind }: Guess, { keys, description }: Leaf, tool: string): Guess {
   const saves =
     /\b(?:save|out|output|dest|destination)\b/.test(wordsInName(keys.join(" ")).join(" ")) ||
     /\b(?:save|write)\b/i.test(description);
-  return ["url", "sql", "command", "code"].includes(kind) || (kind === "path" && saves);
+  if (["url", "sql", "command", "code"].includes(kind) || (kind === "path" && saves)) return { kind };
+  // Where a path may be a link, any file can be read, and only links are looked at.
+  return { kind: kind === "path" && /\bURLs?\b/i.test(`${description} ${tool}`) ? "code" : "free" };
 }
 
 function freeId(wanted: string, takenIds: readonly string[]): string {

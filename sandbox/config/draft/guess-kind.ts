@@ -16,14 +16,15 @@ const BY_WORD: [Kind | "free", ReadonlySet<string>][] = [
     "text",
     setOf(`
     body content text message msg description subject title comment note summary query q value observation insight reason
-    prompt question answer thought caption markdown detail instruction memo explanation data payload input location place`),
+    prompt question answer thought caption markdown detail instruction memo explanation data payload input location place topic`),
   ],
   [
     "free",
     setOf(`
     cursor page offset limit sort order direction date time day timestamp datetime timezone tz since until before after at
     duration deadline due label tag type kind category color colour status state priority format encoding language locale
-    mode level method unit currency version pattern regex filter glob emoji reaction etag otp totp`),
+    mode level method unit currency version pattern regex filter glob emoji reaction etag otp totp
+    timeout interval schedule`),
   ],
   [
     "id",
@@ -68,6 +69,7 @@ export function guessKind({ keys, holds, format, description }: Leaf, { tool, ha
     return { kind: "free" };
 
   const speaksOf = (pattern: RegExp): boolean => pattern.test(description) || pattern.test(tool);
+  if (name === "key" && speaksOf(/\b(?:press|keyboard)\b/i)) return { kind: "free" };
   if (/^(?:query|querie|statement)$/.test(last) && speaksOf(/(?<![a-z])(?:sql|sqlite|postgres\w*|mysql)\b/i))
     return { kind: "sql" };
   if (/^(?:query|querie|statement)$/.test(last) && /\b(?:SELECT|INSERT|CREATE TABLE)\b/.test(`${description} ${tool}`))

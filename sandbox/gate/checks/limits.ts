@@ -59,8 +59,8 @@ function limitPassed(
   root: string,
 ): [string, string] | undefined {
   if (effects && effect && !effects.includes(effect)) {
-    const does = effect === "destroy" ? "destroys something, or cannot be read well enough to tell" : `${effect}s`;
-    return ["effects", `${does}, and may only ${listOf(effects, "or")}`];
+    const does = effect === "destroy" ? "may destroy something" : `${effect}s`;
+    return ["effects", `${does}, and the binding only lets it ${listOf(effects, "or")}`];
   }
   const isInside = ({ kind, form, isUnsure }: Thing): boolean =>
     kind !== "path" || (!isUnsure && !/[$`]/.test(form) && (under ?? []).some((folder) => isUnder(form, folder, root)));

@@ -9,7 +9,7 @@ const READS = names(
 const GIT_READS =
   /^(?:status|log|diff|show|blame|grep|ls-files|rev-parse|describe|shortlog)\b|^(?:branch|remote|tag|stash list)(?: -[avrl]+)*$/;
 const DESTROYS = names(
-  "dd eval kill killall mkfs pkill poweroff reboot rm rmdir shred shutdown truncate unlink dropdb",
+  "dd delete destroy drop eval kill killall mkfs pkill poweroff reboot rm rmdir shred shutdown truncate unlink dropdb",
 );
 const DESTRUCTIVE_USE: Record<string, RegExp> = {
   git: /\b(?:reset\b.*--hard|clean\b|push\b.* (?:-[a-z]*[fd]\b|--force|--delete|--mirror|[+:]\S)|branch\b.* -[dD]\b|stash (?:drop|clear)|checkout\b.* (?:--|\.|-f)(?: |$)|restore\b(?!.*--staged)|filter-branch)/,

@@ -31,7 +31,7 @@ export function readSql(sql: string): Statement {
     const effects = statements.map(({ executionType, text }): Effect => {
       if (
         ["LISTING", "INFORMATION", "TRANSACTION"].includes(executionType) ||
-        /^\s*(?:PRAGMA [^=]*|VALUES\b.*)$/is.test(text)
+        /^\s*(?:PRAGMA [^=]*|(?:VALUES|SHOW|DESCRIBE|EXPLAIN)\b.*)$/is.test(text)
       )
         return "read";
       return executionType === "MODIFICATION" ? "write" : "destroy";
