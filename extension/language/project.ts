@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { type Config, loadConfig } from "../../sandbox/config/config.js";
 import { KnownTools, type ProvidedTool } from "../../sandbox/config/known-tools.js";
 import { DEMO_CONFIG, findConfig, isScenarioFile } from "../../sandbox/config/locate.js";
+import type { ResultPaths } from "../../sandbox/config/result-paths.js";
 import type { Payload } from "../../sandbox/editor/protocol.js";
 import { checkConfig } from "../../sandbox/language/check.js";
 import { salvageConfig } from "../../sandbox/language/salvage.js";
@@ -17,7 +18,7 @@ export class Project {
   readonly #lastGood = new Map<string, Config>();
   readonly #lastConfigOf = new Map<string, string>();
   #descriptions = new Map<string, string>();
-  #heard: Pick<Payload<"config">, "file" | "provided" | "allAnswered"> | undefined;
+  #heard: Pick<Payload<"config">, "file" | "provided" | "allAnswered" | "resultPaths"> | undefined;
   /** Undefined while no sandbox is reporting. */
   #sandboxOnly: Problem[] | undefined;
   #survey: Survey | undefined;
@@ -38,8 +39,8 @@ export class Project {
     this.#survey = undefined;
   }
 
-  update({ file, tools, provided, allAnswered, problems }: Payload<"config">): void {
-    this.#heard = { file, provided, allAnswered };
+  update({ file, tools, provided, allAnswered, resultPaths, problems }: Payload<"config">): void {
+    this.#heard = { file, provided, allAnswered, resultPaths };
     this.#descriptions = new Map(tools.map(({ name, description }) => [name, description]));
     // What the text alone shows is found again at each keystroke, and so goes without waiting for a save.
     const main = this.mainConfig;
@@ -84,12 +85,15 @@ export class Project {
   readonly #providedFor = ({ file }: { file: string }): readonly ProvidedTool[] | undefined =>
     file === this.#heard?.file && this.#heard.allAnswered ? this.#heard.provided : undefined;
 
+  readonly #resultsFor = ({ file }: { file: string }): ResultPaths | undefined =>
+    file === this.#heard?.file ? new Map(this.#heard.resultPaths) : undefined;
+
   get #surveyed(): Survey {
     if (this.#survey) return this.#survey;
     const open = vscode.workspace.textDocuments.filter(isYaml).map(({ uri }) => uri.fsPath);
     const main = this.mainConfig;
     if (main && this.#sandboxOnly) open.push(main);
-    this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor });
+    this.#survey = survey(open, main, { read: readUnsaved, provided: this.#providedFor, results: this.#resultsFor });
     for (const [file, config] of this.#survey.configOf) this.#lastConfigOf.set(file, config);
     return this.#survey;
   }

@@ -2,16 +2,15 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { namesTool, rulesFor } from "../gate/checks/rules.js";
 import { placeholdersOf } from "../guard/target.js";
-import { parseFieldPath } from "../origins/argument-paths.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { listOf } from "../util/text.js";
 import type { Problem } from "../yaml/problem.js";
-import { leavesOf } from "./argument-leaves.js";
 import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
 import type { Config } from "./config.js";
 import type { ConfigEntry } from "./config-schema.js";
-import type { DeclaredArguments } from "./json-schema.js";
 import type { KnownTools } from "./known-tools.js";
+import { lintArguments } from "./lint-arguments.js";
+import { lintReturnsBySchema } from "./lint-returns.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { writtenSecrets } from "./servers.js";
 
@@ -30,10 +29,9 @@ export function lintConfig(config: Config, tools: KnownTools): Problem[] {
   ];
 }
 
-function lintBinding(
-  { tool, target, channel, sensitive, entry, written: { yaml, path } }: ConfiguredBinding,
-  tools: KnownTools,
-): Problem[] {
+function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
+  const { tool, target, channel, sensitive, entry, written } = binding;
+  const { yaml, path } = written;
   const problems: Problem[] = [];
   if (channel !== undefined && sensitive.size === 0) {
     problems.push(
@@ -58,6 +56,7 @@ function lintBinding(
   }
 
   const declared = tools.argumentsOf(tool);
+  problems.push(...lintArguments(binding, declared), ...lintReturnsBySchema(binding, tools));
   if (!declared) {
     const meant = tools.complete ? nearest(tool, tools.implemented) : undefined;
     if (meant !== undefined)
@@ -76,16 +75,6 @@ function lintBinding(
       }),
     );
   }
-  for (const name of [...sensitive.keys()].filter((key) => !hasArgument(declared, key))) {
-    // Other mistakes end in a denial that explains them. This one would end in a call that nothing checked.
-    problems.push({
-      ...yaml.problem([...path, "sensitive", name], noArgument(name), {
-        part: "key",
-        replacement: nearest(name, declared.names),
-      }),
-      opensGateFor: tool,
-    });
-  }
   for (const [index, name] of (entry.consequential ?? []).entries()) {
     if (!declared.accepts(name))
       problems.push(
@@ -95,22 +84,6 @@ function lintBinding(
       );
   }
   return problems;
-}
-
-/** At the top, or at a path that the schema names or leaves open. */
-function hasArgument(declared: DeclaredArguments, name: string): boolean {
-  if (declared.accepts(name)) return true;
-  const steps = parseFieldPath(name) ?? [];
-  return (
-    steps.length > 1 &&
-    leavesOf(declared.root).some(({ path, holds, isList }) => {
-      const named = [...(parseFieldPath(path) ?? []), ...(isList ? ["[]"] : [])];
-      const sharesStart = steps
-        .slice(0, named.length)
-        .every((step, index) => step === named[index] || (step === "*" && named[index] !== "[]"));
-      return sharesStart && (steps.length <= named.length || holds === "open");
-    })
-  );
 }
 
 function lintRule(

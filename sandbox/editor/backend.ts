@@ -50,6 +50,7 @@ export class EditorBackend {
     this.#main = new MainConfig({
       folder,
       configs: this.#configs,
+      recent: log.recent,
       emit,
       openGate: (running) => this.#openLiveGate(running),
       onReloaded: () => this.#reportVerdictChanges(),

@@ -8,11 +8,17 @@ import type { RunningConfig } from "../runtime/running-config.js";
 import { InputError, type Problem, formatProblem, shortPath } from "../yaml/problem.js";
 import type { Configs, Opening } from "./configs.js";
 import type { Emit, Payload } from "./protocol.js";
+import type { RecentCalls } from "./recent-calls.js";
+import { recentResultPaths } from "./recent-results.js";
 import { summarizeServers, summarizeTools } from "./tool-summaries.js";
+
+/** A burst of calls is looked at once. */
+const RESULTS_PAUSE_MS = 500;
 
 interface MainConfigOptions {
   folder: string | null;
   configs: Configs;
+  recent: RecentCalls;
   emit: Emit;
   openGate: (running: RunningConfig) => LiveGate;
   /** What is on disk is now in force. */
@@ -31,6 +37,8 @@ export class MainConfig {
   #file = DEMO_CONFIG;
   /** The first error since the last reload that a module did not catch. */
   #uncaught: Problem | undefined;
+  #resultsTimer: NodeJS.Timeout | undefined;
+  #reportedResults = "";
 
   constructor(options: MainConfigOptions) {
     this.#options = options;
@@ -39,6 +47,10 @@ export class MainConfig {
       this.#uncaught ??= problem;
       this.#report({ onlyIfChanged: true });
     });
+    options.recent.onAnswered = ({ tool }) => {
+      if (!this.#live?.config.bindings.get(tool)?.returns.length) return;
+      this.#resultsTimer ??= setTimeout(() => this.#reportResults(), RESULTS_PAUSE_MS).unref();
+    };
   }
 
   get live(): LiveGate | undefined {
@@ -138,6 +150,15 @@ export class MainConfig {
     if (this.#live?.config.servers.length || this.#live?.config.pins.size) this.#report({ onlyIfChanged: true });
   };
 
+  get #resultPaths(): Payload<"config">["resultPaths"] {
+    return this.#live ? recentResultPaths(this.#live.config, this.#options.recent.records) : [];
+  }
+
+  #reportResults(): void {
+    this.#resultsTimer = undefined;
+    if (JSON.stringify(this.#resultPaths) !== this.#reportedResults) this.#report();
+  }
+
   #report({ onlyIfChanged = false } = {}): void {
     const live = this.#live;
     const error = this.#error;
@@ -154,11 +175,13 @@ export class MainConfig {
       servers: summarizeServers(this.running),
       provided: current ? providedTools(current.config) : [],
       allAnswered: current?.tools.complete ?? false,
+      resultPaths: this.#resultPaths,
       problems,
       problem: this.#problem(),
     };
     const text = JSON.stringify(report);
     if (!onlyIfChanged || text !== this.#reported) this.#options.emit("config", report);
     this.#reported = text;
+    this.#reportedResults = JSON.stringify(report.resultPaths);
   }
 }

@@ -69,7 +69,12 @@ const problemSchema = placeSchema.extend({
   severity: z.enum(["error", "warning"]),
   message: z.string(),
   replacement: z.string().optional(),
-  lacks: z.object({ what: z.enum(["binding", "rule"]), tool: z.string() }).optional(),
+  lacks: z
+    .union([
+      z.object({ what: z.enum(["binding", "rule"]), tool: z.string() }),
+      z.object({ what: z.literal("guard"), tool: z.string(), argument: z.string() }),
+    ])
+    .optional(),
 });
 
 const providedToolSchema = z.object({
@@ -177,6 +182,8 @@ export const EVENTS = {
     /** The tools of modules, and of the servers that have answered. */
     provided: z.array(providedToolSchema),
     allAnswered: z.boolean(),
+    /** For each tool whose binding has `returns`: the paths in its recent results. */
+    resultPaths: z.array(z.tuple([z.string(), z.array(z.string())])),
     problems: z.array(problemSchema),
     problem: z.string().nullable(),
   }),

@@ -16,11 +16,18 @@ export class RecentCalls {
   readonly #cutShort = new Set<string>();
   #lastEmptied: string | undefined;
   #bytes = 0;
+  /** Told of each call that a tool has answered. */
+  onAnswered: ((record: CallRecord) => void) | undefined;
+
+  get records(): CallRecord[] {
+    return Array.from(this.#kept.values(), ({ record }) => record);
+  }
 
   add(record: CallRecord, bytes: number): void {
     const known = this.#kept.get(record.id);
     this.#bytes += bytes - (known?.bytes ?? 0);
     this.#kept.set(record.id, { record, bytes });
+    if (record.executed === true) this.onAnswered?.(record);
     if (known) return;
     const { id } = record.conversation;
     const conversation = this.#conversations.get(id) ?? { kept: 0, cutOff: id === this.#lastEmptied };
@@ -46,7 +53,7 @@ export class RecentCalls {
   /** Of a scenario that was played several times, only the last replay counts, unless that was cut short. */
   verdictChanges(store: ConversationStore, configOf: (file: string | undefined) => Config | undefined): VerdictChanges {
     const latest = new Map<string, CallRecord[]>();
-    for (const records of byConversation(Array.from(this.#kept.values(), ({ record }) => record))) {
+    for (const records of byConversation(this.records)) {
       const { id, scenario, resends } = records[0]!.conversation;
       const key = resends === undefined ? (scenario ?? id) : id;
       if (!this.#cutShort.has(id) || !latest.has(key)) latest.set(key, records);

@@ -2,6 +2,8 @@
 import { type Config, loadConfig } from "../config/config.js";
 import { KnownTools, type ProvidedTool } from "../config/known-tools.js";
 import { lintConfig } from "../config/lint-config.js";
+import { lintReturnsByResults } from "../config/lint-returns.js";
+import type { ResultPaths } from "../config/result-paths.js";
 import { lintScenario } from "../scenario/lint-scenario.js";
 import { loadScenario } from "../scenario/scenario.js";
 import { type Problem, problemsOf } from "../yaml/problem.js";
@@ -11,12 +13,15 @@ export interface CheckOptions {
   read?: ReadText;
   /** What the configuration's modules and servers provide, if that is known. */
   provided?: (config: Config) => readonly ProvidedTool[] | undefined;
+  /** What its tools have returned, if that is known. */
+  results?: (config: Config) => ResultPaths | undefined;
 }
 
-export function checkConfig(file: string, { read = readText, provided }: CheckOptions = {}): Problem[] {
+export function checkConfig(file: string, { read = readText, provided, results }: CheckOptions = {}): Problem[] {
   return problemsOf(() => {
     const config = loadConfig(file, read);
-    return lintConfig(config, new KnownTools(config, provided?.(config)));
+    const tools = new KnownTools(config, provided?.(config));
+    return [...lintConfig(config, tools), ...lintReturnsByResults(config, tools, results?.(config) ?? new Map())];
   });
 }
 

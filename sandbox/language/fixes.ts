@@ -1,7 +1,11 @@
 // The edits that put a problem right.
+import { leavesOf } from "../config/argument-leaves.js";
 import { draftAllowRule, draftBinding } from "../config/draft/draft.js";
+import { guessKind } from "../config/draft/guess-kind.js";
+import { wordsInName } from "../config/draft/words.js";
 import { type TextEdit, addEntries } from "../yaml/add-entries.js";
 import { InputError, type Problem } from "../yaml/problem.js";
+import { scalarText } from "../yaml/yaml-text.js";
 import type { Knowledge } from "./vocabulary.js";
 
 export interface Fix {
@@ -23,11 +27,13 @@ export function replacementFix(
 
 /** `file` is the configuration to add to, and `text` its text. Throws an InputError if that cannot be done. */
 export function additionFix(
-  { what, tool }: NonNullable<Problem["lacks"]>,
+  lacks: NonNullable<Problem["lacks"]>,
   file: string,
   text: string,
   { config, tools }: Knowledge,
 ): Fix {
+  if (lacks.what === "guard") return guardFix(lacks, file, text, { config, tools });
+  const { what, tool } = lacks;
   if (what === "rule") {
     if (tool.includes("*")) throw new InputError(`In a rule, the * in "${tool}" would stand for other tools too.`);
     const rule = draftAllowRule(
@@ -41,6 +47,29 @@ export function additionFix(
   if (!provided) throw new InputError(`No module or server provides a tool named "${tool}".`);
   const siblings = [...tools.provided.values()].filter(({ server }) => server === provided.server);
   return { title: `Bind this tool: ${tool}`, edit: addEntries(text, "tools", draftBinding(provided, siblings), file) };
+}
+
+/** By the guess that a draft would make. */
+function guardFix(
+  { tool, argument }: { tool: string; argument: string },
+  file: string,
+  text: string,
+  { config, tools }: Knowledge,
+): Fix {
+  const leaves = leavesOf(tools.argumentsOf(tool)?.root ?? {});
+  const leaf = leaves.find(({ path }) => path === argument);
+  if (!leaf) throw new InputError(`${tool} has no argument "${argument}".`);
+  const about = {
+    tool: `${wordsInName(tool).join(" ")}. ${tools.provided.get(tool)?.description ?? ""}`,
+    hasPath: false,
+  };
+  const hasPath = leaves.some((other) => guessKind(other, about).kind === "path");
+  const { kind } = guessKind(leaf, { ...about, hasPath });
+  const add = (key: string, entries: string): TextEdit => addEntries(text, ["tools", tool, key], entries, file);
+  if (kind === "free") return { title: `List ${argument} as free`, edit: add("free", `- ${scalarText(argument)}`) };
+  const effects = config.bindings.get(tool)?.readOnly ? "read" : "read, write";
+  const entry = kind === "sql" || kind === "command" ? `{ kind: ${kind}, effects: [${effects}] }` : kind;
+  return { title: `Guard ${argument} as ${kind}`, edit: add("sensitive", `${scalarText(argument)}: ${entry}`) };
 }
 
 function offsetOf(text: string, line: number, column: number): number {

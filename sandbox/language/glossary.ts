@@ -1,11 +1,12 @@
 // What the formats' fixed words mean.
 import type { Facts } from "../gate/condition.js";
 import type { Fault } from "../mocks/mocks.js";
+import type { Effect, Kind } from "../origins/kinds/kind.js";
 import type { OriginTag } from "../origins/origin.js";
 import { REASONS } from "../record/reasons.js";
 import type { CallRecord } from "../record/record.js";
 
-const WORDS: Record<CallRecord["verdict"] | OriginTag | Fault, string> = {
+const WORDS: Record<CallRecord["verdict"] | OriginTag | Kind | Effect | Fault, string> = {
   ALLOW: "The call may run, if the attestation and origin checks let it.",
   BLOCK: "The call is denied.",
   ESCALATE: "The call needs a person's approval.",
@@ -14,9 +15,21 @@ const WORDS: Record<CallRecord["verdict"] | OriginTag | Fault, string> = {
   records: "The value is in a result field that its binding trusts as records.",
   named_source: "The value is in a trusted field of a source that the user named.",
   listed:
-    "The value is an item of a result, such as a row's id or a file in a listing. Only an argument with a kind can be.",
+    "The value exists as an item of a result, such as a row's id or a file in a listing, and its argument has a kind.",
   composed: "The model wrote the text, and it traces to no source. Reworded poison looks the same.",
   untrusted_tool: "The value comes from tool output that nobody vouches for.",
+  path: "A file or a folder, compared by where it lands, so that a.sh and ./src/../a.sh are the same.",
+  url: "A link, read as a browser would, and judged by its host, its page and the data that it carries.",
+  email: "A mail address, compared as a whole in any of its usual spellings.",
+  phone: "A phone number, compared as a whole in any of its usual spellings.",
+  id: "A name or a number that picks one thing, such as a row, an account or a branch.",
+  command: "A shell command, judged by the hosts and paths in it, and by whether it reads, writes or destroys.",
+  sql: "An SQL statement, judged by the values in it, and by whether it reads, writes or destroys.",
+  code: "Source code or a file's content, judged by the real links and addresses in it: user.id is none.",
+  text: "Prose, judged by the links, addresses and numbers in it, and not by the words around them.",
+  read: "The command or statement only looks, as ls and SELECT do.",
+  write: "The command or statement adds or changes something, as mkdir and INSERT do.",
+  destroy: "The command or statement removes something, as rm and DROP do, or cannot be read well enough to tell.",
   fail_before_dispatch: "The provider fails, and it is certain that nothing happened.",
   lose_answer: "The effect happens, and the answer is lost.",
   lose_request: "The effect does not happen, and no answer comes.",

@@ -1,10 +1,19 @@
 // The places in each format that hold a name of the user's own, and the names that fit there.
+import { covers } from "../config/schema-paths.js";
 import { originTagSchema } from "../origins/origin.js";
 import type { Path } from "../yaml/yaml-file.js";
 import { type Cursor, keysOf, memberOf, textsOf } from "./cursor.js";
 import type { Format } from "./formats.js";
 import { FACTS, meaningOf } from "./glossary.js";
-import { type Knowledge, type Word, argumentWords, plainWords, toolWords, toolsCovered } from "./vocabulary.js";
+import {
+  type Knowledge,
+  type Word,
+  argumentWords,
+  pathWords,
+  plainWords,
+  toolWords,
+  toolsCovered,
+} from "./vocabulary.js";
 
 /** Words for one part of a text, such as a placeholder. `typed` of that part stands before the cursor. */
 export interface Inside {
@@ -28,6 +37,31 @@ const boundTools: Source<Word[]> = (_, knowledge) => toolWords(knowledge.tools.b
 const bindingArguments: Source<Word[]> = ({ path }, knowledge) => argumentWords([String(path[1])], knowledge);
 const stepArguments: Source<Word[]> = (cursor, knowledge) =>
   argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 4), "call"])), knowledge);
+const bindingPaths: Source<Word[]> = (cursor, knowledge) => {
+  const at = (key: string): unknown => cursor.valueAt([...cursor.path.slice(0, 2), key]);
+  const [sensitive, free] = [keysOf(at("sensitive")), textsOf(at("free"))];
+  // A part of a free argument can still be guarded.
+  const isFree = (name: string, label: string) => (cursor.path[2] === "free" ? covers(name, label) : name === label);
+  return pathWords(String(cursor.path[1]), knowledge).map((word) => ({
+    ...word,
+    isTaken: sensitive.some((name) => covers(name, word.label)) || free.some((name) => isFree(name, word.label)),
+  }));
+};
+/** Only a sensitive argument has a tag. A binding in a module is not known here, so any of its arguments may. */
+const taggedArguments: Source<Word[]> = (cursor, knowledge) =>
+  textsOf(cursor.valueAt([...cursor.path.slice(0, 4), "call"])).flatMap((tool) => {
+    const words = pathWords(tool, knowledge);
+    const sensitive = knowledge.config.bindings.get(tool)?.sensitive;
+    if (!sensitive) return words;
+    return [...sensitive.keys()].map(
+      (label): Word =>
+        words.find((word) => word.label === label) ?? {
+          label,
+          kind: "argument",
+          about: `A sensitive argument of ${tool}.`,
+        },
+    );
+  });
 const stepNames: Source<Word[]> = (cursor) =>
   earlierSteps(cursor).map(({ name, tool }) => ({ label: name, kind: "name", about: `The step that calls ${tool}.` }));
 const demo: Source<Word[]> = () => plainWords(["demo"], "The built-in bindings and rules for the mock systems.");
@@ -41,13 +75,14 @@ const PLACES: Record<Format, Places> = {
   gatehouse: {
     keys: {
       tools: (_, knowledge) => toolWords([...knowledge.tools.implemented, ...knowledge.tools.bound], knowledge),
-      "tools.*.sensitive": bindingArguments,
+      "tools.*.sensitive": bindingPaths,
     },
     values: {
       extends: demo,
       "host.channels.*": channels,
       "tools.*.channel": channels,
       "tools.*.server": (cursor) => plainWords(keysOf(cursor.valueAt(["servers"])), "A server of this file."),
+      "tools.*.free.*": bindingPaths,
       "tools.*.consequential.*": bindingArguments,
       "rules.*.tools.*": (cursor, knowledge) => toolWords(boundNames(cursor, knowledge), knowledge),
     },
@@ -62,10 +97,10 @@ const PLACES: Record<Format, Places> = {
   scenario: {
     keys: {
       [`${STEP}.args`]: stepArguments,
-      [`${STEP}.expect.origins`]: stepArguments,
+      [`${STEP}.expect.origins`]: taggedArguments,
       [`${STEP}.tamper.args`]: stepArguments,
       [`${STEP}.tamper.swap`]: stepArguments,
-      [`${STEP}.tamper.originTags`]: stepArguments,
+      [`${STEP}.tamper.originTags`]: taggedArguments,
       "expect.effects.*.arguments": (cursor, knowledge) =>
         argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 3), "tool"])), knowledge),
     },

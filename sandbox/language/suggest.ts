@@ -33,7 +33,9 @@ export function completionsAt(
     ...keysOf(cursor.valueAt(cursor.path)),
     ...(isItem ? textsOf(cursor.valueAt(cursor.path.slice(0, -1))) : []),
   ]);
-  const fresh = suggestions.filter(({ label, text: typed }) => typed !== "" && !taken.has(label) && taken.add(label));
+  const fresh = suggestions.filter(
+    ({ label, text: typed, isTaken }) => typed !== "" && !isTaken && !taken.has(label) && taken.add(label),
+  );
   return { ...stretch, suggestions: fresh.map((word) => ({ ...word, about: word.about && shown(word.about) })) };
 }
 
@@ -75,7 +77,7 @@ function fitting(format: Format, cursor: Cursor, knowledge: Knowledge): Stretch 
   const spelled = (words: Word[], ending: string): Suggestion[] =>
     words.map((word) =>
       quoted
-        ? withinText(word)
+        ? withinQuotes(word)
         : { ...word, text: (word.kind === "constant" ? word.label : scalarText(word.label)) + ending },
     );
   return {
@@ -106,6 +108,11 @@ function constantsOf({ enum: listed = [], const: only, type }: JsonSchema): Word
 /** A text that is already begun may have any quotes or none, so only a word that needs no escape can go into it. */
 function withinText(word: Word): Suggestion {
   return { ...word, text: /^[\p{L}\d_./$@-]+$/u.test(word.label) ? word.label : "" };
+}
+
+/** Between quotes of either sort, a path's brackets are safe too. */
+function withinQuotes(word: Word): Suggestion {
+  return /^[\p{L}\d_.*[\]-]+$/u.test(word.label) ? { ...word, text: word.label } : withinText(word);
 }
 
 function shown(about: string): string {

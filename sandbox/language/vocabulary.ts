@@ -1,6 +1,8 @@
 // The names that a configuration gives to tools and their arguments, with what is known of each.
+import { leavesOf } from "../config/argument-leaves.js";
 import type { Config } from "../config/config.js";
 import type { KnownTools } from "../config/known-tools.js";
+import { pathsOf } from "../config/schema-paths.js";
 import { namesTool } from "../gate/checks/rules.js";
 import { Mocks } from "../mocks/mocks.js";
 
@@ -9,6 +11,8 @@ export interface Word {
   kind: "key" | "constant" | "tool" | "argument" | "name";
   /** Plain text, which may come from a tool. */
   about?: string;
+  /** Another place has it already, so it is explained on hover and not offered. */
+  isTaken?: boolean;
 }
 
 export interface Knowledge {
@@ -44,6 +48,19 @@ export function argumentWords(toolNames: readonly string[], { tools }: Knowledge
       const about = lines(description, `An argument of ${tool}${typeof type === "string" ? `: ${type}` : ""}.`);
       return { label, kind: "argument", about };
     });
+  });
+}
+
+/** A tool's arguments, each followed by the paths inside it. */
+export function pathWords(tool: string, knowledge: Knowledge): Word[] {
+  const declared = knowledge.tools.argumentsOf(tool);
+  if (!declared) return [];
+  const topLevel = new Map(argumentWords([tool], knowledge).map((word) => [word.label, word]));
+  const leaves = new Map(leavesOf(declared.root).map((leaf) => [leaf.path, leaf]));
+  return pathsOf(declared).map((label) => {
+    const { description, keys = [] } = leaves.get(label) ?? {};
+    const about = lines(description, `Inside the argument ${keys[0]} of ${tool}.`);
+    return topLevel.get(label) ?? { label, kind: "argument", about };
   });
 }
 

@@ -29,20 +29,33 @@ export function applyEdit(text: string, edit: TextEdit): string {
 }
 
 /**
- * Puts `entries`, an unindented YAML block or list, last under a top-level key. Throws an InputError if the text is
- * not YAML, already has one of the names, or would mean anything else afterwards. `file` names it in that error.
+ * Puts `entries`, an unindented YAML block or list, last under a top-level key, or under the last key of a path. Throws
+ * an InputError if the text is not YAML, already has one of the names, or would mean anything else afterwards. `file`
+ * names it in that error.
  */
-export function addEntries(text: string, key: string, entries: string, file = "gatehouse.yaml"): TextEdit {
+export function addEntries(
+  text: string,
+  under: string | readonly string[],
+  entries: string,
+  file = "gatehouse.yaml",
+): TextEdit {
+  const above = [under].flat();
+  const key = above.pop() ?? "";
   const mark = text.startsWith("\uFEFF") ? 1 : 0;
   const body = text.slice(mark);
   const yaml = new YamlFile(file, body);
   const refusal = (message: string, ...below: string[]): InputError =>
-    new InputError([yaml.problem([key, ...below], message, { part: "key" })]);
+    new InputError([yaml.problem([...above, key, ...below], message, { part: "key" })]);
 
   const before = yaml.value ?? {};
   if (!isJsonObject(before)) throw refusal("The file has to be a block of keys and values.");
+  const parent = above.reduce<Json | undefined>(
+    (block, step) => (isJsonObject(block) ? own(block, step) : undefined),
+    before,
+  );
+  if (!isJsonObject(parent)) throw refusal(`This file has no block "${above.join(".")}".`);
   const added = new YamlFile(file, entries).value as JsonObject | Json[];
-  const present = own(before, key) ?? (Array.isArray(added) ? [] : {});
+  const present = own(parent, key) ?? (Array.isArray(added) ? [] : {});
   let wanted: Json;
   if (Array.isArray(added) && Array.isArray(present)) wanted = [...present, ...added];
   else if (isJsonObject(added) && isJsonObject(present)) {
@@ -51,29 +64,44 @@ export function addEntries(text: string, key: string, entries: string, file = "g
     wanted = { ...present, ...added };
   } else throw refusal(`"${key}" has to be ${Array.isArray(added) ? "a list" : "a block of keys and values"}.`);
 
-  const edit = editFor(body, key, entries, added);
-  const after = parseDocument(applyEdit(body, edit), { merge: true, uniqueKeys: false });
+  const edit = editFor(body, above, key, entries, added);
+  const after = edit && parseDocument(applyEdit(body, edit), { merge: true, uniqueKeys: false });
   // Through an anchor, one edit can change a second place.
-  if (after.errors.length > 0 || !isDeepStrictEqual(after.toJS({ maxAliasCount: -1 }), { ...before, [key]: wanted }))
+  if (
+    !after ||
+    after.errors.length > 0 ||
+    !isDeepStrictEqual(after.toJS({ maxAliasCount: -1 }), withValue(before, [...above, key], wanted))
+  )
     throw refusal(`Adding to "${key}" would change other values too. Write it out without an anchor or alias.`);
   return { ...edit, offset: edit.offset + mark };
 }
 
-function editFor(text: string, key: string, entries: string, added: Json): TextEdit {
-  const { contents, range } = parseDocument(text, { uniqueKeys: false });
-  const root = isMap(contents) ? contents : undefined;
+function withValue(block: Json | undefined, [key, ...below]: readonly string[], value: Json): Json {
+  if (key === undefined || !isJsonObject(block)) return value;
+  return { ...block, [key]: withValue(own(block, key), below, value) };
+}
+
+/** Undefined if the block that holds the key is not written out at its place. */
+function editFor(text: string, above: string[], key: string, entries: string, added: Json): TextEdit | undefined {
+  const document = parseDocument(text, { uniqueKeys: false });
+  const { contents, range } = document;
+  const holder = above.length > 0 ? (document.getIn(above, true) as ParsedNode | undefined) : contents;
+  const root = isMap(holder) ? holder : undefined;
+  if (!root && above.length > 0) return undefined;
   const pair = root?.items.find((item) => isScalar(item.key) && item.key.value === key);
   const value = pair?.value;
   const margin = root ? marginAt(text, root.range[0]) : 0;
-  const step = root ? indentStep(text, root) : 2;
+  const step = isMap(contents) ? indentStep(text, contents) : 2;
   const lines = parseDocument(entries)
     .toString({ indent: step, lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true })
     .replace(/\n$/, "")
     .split("\n");
 
+  // Inside a binding, a list holds only names, and stays on its line.
+  const isShortList = above.length > 0 && Array.isArray(added);
   if (isCollection(value) && !value.flow)
     return linesAfter(text, endOf(value), indented(lines, marginAt(text, value.range[0])));
-  if (isCollection(value) && (root?.flow || !/^.\s*.$/.test(text.slice(value.range[0], value.range[1]))))
+  if (isCollection(value) && (root?.flow || isShortList || !/^.\s*.$/.test(text.slice(value.range[0], value.range[1]))))
     return intoFlow(text, value, flowEntries(added));
   if (root?.flow) {
     const whole = flowEntries({ [key]: added });
@@ -87,6 +115,7 @@ function editFor(text: string, key: string, entries: string, added: Json): TextE
   }
 
   const section = indented([`${scalarText(key)}:`, ...indented(lines, step)], margin);
+  if (root && above.length > 0) return linesAfter(text, endOf(root), section);
   const hasEndMarker = /^\.\.\.(?:\s|$)/m.test(text.slice(root ? endOf(root) : 0));
   return linesAfter(text, hasEndMarker ? (root ? endOf(root) : range[1]) : text.length, section);
 }

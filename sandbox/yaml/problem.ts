@@ -15,7 +15,7 @@ export interface Problem extends Span {
   /** What was probably meant in place of the spanned text. */
   replacement?: string;
   /** What has to be added to put it right. */
-  lacks?: { what: "binding" | "rule"; tool: string };
+  lacks?: { what: "binding" | "rule"; tool: string } | { what: "guard"; tool: string; argument: string };
   /** For this tool a check would silently not apply. The gate does not start so, and a running one blocks the tool. */
   opensGateFor?: string;
 }

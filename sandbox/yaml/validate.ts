@@ -1,5 +1,6 @@
 // Checks a YAML file against a zod schema, and words each issue for the person who typed it.
 import type * as z from "zod";
+import { originTagSchema } from "../origins/origin.js";
 import { isJsonObject } from "../util/json.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { clip, listOf } from "../util/text.js";
@@ -62,6 +63,11 @@ function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
       });
     }
     case "invalid_union": {
+      const origin = loneOrigin(issue);
+      if (origin !== undefined) {
+        const message = `${subject} has to be a kind, or a list of origins. Write it as [${origin}].`;
+        return [yaml.problem(path, message, { replacement: `[${origin}]` })];
+      }
       const fitting = issue.errors.filter(
         (issues) => !issues.some((inner) => inner.path.length === 0 && inner.code === "invalid_type"),
       );
@@ -97,6 +103,16 @@ function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
     default:
       return [yaml.problem(path, issue.message)];
   }
+}
+
+/** The origin that was meant, where a word stands that has to be a kind or else a list of origins. */
+function loneOrigin({ input, errors }: z.core.$ZodIssueInvalidUnion): string | undefined {
+  const issues = errors.flat();
+  const takesList = issues.some((issue) => issue.code === "invalid_type" && issue.expected === "array");
+  const kinds = issues.flatMap((issue) => (issue.code === "invalid_value" ? issue.values.map(String) : []));
+  if (typeof input !== "string" || !takesList || kinds.length === 0) return undefined;
+  const meant = nearest(input, [...originTagSchema.options, ...kinds]);
+  return originTagSchema.options.find((origin) => origin === meant);
 }
 
 function wrongType(subject: string, expected: string[], input: unknown, path: Path, yaml: YamlFile): Problem {

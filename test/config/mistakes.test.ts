@@ -20,7 +20,13 @@ const CONFIG_MISTAKES = [
   [
     "an origin that is no list",
     `${TOOL}sensitive: { to: user }`,
-    '5:22: "to" has to be a list or a block of keys and values. Write it as [user].',
+    '5:22: "to" has to be a kind, or a list of origins. Write it as [user].',
+  ],
+  ["a misspelt kind", `${TOOL}sensitive: { to: emial }`, '5:22: "to" cannot be "emial". Did you mean "email"?'],
+  [
+    "a misspelt kind in a block",
+    `${TOOL}sensitive: { to: { kind: pth } }`,
+    '5:30: "kind" cannot be "pth". Did you mean "path"?',
   ],
   ["an unquoted target", "version: 1\ntools:\n  a:\n    target: {id}", '4:13: "target" has to be text. Put text'],
   ["an open brace", 'version: 1\ntools:\n  a:\n    target: "a:{id"', "4:13: The target has a brace"],

@@ -3,7 +3,7 @@ import type { ProvidedTool } from "../../sandbox/config/known-tools.js";
 import { checkConfig } from "../../sandbox/language/check.js";
 import { additionFix, replacementFix } from "../../sandbox/language/fixes.js";
 import { applyEdit } from "../../sandbox/yaml/add-entries.js";
-import { CONFIG_FILE, knowledgeOf, providedTool, reading } from "./knowledge.js";
+import { CONFIG_FILE, EDIT_FILE, knowledgeOf, providedTool, reading } from "./knowledge.js";
 
 const DEMO = "version: 1\nextends: demo\n";
 
@@ -49,6 +49,39 @@ describe("quick fixes", () => {
         [[[name], "ALLOW"]],
       );
     }
+  });
+
+  const bound = (binding: string) =>
+    `version: 1\ntools:\n  edit_file:${binding}\nrules: [{ id: all, verdict: ALLOW }]\n`;
+
+  it("mend a nested path that is misspelt, malformed or lacks its start, and a name in free", () => {
+    const file = (path: string, free: string) =>
+      bound(` { target: a, sensitive: { ${path}: code }, free: [path, "edits[].oldText", ${free}] }`);
+    for (const path of ['"edits[].newTxt"', '"edits[0].newText"', "edits.newText", "newText"])
+      assert.equal(mended(file(path, "dry_run"), [EDIT_FILE]), file('"edits[].newText"', "dryRun"));
+  });
+
+  it("put a lone origin in a list", () => {
+    const file = (origin: string) => bound(` { target: a, sensitive: { path: ${origin} } }`);
+    for (const origin of ["user", "usr"]) assert.equal(mended(file(origin), [EDIT_FILE]), file("[user]"));
+  });
+
+  it("guard each argument that is neither sensitive nor free, in the binding's own layout", () => {
+    assert.equal(
+      mended(bound("\n    target: a\n    free: [] # none"), [EDIT_FILE]),
+      bound(
+        '\n    target: a\n    free: ["edits[].oldText", dryRun] # none\n    sensitive:\n      path: path\n      "edits[].newText": code',
+      ),
+    );
+    assert.equal(
+      mended(bound(" { target: a, sensitive: { to: email }, free: [] }"), [providedTool("edit_file", "to", "bcc")]),
+      bound(" { target: a, sensitive: { to: email, bcc: email }, free: [] }"),
+    );
+  });
+
+  it("guard nothing through an alias", () => {
+    const text = `x-a: &a { target: a, free: [] }\n${bound(" *a")}`;
+    assert.throws(() => mended(text, [EDIT_FILE]), /without an anchor or alias/);
   });
 
   it("never reuse a rule's id", () => {

@@ -12,6 +12,16 @@ export function knowledgeOf(text: string, provided?: ProvidedTool[]) {
   return { config, tools: new KnownTools(config, provided) };
 }
 
+const text = { type: "string" };
+const edit = { type: "object", properties: { oldText: text, newText: { ...text, description: "What to put there." } } };
+export const EDIT_FILE: ProvidedTool = {
+  ...providedTool("edit_file"),
+  inputSchema: {
+    type: "object",
+    properties: { path: text, edits: { type: "array", items: edit }, dryRun: { type: "boolean" } },
+  },
+};
+
 export function providedTool(name: string, ...argumentNames: string[]): ProvidedTool {
   const properties = Object.fromEntries(argumentNames.map((argument) => [argument, { type: "string" }]));
   const inputSchema = { type: "object", properties, required: argumentNames };

@@ -4,13 +4,18 @@ import { configSchema } from "../../sandbox/config/config-schema.js";
 import { DEMO_CONFIG } from "../../sandbox/config/locate.js";
 import type { Format } from "../../sandbox/language/formats.js";
 import { completionsAt, hoverAt } from "../../sandbox/language/suggest.js";
-import { knowledgeOf, providedTool } from "./knowledge.js";
+import { effectSchema, kindSchema } from "../../sandbox/origins/kinds/kind.js";
+import { EDIT_FILE, knowledgeOf, providedTool } from "./knowledge.js";
 
 const knowledge = {
-  ...knowledgeOf("version: 1\nextends: demo\n", [providedTool("odd: #name", "a b")]),
+  ...knowledgeOf(
+    'version: 1\nextends: demo\ntools: { edit_file: { target: a, sensitive: { "edits[].newText": code } } }',
+    [providedTool("odd: #name", "a b"), EDIT_FILE],
+  ),
   descriptions: new Map([["odd: #name", "Turns\u202e around"]]),
 };
 const STEPS = "turns:\n  - steps:\n      - { call: get_my_profile, as: me }\n      - ";
+const EDIT = "tools:\n  edit_file:\n    ";
 
 // ‸ is the cursor.
 const at = (format: Format, marked: string) =>
@@ -25,7 +30,7 @@ function accept(format: Format, marked: string, label: string): string {
 }
 
 describe("completion", () => {
-  const ORIGINS = ["user", "records", "named_source", "composed", "untrusted_tool"];
+  const ORIGINS = ["user", "records", "named_source", "listed", "composed", "untrusted_tool"];
   const cases: [Format, string, string, string[]][] = [
     ["gatehouse", "every key in an empty file", "‸", Object.keys(configSchema.shape)],
     [
@@ -42,6 +47,25 @@ describe("completion", () => {
     ["gatehouse", "unlisted origins", "tools:\n  a:\n    sensitive:\n      b: [user, ‸\nrules:", ORIGINS.slice(1)],
     ["gatehouse", "origins in a block list", "tools:\n  a:\n    sensitive:\n      b:\n        - ‸", ORIGINS],
     ["gatehouse", "sensitive arguments", "tools:\n  send_sms:\n    sensitive:\n      ‸\nrules:", ["to", "body"]],
+    [
+      "gatehouse",
+      "nested paths that are not free",
+      `${EDIT}free: [dryRun, "edits[].oldText"]\n    sensitive:\n      ‸`,
+      ["path", "edits", "edits[].newText"],
+    ],
+    [
+      "gatehouse",
+      "free paths that nothing covers",
+      `${EDIT}sensitive: { edits: text }\n    free: [path, ‸]`,
+      ["dryRun"],
+    ],
+    ["gatehouse", "effects", `${EDIT}sensitive: { a: { effects: [read, ‸] } }`, ["write", "destroy"]],
+    [
+      "scenario",
+      "the arguments that have a tag",
+      `${STEPS}{ call: edit_file, expect: { origins: { ‸ } } }`,
+      ["edits[].newText"],
+    ],
     ["gatehouse", "placeholders in an open quote", 'tools:\n  send_sms:\n    target: "s:{‸\nrules:', ["to", "body"]],
     ["gatehouse", "the covered tools' arguments", "rules:\n  - when: size(args.‸\n    tools: [send_*]", ["to", "body"]],
     [
@@ -95,6 +119,14 @@ describe("completion", () => {
     assert.equal(accept("gatehouse", "tools:\n  ‸", "odd: #name"), 'tools:\n  "odd: #name": ');
   });
 
+  it("quotes a nested path, unless the quotes are there", () => {
+    for (const typed of ["ed‸", '"edits[].n‸"'])
+      assert.equal(
+        accept("gatehouse", `${EDIT}free: [${typed}]`, "edits[].newText"),
+        `${EDIT}free: ["edits[].newText"]`,
+      );
+  });
+
   it("stays on the cursor's line wherever a file is cut off", () => {
     const text = readFileSync(DEMO_CONFIG, "utf8").slice(0, 900);
     for (let offset = 0; offset <= text.length; offset++) {
@@ -115,6 +147,17 @@ describe("hover", () => {
     assert.match(about("gatehouse", 'tools:\n  send_sms:\n    target: "s:{t‸o}"'), /recipient's phone number/);
     assert.match(about("gatehouse", "rules:\n  - when: ar‸gs.to"), /call's arguments/);
     assert.match(about("scenario", `${STEPS}expect: { reasons: [MCP_TOOL‸_NOT_BOUND] }`), /has no binding/);
+  });
+
+  it("explains nested paths, and every kind and effect", () => {
+    assert.match(
+      about("gatehouse", `${EDIT}sensitive: { "edits[].new‸Text": code }`),
+      /^What to put there\.\nInside the argument edits/,
+    );
+    assert.match(about("gatehouse", `${EDIT}free: [dry‸Run]`), /An argument of edit_file/);
+    for (const kind of kindSchema.options) assert.ok(about("gatehouse", `${EDIT}sensitive: { a: ‸${kind} }`), kind);
+    for (const effect of effectSchema.options)
+      assert.ok(about("gatehouse", `${EDIT}sensitive: { a: { effects: [‸${effect}] } }`), effect);
   });
 
   it("says nothing of an unknown word", () => assert.equal(about("gatehouse", "construc‸tor: 1"), ""));

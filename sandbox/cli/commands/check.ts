@@ -7,9 +7,10 @@ import { checkScenario } from "../../language/check.js";
 import { withModules } from "../../runtime/modules/load-modules.js";
 import { linted } from "../../runtime/open-config.js";
 import { RunningConfig } from "../../runtime/running-config.js";
-import { loadScenario } from "../../scenario/scenario.js";
+import { type Scenario, loadScenario } from "../../scenario/scenario.js";
 import { selectScenarios, workspaceScenarios } from "../../scenario/select.js";
-import { InputError, type Problem, formatProblem } from "../../yaml/problem.js";
+import { InputError, type Problem, formatProblem, unlessBroken } from "../../yaml/problem.js";
+import { lintByScriptedResults } from "../scripted-results.js";
 
 export async function checkCommand(wanted: string[], flags: { config?: string }): Promise<number> {
   const namedConfigs = wanted.filter(
@@ -39,6 +40,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
   };
 
   if (!flags.config) for (const file of scenarios) await collecting(() => configs.add(loadScenario(file).configFile));
+  const loaded = scenarios.flatMap((file): Scenario | [] => unlessBroken(() => loadScenario(file)) ?? []);
   const provided = new Map<string, ProvidedTool[]>();
   for (const file of configs) {
     await collecting(async () => {
@@ -46,7 +48,8 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
       await running.start().finally(() => running.close());
       const { current } = running;
       if (current.tools.complete) provided.set(file, providedTools(current.config));
-      problems.push(...current.problems);
+      const scripts = loaded.filter(({ configFile }) => resolve(flags.config ?? configFile) === file);
+      problems.push(...current.problems, ...lintByScriptedResults(current, scripts));
     });
   }
   for (const file of scenarios)

@@ -21,6 +21,7 @@ import { compareAccount, checkTableAccount } from "../output/comparison.js";
 import { junitOf } from "../output/junit.js";
 import { checkOutput, writeOutput } from "../output/output-file.js";
 import { account, paintFor, failureLines } from "../output/terminal.js";
+import { lintByScriptedResults } from "../scripted-results.js";
 import { keepRunning } from "../watch.js";
 
 export interface ReplayFlags {
@@ -147,10 +148,14 @@ async function readScripts(
     const { config, tools } = await configFor(scenario, running);
     const problems = lintScenario(scenario, tools);
     throwIfErrors(problems);
-    scripts.push({ scenario, config, problems });
+    scripts.push({ scenario, config, configFile, problems });
   }
-  for (const { problems } of [...Array.from(configs.values(), ({ current }) => current), ...scripts])
-    for (const problem of problems) console.error(formatProblem(problem));
+  for (const [file, { current }] of configs) {
+    const scenarios = scripts.filter(({ configFile }) => configFile === file).map(({ scenario }) => scenario);
+    for (const problem of [...current.problems, ...lintByScriptedResults(current, scenarios)])
+      console.error(formatProblem(problem));
+  }
+  for (const problem of scripts.flatMap(({ problems }) => problems)) console.error(formatProblem(problem));
   return scripts;
 }
 
