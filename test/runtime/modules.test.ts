@@ -105,6 +105,13 @@ return;`,
       { "words.ts": '\n\nthrow new Error("no key");' },
       /^words\.ts:3:\d+: The module cannot be loaded: no key/,
     ],
+    ["an error above an import", { "words.ts": 'throw new Error("no key");\nimport "node:path";' }, /^words\.ts:1:7: /],
+    ["an import of nothing", { "words.ts": 'import "./nope";' }, /^words\.ts:1:1: /],
+    [
+      "a later import of nothing",
+      { "words.ts": 'import "node:path";\nlet a;\n  import { b } from "./nope";\nb(a);' },
+      /^words\.ts:3:3: /,
+    ],
     [
       "JSON that does not parse",
       { "words.ts": 'import "./data.json";', "data.json": "{" },

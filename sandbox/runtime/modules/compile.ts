@@ -3,13 +3,16 @@ import type { Jiti } from "jiti";
 import { messageOf } from "../../util/text.js";
 
 export interface Compiled {
-  /** The body of a function in the manner of CommonJS, with every line where it was. */
+  /** The body of a function in the manner of CommonJS, with its imports moved to the top. */
   code: string;
+  /** As base64 of JSON. It leads from `code` back to the text. */
+  sourceMap: string | undefined;
   /** Whether it was written so. */
   isCommonJs: boolean;
   isAsync: boolean;
 }
 
+const INLINE_MAP = "//# sourceMappingURL=data:";
 const AS_SCRIPT = { sourceType: "script", parserOpts: { allowReturnOutsideFunction: true } };
 
 /** Throws a SyntaxError whose last line is the place. */
@@ -24,9 +27,14 @@ export function compile(jiti: Jiti, file: string, text: string, how: "import" | 
     ts,
     async: isAsync,
     interopDefault: true,
-    babel: isCommonJs ? AS_SCRIPT : {},
+    babel: { ...(isCommonJs && AS_SCRIPT), sourceMaps: "inline", sourceFileName: file, inputSourceMap: false },
   });
-  if (!error) return { code, isCommonJs, isAsync };
+  if (!error) {
+    const mapAt = code.lastIndexOf(INLINE_MAP);
+    if (mapAt < 0) return { code, sourceMap: undefined, isCommonJs, isAsync };
+    const sourceMap = code.slice(code.indexOf(",", mapAt) + 1);
+    return { code: code.slice(0, mapAt), sourceMap, isCommonJs, isAsync };
+  }
   const { line = 1, column = 0 } = (error as { loc?: { line: number; column: number } }).loc ?? {};
   const cause = messageOf(error).replace(/^.*?: | \(\d+:\d+\)[^]*/g, "");
   throw new SyntaxError(`${cause}\n${file}:${line}:${column + 1}`);

@@ -25,6 +25,7 @@ const latest = new Map<string, ModuleRun>();
 export class ModuleRun implements RunningModule {
   /** The module, then what it has imported. */
   readonly files: [string, ...string[]];
+  readonly sourceMaps = new Map<string, string>();
   readonly #onUncaught: (problem: Problem) => void;
   /** By message, since an interval throws the same again and again. */
   readonly #uncaught = new Map<string, Problem>();
@@ -51,7 +52,7 @@ export class ModuleRun implements RunningModule {
   }
 
   caught(error: unknown): void {
-    const problem = problemOf(error, this.files, "The module has an uncaught error");
+    const problem = problemOf(error, this, "The module has an uncaught error");
     if (this.#uncaught.has(problem.message)) return;
     if (this.#uncaught.size < KEPT_ERRORS) this.#uncaught.set(problem.message, problem);
     this.#onUncaught(problem);
@@ -77,7 +78,7 @@ function watchProcess(): void {
 
 function blame(error: unknown): void {
   // A listener runs in the context of whatever emits, so only its stack gives it away.
-  const run = current.getStore() ?? [...latest.values()].find(({ files }) => placeOf(error, files));
+  const run = current.getStore() ?? [...latest.values()].find((one) => placeOf(error, one));
   if (run) return current.exit(() => run.caught(error));
   // After an error of Gatehouse's own, the gate cannot be relied on.
   console.error(error);

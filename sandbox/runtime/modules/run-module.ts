@@ -37,6 +37,7 @@ export async function runModule(file: string, { uses, onUncaught = failCommand }
     run.files.push(source);
     sources.push(new SourceLocator(source, text));
   };
+  const onSourceMap = (source: string, map: string): void => void run.sourceMaps.set(source, map);
   const { loadModule } = createRequire(import.meta.url)(packageFile("dist/module-loader.cjs")) as typeof Loader;
 
   let timer: NodeJS.Timeout | undefined;
@@ -45,10 +46,10 @@ export async function runModule(file: string, { uses, onUncaught = failCommand }
     timer = setTimeout(() => reject(new Error(message)), LOAD_SECONDS * 1000);
   });
   try {
-    const loaded = run.enter(() => loadModule(file, { provided: { "mcp-gatehouse": LIBRARY }, onFile }));
+    const loaded = run.enter(() => loadModule(file, { provided: { "mcp-gatehouse": LIBRARY }, onFile, onSourceMap }));
     return { exported: await Promise.race([loaded, tooSlow]), sources, run };
   } catch (error) {
-    throw new InputError([problemOf(error, run.files, "The module cannot be loaded")]);
+    throw new InputError([problemOf(error, run, "The module cannot be loaded")]);
   } finally {
     clearTimeout(timer);
   }
