@@ -50,7 +50,9 @@ export function registerConfigWatcher(sandbox: Sandbox): vscode.Disposable {
     sandbox.on("sources", watch),
     watchSources("**"),
     watchFiles(CONFIG_GLOB, (uri) => void changed(uri)),
-    vscode.workspace.onDidSaveTextDocument(({ uri }) => sources.has(uri.fsPath) && changed(uri)),
+    vscode.workspace.onDidSaveTextDocument(
+      ({ uri }) => (sources.has(uri.fsPath) || isWorkspaceConfig(uri)) && changed(uri),
+    ),
     // The sandbox was told at its start whether it may run the workspace's code, which folder to follow, and its mode.
     vscode.workspace.onDidGrantWorkspaceTrust(() => sandbox.restartIfRunning()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => sandbox.restartIfRunning()),
@@ -59,6 +61,11 @@ export function registerConfigWatcher(sandbox: Sandbox): vscode.Disposable {
     ),
     new vscode.Disposable(() => vscode.Disposable.from(...watchers.values()).dispose()),
   );
+}
+
+/** A new one is no source yet, and the editor's own watcher takes a while to start. */
+function isWorkspaceConfig(uri: vscode.Uri): boolean {
+  return /\/gatehouse\.ya?ml$/.test(uri.path) && vscode.workspace.getWorkspaceFolder(uri) !== undefined;
 }
 
 function existingFolderOf(path: string): string {
