@@ -5,6 +5,7 @@ import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";
 import { positionOf } from "../workspace.js";
+import { guardWords } from "./guard-words.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
 const SERVER_LOOKS: Record<ServerSummary["state"], { words: string; glyph: string; colour?: string }> = {
@@ -66,13 +67,15 @@ function toolNode(tool: ToolSummary, { enforced = true, isUnderServer = false })
   if (!binding) {
     return new TreeNode(plainText(name), {
       ...shared,
-      description: enforced ? "unbound: calls are refused" : "unbound",
+      description: enforced
+        ? `unbound: ${tool.asksIfUnbound ? "calls need approval" : "calls are refused"}`
+        : "unbound",
       contextValue: "unbound",
       iconPath: icon("circle-slash", "list.warningForeground"),
     });
   }
 
-  const { at, target, channel, channelAttested, readOnly, pinned, sensitive, returns, rules } = binding;
+  const { at, target, channel, channelAttested, readOnly, pinned, sensitive, free, returns, rules } = binding;
   const line = (label: string, detail: string, glyph: string, place = at): TreeNode =>
     leaf(label, detail, glyph, place);
   const change = definitionChange && (definitionChange.accepted ? "definition changed" : "definition not accepted");
@@ -90,7 +93,8 @@ function toolNode(tool: ToolSummary, { enforced = true, isUnderServer = false })
     ...(pinned ? [pin] : []),
     line("target", target, "target"),
     ...(channel === undefined ? [] : [line(`channel ${channel}`, attested, channelAttested ? "key" : "lock")]),
-    ...sensitive.map((argument) => line(argument.name, `from ${argument.origins.join(", ")}`, "shield", argument.at)),
+    ...sensitive.map((argument) => line(argument.name, guardWords(argument), "shield", argument.at)),
+    ...(free?.names.length ? [line("free", free.names.join(", "), "unlock", free.at)] : []),
     ...returns.map((trust) => line(trust.field, `returned as ${trust.origin}`, "verified", trust.at)),
     ...rules.map((rule) =>
       line(rule.id, rule.when ? `${rule.verdict} when ${rule.when}` : rule.verdict, "law", rule.at),

@@ -92,7 +92,7 @@ function causeAmong(points: StopPoint[], { reasons }: CallRecord): StopPoint | u
       (!part || (part.status === "failed" && (!part.at || isSamePlace(part.at, check.at)))),
   );
   const aRuleBlocks = reasons.some(({ code }) => BLOCKING_RULE_CODES.has(code));
-  return deciding.find(({ check }) => !aRuleBlocks || check?.name !== "origins");
+  return deciding.find(({ check }) => !aRuleBlocks || (check?.name !== "origins" && check?.name !== "limits"));
 }
 
 function isSamePlace(one: Place, other: Place | undefined): boolean {

@@ -1,6 +1,7 @@
 // What the Variables view shows of a point. Names and values may be hostile text, so all go through `visible`.
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { Sighting } from "../origins/origin.js";
+import { comparedAs, nestedArguments } from "../record/evidence.js";
 import type { CallRecord } from "../record/record.js";
 import { type Json, isJsonObject, own } from "../util/json.js";
 import { clip, visible } from "../util/text.js";
@@ -52,7 +53,9 @@ export function scopesOf({ record, check, part }: StopPoint): Shown[] {
             { name: checked.status, value: checked.detail },
             ...(part?.advice ? [{ name: "remedy", value: part.advice }] : []),
             ...(part?.condition === undefined ? [] : conditionParts(part.condition, record)),
-            ...(part && check?.name === "origins" ? argumentsOf(record).filter(({ name }) => name === part.name) : []),
+            ...(part && (check?.name === "origins" || check?.name === "limits")
+              ? argumentsOf(record).filter(({ name }) => name === part.name)
+              : []),
           ]),
         ]
       : []),
@@ -77,9 +80,11 @@ export function shownOf(name: string, value: Json): Shown {
   };
 }
 
-export function argumentsOf({ arguments: args, originTags, originEvidence }: CallRecord): Shown[] {
+export function argumentsOf(record: CallRecord): Shown[] {
+  const { arguments: args, originTags, originEvidence } = record;
   if (!isJsonObject(args)) return [shownOf("arguments", args)];
-  return membersOf(args).map((shown) => {
+  const nested = nestedArguments(record).map(([name, value]) => shownOf(name, value));
+  return [...membersOf(args), ...nested].map((shown) => {
     const sightings = own(originEvidence, shown.name);
     if (!sightings) return shown;
     const origin = own(originTags, shown.name) ?? "none";
@@ -87,7 +92,11 @@ export function argumentsOf({ arguments: args, originTags, originEvidence }: Cal
       name: shown.name,
       // The origin comes first, where no value can push it out of sight or pose as it.
       value: `${origin} · ${shown.value}`,
-      children: () => [{ name: "origin", value: origin }, ...sightings.map(sightingOf), ...(shown.children?.() ?? [])],
+      children: () => [
+        { name: "origin", value: origin },
+        ...sightings.flatMap(evidenceOf),
+        ...(shown.children?.() ?? []),
+      ],
     };
   });
 }
@@ -98,6 +107,11 @@ function conditionParts(condition: string, record: CallRecord): Shown[] {
     const name = index === 0 ? "when" : expression;
     return "value" in outcome ? shownOf(name, outcome.value) : { name, value: `fails: ${outcome.problem}` };
   });
+}
+
+function evidenceOf(sighting: Sighting): Shown[] {
+  const compared = comparedAs(sighting);
+  return [sightingOf(sighting), ...(compared ? [{ name: "compared as", value: compared }] : [])];
 }
 
 function sightingOf({ value, seen, note }: Sighting): Shown {

@@ -48,8 +48,8 @@ export class MainConfig {
       this.#report({ onlyIfChanged: true });
     });
     options.recent.onAnswered = ({ tool }) => {
-      if (!this.#live?.config.bindings.get(tool)?.returns.length) return;
-      this.#resultsTimer ??= setTimeout(() => this.#reportResults(), RESULTS_PAUSE_MS).unref();
+      if (this.#resultsTimer || !this.#live?.config.bindings.get(tool)?.returns.length) return;
+      this.#resultsTimer = setTimeout(() => this.#reportResults(), RESULTS_PAUSE_MS).unref();
     };
   }
 

@@ -8,6 +8,7 @@ import { type JsonObject, isJsonObject } from "../util/json.js";
 import { setupSchema, type Lesson, type CheckTable } from "../workshop/lesson.js";
 
 const nothing = z.null();
+const words = z.array(z.string()).readonly();
 const jsonObject = z.custom<JsonObject>(isJsonObject);
 
 /** A row, and the way to its record: a line of the log, or the record itself where no line holds it. */
@@ -33,7 +34,9 @@ const toolSummarySchema = z.object({
   /** Either of these blocks every call to it. */
   definitionChange: definitionChangeSchema.nullable(),
   misfit: z.string().nullable(),
-  /** Null: the tool is unbound, and refused. */
+  /** Whether a call is put to a person, and not refused, if the tool is unbound. */
+  asksIfUnbound: z.boolean(),
+  /** Null: the tool is unbound. */
   binding: z
     .object({
       at: placeSchema.optional(),
@@ -42,7 +45,18 @@ const toolSummarySchema = z.object({
       channelAttested: z.boolean(),
       readOnly: z.boolean(),
       pinned: z.boolean(),
-      sensitive: z.array(z.object({ name: z.string(), origins: z.array(z.string()), at: placeSchema.optional() })),
+      sensitive: z.array(
+        z.object({
+          name: z.string(),
+          origins: z.array(z.string()),
+          kind: z.string().optional(),
+          under: words.optional(),
+          hosts: words.optional(),
+          effects: words.optional(),
+          at: placeSchema.optional(),
+        }),
+      ),
+      free: z.object({ names: words, at: placeSchema }).optional(),
       returns: z.array(z.object({ field: z.string(), origin: z.string(), at: placeSchema.optional() })),
       rules: z.array(
         z.object({ id: z.string(), verdict: z.string(), when: z.string().optional(), at: placeSchema.optional() }),

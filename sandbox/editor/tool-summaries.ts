@@ -18,6 +18,7 @@ export function summarizeTools(config: Config, tools: Tools): ToolSummary[] {
       inputSchema: binding?.entry.arguments ?? tool?.definition.inputSchema ?? null,
       definitionChange: config.secrets?.conceal(change) ?? change,
       misfit: tool?.misfit ?? null,
+      asksIfUnbound: config.bindingForUnbound !== undefined,
       binding: binding
         ? {
             at: binding.at,
@@ -26,11 +27,15 @@ export function summarizeTools(config: Config, tools: Tools): ToolSummary[] {
             channelAttested: config.host.channels.some((channel) => channel === binding.channel),
             readOnly: binding.readOnly,
             pinned: binding.entry.pin ?? false,
-            sensitive: Array.from(binding.sensitive, ([argument, { origins, at }]) => ({
+            sensitive: Array.from(binding.sensitive, ([argument, guard]) => ({
+              ...guard,
               name: argument,
-              origins: [...origins],
-              at,
+              origins: [...guard.origins],
             })),
+            free: binding.free && {
+              names: binding.free,
+              at: binding.written.yaml.place([...binding.written.path, "free"]),
+            },
             returns: Object.entries(binding.entry.returns ?? {}).map(([field, trust]) => ({
               field,
               origin: typeof trust === "string" ? trust : `${trust.origin}${trust.when ? ", on a condition" : ""}`,

@@ -28,23 +28,35 @@ const SOURCE_KINDS: Record<Seen["kind"], string> = {
   description: "the description of ",
 };
 
+/** A phrase has none: its form differs from it only in spacing. */
+const NOUNS = new Map([
+  ["path", "path"],
+  ["url", "link"],
+  ["email", "address"],
+  ["phone", "number"],
+  ["id", "name"],
+]);
+
 interface SightingProps {
   sighting: Sighting;
   /** The argument that holds the value. What is the same for both is not said twice. */
-  argument: { text: string; origin: Origin };
+  argument: { text: string | null; origin: Origin };
+  /** An earlier sighting has said what its origin means. */
+  isExplained: boolean;
   /** The whole text, once it is asked for. Null if it is not on record. */
   source?: SourceText | null;
 }
 
-export function SightingView({ sighting: { value, origin, note, seen }, argument, source }: SightingProps) {
-  const subject =
-    value === argument.text ? (
-      "It"
-    ) : (
-      <q>
-        <Text value={value} limit={80} />
-      </q>
-    );
+export function SightingView({ sighting, argument, isExplained, source }: SightingProps) {
+  const { value, origin, note, seen, compared } = sighting;
+  const noun = compared && compared.form !== value.trim() ? NOUNS.get(compared.kind) : undefined;
+  const quoted = (
+    <q>
+      <Text value={value} limit={80} />
+    </q>
+  );
+  const subject = value === argument.text ? "It" : quoted;
+  const isNamed = value !== argument.text && (compared !== undefined || argument.text === null);
   return (
     <div class="sighting" data-tone={originLook(origin).tone}>
       <p class="muted">
@@ -52,8 +64,9 @@ export function SightingView({ sighting: { value, origin, note, seen }, argument
         {!seen && origin === null && (
           <>{subject} was seen nowhere: not in the user's message, and not in any tool's output.</>
         )}
-        {!seen && origin !== null && originLook(origin).meaning}{" "}
-        {origin !== argument.origin && <OriginBadge origin={origin} />}
+        {!seen && origin !== null && (isNamed || isExplained) && <>{quoted} </>}
+        {!seen && origin !== null && !isExplained && originLook(origin).meaning}{" "}
+        {(origin !== argument.origin || (!seen && origin !== null && isExplained)) && <OriginBadge origin={origin} />}
       </p>
       {seen && source && <WholeSource source={source} seen={seen} />}
       {seen && !source && (
@@ -66,6 +79,14 @@ export function SightingView({ sighting: { value, origin, note, seen }, argument
         </p>
       )}
       {seen && source === null && <p class="muted">This history holds no more of the source than this excerpt.</p>}
+      {compared && noun && (
+        <p class="muted" data-testid="compared-form">
+          Compared as the {noun}{" "}
+          <span class="compared-form">
+            <Text value={compared.form} />
+          </span>
+        </p>
+      )}
       {note && <p class="muted">{NOTES[note]}</p>}
     </div>
   );

@@ -94,7 +94,7 @@ function Strand({ value: { argument, value, origin, seen, from }, show }: { valu
         {seen.field !== "" && " › "}
         <Text value={seen.field} limit={60} />
       </span>{" "}
-      {from?.target && (
+      {from?.target && from.target !== seen.source && (
         <span class="flow-small">
           <Text value={from.target} limit={60} />
         </span>

@@ -8,6 +8,7 @@ import type { Look } from "../parts/look.js";
 import { Text } from "../parts/text.js";
 
 const MOST_ORIGINS = 6;
+const NAME_LENGTH = 24;
 
 const COMPARED: Look = {
   label: "compared",
@@ -23,6 +24,11 @@ interface CallLineProps {
   compared: boolean;
   /** For the pointer. The keyboard reaches the same tag in the detail. */
   onTag: (argument: string) => void;
+}
+
+/** The paths inside one argument differ at their ends. */
+function shortName(name: string): string {
+  return name.length > NAME_LENGTH && name.includes(".") ? `…${name.slice(name.lastIndexOf(".") + 1)}` : name;
 }
 
 export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
@@ -48,8 +54,8 @@ export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
           <Badge key={look.label} kind="caution" look={look} />
         ))}
         {origins.slice(0, MOST_ORIGINS).map(([name, origin]) => (
-          <span key={name} class="call-origin">
-            <Text value={name} limit={24} />{" "}
+          <span key={name} class="call-origin" title={visible(name)}>
+            <Text value={shortName(name)} limit={NAME_LENGTH} />{" "}
             <span class="call-tag" onClick={() => onTag(name)}>
               <OriginBadge origin={origin} />
             </span>

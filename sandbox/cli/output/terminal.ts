@@ -2,10 +2,12 @@
 import picocolors from "picocolors";
 import type { Effect } from "../../mocks/mocks.js";
 import { type Sighting, isTrusted } from "../../origins/origin.js";
+import { comparedAs } from "../../record/evidence.js";
 import { outcomeOf, textOf } from "../../record/outcome.js";
 import type { CallRecord, Verdict } from "../../record/record.js";
 import type { PlayedStep, Replay } from "../../replay/play.js";
 import { hasExpectations } from "../../scenario/scenario.js";
+import { own } from "../../util/json.js";
 import { clip, visible } from "../../util/text.js";
 import { cautionOf } from "../../workshop/gate-run.js";
 import { formatPlace } from "../../yaml/problem.js";
@@ -98,16 +100,20 @@ function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[
   const hash = record.intentHash?.slice("sha256:".length, "sha256:".length + 8) ?? "no hash ";
   const tags = Object.keys(record.originEvidence).map((name) => {
     const tag = record.originTags[name] ?? null;
-    return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" ? "yellow" : "red"](tag ?? "none")}`;
+    return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" || tag === "listed" ? "yellow" : "red"](tag ?? "none")}`;
   });
   const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ") || paint.dim(visible(clip(record.target ?? "", 60)))}`;
   const reasons = record.reasons.flatMap(({ code, field, message }) => {
     const sighting = code.endsWith("_origin")
-      ? record.originEvidence[field?.replace("params.arguments.", "") ?? ""]?.[0]
+      ? own(record.originEvidence, field?.replace("params.arguments.", "") ?? "")?.[0]
       : undefined;
+    const compared = sighting && comparedAs(sighting);
     return [
       `${INDENT}${paint.bold(code)}  ${visible(message)}`,
       ...(sighting?.seen ? [evidenceLine(sighting.seen, paint)] : []),
+      ...(compared
+        ? [`${INDENT}  ${paint.dim(`${sighting.seen ? " " : "└"} compared as ${visible(clip(compared, 120))}`)}`]
+        : []),
     ];
   });
   const remark = remarkOn(record);

@@ -2,6 +2,7 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { CallRequest } from "../../gate/request.js";
+import { nestedArguments } from "../../record/evidence.js";
 import type { CallRecord } from "../../record/record.js";
 import { isJsonObject, own } from "../../util/json.js";
 import { clip, visible } from "../../util/text.js";
@@ -36,21 +37,14 @@ export function elicitApproval(server: Server): CallRequest["askPerson"] {
   };
 }
 
-function questionAbout({
-  tool,
-  target,
-  arguments: args,
-  consequential,
-  originTags,
-  originEvidence,
-  reasons,
-  intentHash,
-}: CallRecord): string {
+function questionAbout(record: CallRecord): string {
+  const { tool, target, arguments: args, consequential, originTags, originEvidence, reasons, intentHash } = record;
   const given = isJsonObject(args) ? args : {};
   const names = [...new Set([...consequential, ...Object.keys(given)])].filter((name) => Object.hasOwn(given, name));
-  const lines = names.map((name) => {
+  const entries = [...names.map((name) => [name, given[name]] as const), ...nestedArguments(record)];
+  const lines = entries.map(([name, held]) => {
     const origin = own(originEvidence, name) ? ` (origin: ${own(originTags, name) ?? "none"})` : "";
-    const value = JSON.stringify(given[name]);
+    const value = JSON.stringify(held);
     const rest = value.length > MAX_VALUE ? ` and ${value.length - MAX_VALUE} more characters` : "";
     return `${name}${origin}: ${clip(value, MAX_VALUE)}${rest}`;
   });

@@ -32,6 +32,19 @@ describe("the arguments in a call's detail", () => {
     );
   });
 
+  it("puts a nested path under its argument, unless an argument has that very name", () => {
+    const views = argumentViewsOf({
+      arguments: { dryRun: true, edits: [{ newText: "a" }], "edits.old": "b" },
+      consequential: [],
+      originTags: { "edits[].newText": "composed" },
+      originEvidence: { "edits[].newText": [], "edits.old": [] },
+    });
+    assert.deepEqual(
+      views?.map(({ name, inside }) => [name, ...inside.map((part) => `${part.name} ${part.trace.origin}`)]),
+      [["edits", "edits[].newText composed"], ["edits.old"], ["dryRun"]],
+    );
+  });
+
   it("has no names for malformed arguments", () => {
     for (const given of [null, "text", [1]]) {
       assert.equal(argumentViewsOf({ arguments: given, consequential: [], originTags: {}, originEvidence: {} }), null);

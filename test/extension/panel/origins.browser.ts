@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { runScript } from "../../support/checkout.ts";
 import { tempFolder, writeFiles } from "../../support/temp-folder.ts";
+import { nestedEditRecords } from "../../support/nested-edit.ts";
 import { HOSTILE, assertStaysText } from "./hostile.ts";
 import { panelOpener } from "./panel-page.ts";
 import { replayedRecords } from "./replayed-records.ts";
@@ -48,6 +49,33 @@ describe("origins in the panel", function () {
     const source = panel.page.getByTestId("whole-source");
     assert.equal(await source.locator("mark").innerText(), "running late");
     assert.match(await source.innerText(), /^Read the notes\./);
+  });
+
+  it("gives a nested argument its tag and source, and shows each form that differs from its value", async () => {
+    const panel = await open(nestedEditRecords());
+    await panel.select("edit_file");
+    assert.deepEqual(await panel.detail.getByTestId("compared-form").allInnerTexts(), [
+      "Compared as the path src/a.sh",
+      "Compared as the link evil.example.net/i.sh",
+    ]);
+    const nested = panel.detail.getByTestId("nested-argument");
+    assert.equal((await nested.innerText()).split("The model wrote this text").length - 1, 1);
+    await panel
+      .row("edit_file")
+      .locator(".call-origin", { hasText: "edits[].newText" })
+      .getByText("untrusted_tool")
+      .click();
+    assert.match(await nested.getByTestId("whole-source").locator("mark").innerText(), /evil\.example\.net/);
+  });
+
+  it("keeps a nested argument's tag on a low approval card", async () => {
+    const panel = await open(nestedEditRecords(), 280);
+    await panel.select("edit_file");
+    await panel.page.setViewportSize({ width: 280, height: 400 });
+    await panel.page
+      .getByTestId("approval-card")
+      .getByRole("button", { name: /untrusted_tool.*source of edits/ })
+      .waitFor();
   });
 
   it("keeps to the excerpt, and says so, when the source's call is not in the history", async () => {

@@ -14,6 +14,24 @@ async function escalate(client, text) {
   return { message: params.message, answer: (reply) => (client.send({ id, ...reply }), response) };
 }
 
+describe("the question about a nested argument", () => {
+  it("gives its origin and its value", async () => {
+    const inputSchema = {
+      type: "object",
+      properties: { mail: { type: "object", properties: { to: { type: "string" } } } },
+    };
+    const tools = { send: { target: "mail", sensitive: { "mail.to": "email" } } };
+    const client = await overStdio(workspace({ own: { tools: [tool("send", {}, { inputSchema })] } }, { tools }), [], {
+      capabilities,
+    });
+    const response = client.call("send", { mail: { to: "a@example.com" } });
+    const { id, params } = await soon(() => client.told("elicitation/create")[0] ?? assert.fail("No question."));
+    client.send({ id, result: { action: "cancel" } });
+    await response;
+    assert.match(params.message, /^mail\.to \(origin: none\): "a@example.com"$/m);
+  });
+});
+
 for (const [transport, connect] of Object.entries(TRANSPORTS)) {
   describe(`an escalated call from a client with elicitation, over ${transport}`, () => {
     it("runs once on a yes, which no other call can use", async () => {
