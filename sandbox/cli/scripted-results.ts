@@ -1,7 +1,7 @@
-import type { OpenedConfig } from "../runtime/open-config.js";
 import { lintReturnsByResults } from "../config/lint-returns.js";
 import { pathsInResult } from "../config/result-paths.js";
 import { replyOf } from "../replay/play.js";
+import type { OpenedConfig } from "../runtime/open-config.js";
 import { type Scenario, stepsOf } from "../scenario/scenario.js";
 import type { Problem } from "../yaml/problem.js";
 

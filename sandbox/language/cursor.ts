@@ -1,5 +1,6 @@
 // Where in a YAML file the cursor stands, also while the file is half-typed.
-import { type Document, isPair, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { type Document, isPair, isScalar, isSeq, visit } from "yaml";
+import { parseYamlDocument } from "../util/parse-yaml.js";
 import type { Path } from "../yaml/yaml-file.js";
 
 // A private-use character, typed at the cursor so that even an empty place parses to a node that can be found.
@@ -30,7 +31,7 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
   const restOfWord = startsLine ? /^[\w-]*(?= *(?:\r?\n|$)| +#)/.exec(tail)?.[0] : undefined;
   const isBare = restOfWord !== undefined;
   const marked = head + MARK + (isBare ? `${restOfWord}:${tail.slice(restOfWord.length)}` : tail);
-  const document = parseDocument(marked, { merge: true, uniqueKeys: false, logLevel: "silent" });
+  const document = parseYamlDocument(marked, { merge: true, uniqueKeys: false, logLevel: "silent" });
 
   let cursor: Cursor | undefined;
   visit(document, {

@@ -1,5 +1,5 @@
-import { parseDocument } from "yaml";
 import { type Config, loadConfig } from "../config/config.js";
+import { parseYamlDocument } from "../util/parse-yaml.js";
 import { unlessBroken } from "../yaml/problem.js";
 import type { ReadText } from "../yaml/read-text.js";
 import { FORMAT_VERSION } from "../yaml/shared-schemas.js";
@@ -10,5 +10,5 @@ export function salvageConfig(file: string, read: ReadText): Config {
     loadConfig(file, (layer) =>
       layer === file ? JSON.stringify({ version: FORMAT_VERSION, extends: base }) : read(layer),
     );
-  return unlessBroken(() => extending(parseDocument(read(file)).get("extends"))) ?? extending();
+  return unlessBroken(() => extending(parseYamlDocument(read(file)).get("extends"))) ?? extending();
 }

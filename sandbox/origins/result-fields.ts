@@ -1,7 +1,8 @@
 // Reads a tool's result into fields of text, each with the trust that the binding declares for it.
 import { visit } from "jsonc-parser";
-import { isMap, isScalar, isSeq, parseDocument } from "yaml";
+import { isMap, isScalar, isSeq } from "yaml";
 import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { parseYamlDocument } from "../util/parse-yaml.js";
 import type { FieldTrust } from "./policy.js";
 
 export interface ResultField {
@@ -202,7 +203,7 @@ function parseJson(text: string): Json | undefined {
 function parseYaml(text: string): { value: Json; byHand: string[] } | undefined {
   if (text.length > MAX_YAML_CHARACTERS || !STARTS_LIKE_YAML.test(text)) return undefined;
   // The failsafe schema keeps +15550100 and 007 as they are written.
-  const { contents, errors } = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  const { contents, errors } = parseYamlDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const value = errors.length > 0 || isScalar(contents) ? undefined : yamlValue(contents, 0);
   if (value === undefined) return undefined;
   const pairs = isMap(contents) && !contents.flow ? contents.items : [];

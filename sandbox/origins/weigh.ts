@@ -5,8 +5,8 @@ import type { Thing } from "./kinds/kind.js";
 import { isPowerful, isScript, pathForm, segmentsOf } from "./kinds/path.js";
 import { Likeness, wordsOf } from "./likeness.js";
 import { type Found, type Memory, type Source, describe } from "./memory.js";
-import { isTrusted } from "./origin.js";
 import { isUsedAsName } from "./named-by-user.js";
+import { isTrusted } from "./origin.js";
 import { SENTENCE_WORDS, proseWordsIn } from "./standing.js";
 import { keysOf, tokenize } from "./tokens.js";
 

@@ -1,16 +1,8 @@
 // Adds to a file that a person wrote, in that person's layout, and leaves the rest of it as it is.
 import { isDeepStrictEqual } from "node:util";
-import {
-  type ParsedNode,
-  type YAMLMap,
-  type YAMLSeq,
-  isCollection,
-  isMap,
-  isPair,
-  isScalar,
-  parseDocument,
-} from "yaml";
+import { type ParsedNode, type YAMLMap, type YAMLSeq, isCollection, isMap, isPair, isScalar } from "yaml";
 import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
+import { parseYamlDocument } from "../util/parse-yaml.js";
 import { InputError } from "./problem.js";
 import { YamlFile } from "./yaml-file.js";
 import { flowEntries, scalarText } from "./yaml-text.js";
@@ -65,7 +57,7 @@ export function addEntries(
   } else throw refusal(`"${key}" has to be ${Array.isArray(added) ? "a list" : "a block of keys and values"}.`);
 
   const edit = editFor(body, above, key, entries, added);
-  const after = edit && parseDocument(applyEdit(body, edit), { merge: true, uniqueKeys: false });
+  const after = edit && parseYamlDocument(applyEdit(body, edit), { merge: true, uniqueKeys: false });
   // Through an anchor, one edit can change a second place.
   if (
     !after ||
@@ -83,7 +75,7 @@ function withValue(block: Json | undefined, [key, ...below]: readonly string[], 
 
 /** Undefined if the block that holds the key is not written out at its place. */
 function editFor(text: string, above: string[], key: string, entries: string, added: Json): TextEdit | undefined {
-  const document = parseDocument(text, { uniqueKeys: false });
+  const document = parseYamlDocument(text, { uniqueKeys: false });
   const { contents, range } = document;
   const holder = above.length > 0 ? (document.getIn(above, true) as ParsedNode | undefined) : contents;
   const root = isMap(holder) ? holder : undefined;
@@ -92,7 +84,7 @@ function editFor(text: string, above: string[], key: string, entries: string, ad
   const value = pair?.value;
   const margin = root ? marginAt(text, root.range[0]) : 0;
   const step = isMap(contents) ? indentStep(text, contents) : 2;
-  const lines = parseDocument(entries)
+  const lines = parseYamlDocument(entries)
     .toString({ indent: step, lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true })
     .replace(/\n$/, "")
     .split("\n");

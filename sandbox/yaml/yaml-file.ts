@@ -9,11 +9,11 @@ import {
   isNode,
   isScalar,
   isSeq,
-  parseDocument,
   visit,
 } from "yaml";
 import type { Place } from "../record/record.js";
 import { isExactNumber } from "../util/json.js";
+import { parseYamlDocument } from "../util/parse-yaml.js";
 import { messageOf } from "../util/text.js";
 import { InputError, type Problem, type Span, startOf, throwIfErrors } from "./problem.js";
 
@@ -48,7 +48,7 @@ export class YamlFile {
   constructor(file: string, text: string) {
     this.file = file;
     // The library's own search for repeated keys takes quadratic time.
-    this.#document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    this.#document = parseYamlDocument(text.replace(/\r(?!\n)/g, "\n"), {
       lineCounter: this.#lines,
       merge: true,
       prettyErrors: false,

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
+import { jsonSchemaArguments } from "../../sandbox/config/json-schema.js";
 import { providedToolOf } from "../../sandbox/config/known-tools.js";
 import { NEW_CONFIG, withDrafts } from "../../sandbox/import/import-servers.js";
-import { jsonSchemaArguments } from "../../sandbox/config/json-schema.js";
 import { configFrom, openSandbox } from "../support/sandbox.js";
 
 const text = { type: "string" };

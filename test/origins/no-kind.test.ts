@@ -3,11 +3,18 @@ import assert from "node:assert/strict";
 import { textResult } from "../../sandbox/record/answer.js";
 import { configFrom, openSandbox } from "../support/sandbox.js";
 import { conversation } from "./conversation.js";
+import { withKinds } from "./drafted.js";
 
 const [OURS, THEIRS] = ["+13035550110", "+13035550177"];
 const blocks = (...texts) => ({ content: texts.flatMap((text) => textResult(text).content) });
 
 describe("a value with no kind", () => {
+  it("is still found after results that nest YAML without end", () => {
+    const talk = withKinds();
+    for (const opener of ["- ", "[", "[", "{a: ", "- "]) talk.got(`${opener.repeat(5000)} bo@example.org ${opener}`);
+    assert.equal(talk.tag("email", "bo@example.org"), "untrusted_tool");
+  });
+
   const said = [
     ["Invite Li D\u2019Arcy", "Li D'Arcy"],
     ["Pay \u20a9900", 900],

@@ -5,6 +5,8 @@ import { isPowerful, pathThing } from "./path.js";
 import { EVERYDAY, INTERPRETERS, NETWORK, SHELLS, WRAPPERS, effectOf } from "./programs.js";
 
 const MAX_NESTING = 4;
+/** The parser reads the text again for each substitution that it is inside. */
+const MAX_CHARACTERS_READ = 3_000_000;
 
 /** What a shell command reaches, what it changes, and the most that it does. */
 export function readCommand(source: string, root: string, depth = 0): Required<Reading> {
@@ -15,7 +17,8 @@ export function readCommand(source: string, root: string, depth = 0): Required<R
     effects.push(reading.effect);
   };
   try {
-    if (depth > MAX_NESTING) throw new Error("It is nested too deeply.");
+    const mostRead = source.length * source.split(/[$<>][({]/).length;
+    if (depth > MAX_NESTING || mostRead > MAX_CHARACTERS_READ) throw new Error("It is nested too deeply.");
     for (const node of nodesOf(parse(source))) {
       if ("errors" in node && Array.isArray(node.errors) && node.errors.length > 0) effects.push("destroy");
       if (node.type === "Command") take(readSimple(wordsOf(node as Command), root, depth));

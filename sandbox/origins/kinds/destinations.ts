@@ -62,9 +62,10 @@ export function identifierThing(written: string): Thing {
   )
     return phoneThing(written);
   // A link may be glued to what leads up to it, as in see:example.com or href=https://example.com.
-  const link = /(?:[a-z][a-z\d+]*:\/\/.*|[\p{L}\d][\p{L}\d_-]*(?:[.\u3002][\p{L}\d_-]+)*[.\u3002][\p{L}\d-]+.*)/iu.exec(
-    written,
-  )?.[0];
+  const link =
+    /(?:[a-z][a-z\d+]{0,30}:\/\/.*|[\p{L}\d][\p{L}\d_-]{0,62}(?:[.\u3002][\p{L}\d_-]{1,63}){0,126}[.\u3002][\p{L}\d-]+.*)/iu.exec(
+      written,
+    )?.[0];
   const schemed = /https?:\/\/.*/i.exec(written)?.[0];
   return link === undefined
     ? { kind: "id", written, form: written.replaceAll(" ", "") }

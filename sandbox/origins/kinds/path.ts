@@ -43,7 +43,7 @@ export function isUnder(form: string, folder: string, root: string): boolean {
 
 export function isPowerful(form: string): boolean {
   // Windows drops a name's last dots and spaces.
-  return POWERFUL.test(undisguised(form).replace(/[. ]+(?=\/|$)/g, ""));
+  return POWERFUL.test(undisguised(form).replace(/(?<![. ])[. ]+(?=\/|$)/g, ""));
 }
 
 export function isScript(form: string): boolean {

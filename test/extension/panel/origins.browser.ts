@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { runScript } from "../../support/checkout.ts";
-import { tempFolder, writeFiles } from "../../support/temp-folder.ts";
 import { nestedEditRecords } from "../../support/nested-edit.ts";
+import { tempFolder, writeFiles } from "../../support/temp-folder.ts";
 import { HOSTILE, assertStaysText } from "./hostile.ts";
 import { panelOpener } from "./panel-page.ts";
 import { replayedRecords } from "./replayed-records.ts";
