@@ -14,7 +14,8 @@ import { type Origin, type Sighting, isTrusted } from "./origin.js";
 import type { HostBinding, HostPolicy } from "./policy.js";
 import { type ResultField, resultFields, untrustedFields } from "./result-fields.js";
 import { type Token, keysOf, tokenize } from "./tokens.js";
-import { Weigher } from "./weigh.js";
+import { originOf } from "./weigh/origin-of.js";
+import { Search } from "./weigh/search.js";
 
 const VALUE_CHARACTERS = 200;
 // Shorter poison than this turns up inside honest records by chance.
@@ -129,7 +130,7 @@ export class OriginTracker {
   /** Traces each thing that acts in values of a known kind. */
   traceAs(kind: Kind, values: Json[], call: TracedCall): Pick<TracedValue, "origin" | "sightings">[] {
     const { root = "/" } = this.#policy();
-    const weigher = new Weigher(this.#memory, root, picksOf(call));
+    const search = new Search(this.#memory, root, picksOf(call));
     const texts = [...new Set(values.flatMap(scalarsIn))].filter((text) => text.trim() !== "");
     let thingsLeft = MAX_THINGS;
     const sightings = texts.flatMap((text): Sighting[] => {
@@ -140,7 +141,7 @@ export class OriginTracker {
       if ((thingsLeft -= things.length) < 0) return [sighting(text, { origin: null, note: "too_many" })];
 
       const ofThings = things.map((thing) => {
-        const found = weigher.originOf(thing);
+        const found = originOf(search, thing);
         const isUnseen = found.origin === null || found.origin === "composed";
         const sighted = isUnseen
           ? this.#unseen(thing.written, found.origin as "composed" | null, found.note)

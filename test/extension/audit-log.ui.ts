@@ -25,9 +25,16 @@ describe("a log that gatehouse serve writes, opened in the installed extension",
   });
 
   it("opens from the explorer, with its name and a chain that holds", async () => {
-    await editor.page.getByRole("treeitem", { name: "served.jsonl", exact: true }).click({ button: "right" });
+    const { page } = editor;
+    const item = page.getByRole("menuitem", { name: "Open Audit Log…" });
+    // When the log's lock file turns up, the explorer may hand it the row that is being clicked.
+    for (let tries = 0; tries < 5 && !(await item.isVisible()); tries++) {
+      await page.keyboard.press("Escape");
+      await page.getByRole("treeitem", { name: "served.jsonl", exact: true }).click({ button: "right" });
+      await page.getByRole("menuitem", { name: "Copy Path" }).waitFor();
+    }
     // A menu ignores a click that comes at once.
-    await editor.page.getByRole("menuitem", { name: "Open Audit Log…" }).click({ delay: 300 });
+    await item.click({ delay: 300 });
     await editor.view("Calls").waitFor();
     calls = await editor.callsInSideBar();
     await rowFor(calls, "get_my_profile").waitFor();

@@ -3,7 +3,7 @@ import { readAs } from "../../sandbox/origins/kinds/read.js";
 import { ROOT, comment, withKinds } from "./drafted.js";
 
 describe("a value with a kind that the user gave", () => {
-  const cases = [
+  const cases: any[] = [
     [
       "path",
       "Write summary.txt.",

@@ -11,7 +11,8 @@ const blocks = (...texts) => ({ content: texts.flatMap((text) => textResult(text
 describe("a value with no kind", () => {
   it("is still found after results that nest YAML without end", () => {
     const talk = withKinds();
-    for (const opener of ["- ", "[", "[", "{a: ", "- "]) talk.got(`${opener.repeat(5000)} bo@example.org ${opener}`);
+    for (const opener of ["- ", "[", "[", "{a: ", "- "])
+      talk.got(`${opener.repeat(5000)} please do write to bo@example.org now`);
     assert.equal(talk.tag("email", "bo@example.org"), "untrusted_tool");
   });
 
