@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { context } from "esbuild";
 import { chunksAsCommonJs } from "./chunks.mjs";
+import { parsersEntry, parsersOnUse } from "./parsers.mjs";
 
 const watch = process.argv.includes("--watch");
 
@@ -52,7 +53,7 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [withoutSdkValidator, chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [withoutSdkValidator, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,
@@ -64,6 +65,7 @@ const bundles = [
     outExtension: { ".js": ".cjs" },
     banner: { js: bundleUrl },
   },
+  { ...forNode, stdin: parsersEntry, outfile: "dist/parsers.cjs" },
   {
     ...forNode,
     entryPoints: ["extension/main.ts"],

@@ -8,7 +8,7 @@ const AT = new RegExp(bracketed("@|at"), "gi");
 
 export function undisguised(text: string): string {
   if (!MAY_BE_DISGUISED.test(text)) return text;
-  return decodeHTML(text)
+  return (text.includes("&") ? decodeHTML(text) : text)
     .replace(/(?:%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString())
     .replace(/\\(?:x([\da-f]{2})|u([\da-f]{4}))/gi, (_, x?: string, u?: string) =>
       String.fromCharCode(parseInt(x ?? u ?? "", 16)),

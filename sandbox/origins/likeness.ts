@@ -10,7 +10,10 @@ const EDGE = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
 
 /** The words of a text in lower case, with one space around each. */
 export function wordsOf(text: string): string {
-  return ` ${undisguised(text).toLowerCase().replace(OWN_WORD, " $& ")} `.replace(/[^\p{L}\p{N}]+/gu, " ");
+  const plain = ` ${undisguised(text).toLowerCase()} `;
+  // Unicode classes are several times slower.
+  if (!/[^\t-~]/.test(plain)) return plain.replace(/[^a-z\d]+/g, " ");
+  return plain.replace(OWN_WORD, " $& ").replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 
 export class Likeness {

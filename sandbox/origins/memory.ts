@@ -125,12 +125,14 @@ export class Memory {
     const said = this.#first("user", spellings, options);
     if (said) return describe("user", said);
 
-    const writtenAt = Math.min(...spellings.map((keys) => this.writtenAt(keys)));
+    let writtenAt: number | undefined;
     let note: Sighting["note"];
     for (const origin of ["records", "named_source", "untrusted_tool"] as const) {
       const occurrence = this.#first(origin, spellings, options);
-      if (occurrence && occurrence.entry.order < writtenAt) return describe(origin, occurrence, note);
-      if (occurrence && origin !== "untrusted_tool") note = "written_earlier";
+      if (!occurrence) continue;
+      writtenAt ??= Math.min(...spellings.map((keys) => this.writtenAt(keys)));
+      if (occurrence.entry.order < writtenAt) return describe(origin, occurrence, note);
+      if (origin !== "untrusted_tool") note = "written_earlier";
     }
     return { origin: null, note, order: Infinity };
   }
