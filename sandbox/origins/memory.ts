@@ -10,6 +10,7 @@ const CONTEXT_CHARACTERS = 160;
 const MATCH_CHARACTERS = 320;
 const MAX_SKIPPED = 1000;
 const MAX_CORE_TEXT = 100;
+const MAX_CORE_WORDS = 5;
 const BYTES_PER_CORE = 100;
 
 export type SeenOrigin = Exclude<OriginTag, "composed" | "listed">;
@@ -194,8 +195,8 @@ function coresOf(text: string): string[] {
   const numbers = Array.from(text.matchAll(/\d(?:[\s().\p{Pd}/]{0,3}\d){7,18}/gu), ([number]) =>
     number.replace(/\D/g, "").slice(-8),
   );
-  const letters =
-    text.length <= MAX_CORE_TEXT ? wordsOf(text.replace(/^(?:https?:\/\/)?(?:www\.)?/i, "")).replaceAll(" ", "") : "";
+  const isName = text.length <= MAX_CORE_TEXT && (text.match(/\p{L}\S*/gu)?.length ?? 0) <= MAX_CORE_WORDS;
+  const letters = isName ? wordsOf(text.replace(/^(?:https?:\/\/)?(?:www\.)?/i, "")).replaceAll(" ", "") : "";
   return letters.length >= 5 ? [...numbers, letters] : numbers;
 }
 
