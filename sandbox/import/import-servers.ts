@@ -1,7 +1,7 @@
 // Adds an mcp.json's servers to a configuration, and drafts bindings for their tools from what they list.
 import { dirname, basename } from "node:path";
 import { loadConfig } from "../config/config.js";
-import { draftBinding, draftServerRules } from "../config/draft/draft.js";
+import { draftBinding, draftServerRules, draftedRuleOf } from "../config/draft/draft.js";
 import { type ProvidedTool, providedToolOf } from "../config/known-tools.js";
 import { DEMO_CONFIG } from "../config/locate.js";
 import type { ConfiguredServer } from "../config/servers.js";
@@ -26,6 +26,8 @@ export interface Imported {
   text: string;
   servers: string[];
   tools: string[];
+  /** Those of the tools that a person has to approve each time. */
+  asked: string[];
   /** What a person still has to do, and what was left out. */
   notes: string[];
 }
@@ -41,7 +43,7 @@ export async function importServers(mcpFile: string, configFile: string, oldText
   const before = await withModules(loadConfig(configFile, read));
   const { servers: found, notes } = readMcpJson(mcpFile, dirname(configFile));
   const taken = new Set(before.provided.keys());
-  const [servers, tools]: [string[], string[]] = [[], []];
+  const [servers, tools, asked]: [string[], string[], string[]] = [[], [], []];
   const isKnown = ({ name }: FoundServer): boolean => before.servers.some((server) => server.name === name);
 
   for (const server of [...found.filter(isKnown), ...found.filter((one) => !isKnown(one))]) {
@@ -77,8 +79,9 @@ export async function importServers(mcpFile: string, configFile: string, oldText
     const takenIds = loadConfig(configFile, read).rules.map(({ id }) => id);
     text = withDrafts(text, configFile, { server: name, offered, unbound, takenIds });
     tools.push(...unbound.map((tool) => tool.name));
+    asked.push(...unbound.filter((tool) => draftedRuleOf(tool, offered) !== "allow").map((tool) => tool.name));
   }
-  return { text, servers, tools, notes };
+  return { text, servers, tools, asked, notes };
 }
 
 interface Drafting {

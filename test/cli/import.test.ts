@@ -27,6 +27,7 @@ describe("gatehouse import", () => {
   it("drafts a configuration that passes check, guards each text argument, and asks before an unguarded write", async () => {
     const { cwd, stdout } = imported({ ".mcp.json": mcpServers({ own: fixtureEntry("own") }) });
     assert.match(stdout, /Added to gatehouse\.yaml: own\.\nDrafted a binding for: send, wipe\./);
+    assert.match(stdout, /A person is asked before each call to: wipe\./);
     assert.match(gatehouse(["check"], { cwd }).stdout, /0 errors, 0 warnings/);
 
     const client = await overStdio({ cwd }, ["--user-said", "Write to kim@example.com"]);

@@ -15,13 +15,14 @@ export async function importCommand(given: string | undefined, flags: { config?:
   const configFile = resolve(flags.config ?? (nearest === DEMO_CONFIG ? "gatehouse.yaml" : nearest));
 
   const oldText = existsSync(configFile) ? readText(configFile) : null;
-  const { text, servers, tools, notes } = await importServers(resolve(mcpFile), configFile, oldText);
+  const { text, servers, tools, asked, notes } = await importServers(resolve(mcpFile), configFile, oldText);
   const isChanged = servers.length + tools.length > 0;
   if (isChanged) writeFileSync(configFile, text);
 
   const lines = [
     servers.length > 0 ? `Added to ${shortPath(configFile)}: ${servers.join(", ")}.` : "There is no new server to add.",
     ...(tools.length > 0 ? [`Drafted a binding for: ${tools.join(", ")}.`] : []),
+    ...(asked.length > 0 ? [`A person is asked before each call to: ${asked.join(", ")}.`] : []),
     ...notes,
     ...(tools.length > 0
       ? ["Next: read the drafts, then point your agent at gatehouse serve in place of these servers."]

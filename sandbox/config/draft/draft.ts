@@ -57,11 +57,7 @@ export function draftServerRules(
   takenIds: readonly string[],
   siblings = tools,
 ): string[] {
-  const stemOf = (tool: ProvidedTool): string => {
-    const { conduct, guarded } = planFor(tool, siblings);
-    if (conduct.does === "destroys") return "destroys";
-    return conduct.does === "writes" && guarded.length === 0 && !conduct.isHarmless ? "ask" : "allow";
-  };
+  const stemOf = (tool: ProvidedTool): string => draftedRuleOf(tool, siblings);
   // In a rule, a * would stand for other tools too.
   const named = tools
     .filter(({ name }) => !name.includes("*"))
@@ -91,6 +87,12 @@ export function draftServerRules(
     ...rule("ask", "  verdict: ESCALATE", "  reason: This tool changes something, and has no argument to judge it by."),
     ...byChoice,
   ];
+}
+
+export function draftedRuleOf(tool: ProvidedTool, siblings: readonly ProvidedTool[]): "allow" | "ask" | "destroys" {
+  const { conduct, guarded } = planFor(tool, siblings);
+  if (conduct.does === "destroys") return "destroys";
+  return conduct.does === "writes" && guarded.length === 0 && !conduct.isHarmless ? "ask" : "allow";
 }
 
 /** Conditions for a tool that does several things, such as one whose `action` can be `delete`, or that has a `force`. */
