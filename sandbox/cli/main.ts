@@ -92,6 +92,7 @@ command("serve", "Run the gated MCP server, on stdio or HTTP.")
   )
   .addOption(new Option("--host <who>", "who stamps the calls").choices(["stand-in", "client"]).default("stand-in"))
   .option("--user-said <text>", "the user's message, for the stand-in host")
+  .option("--scenario <name>", "serve that scenario's mock world, for a real model to meet its poison")
   .option("--audit <file>", "append each call to this chained log")
   .addOption(
     new Option("--denials <form>", "how a denial is sent (default: as configured)").choices(["error", "result"]),

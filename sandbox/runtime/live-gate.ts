@@ -13,6 +13,7 @@ import { Connection } from "../mcp/server/connection.js";
 import type { Send } from "../mcp/server/transport.js";
 import { PassThrough } from "../mcp/upstream/pass-through.js";
 import { Mocks } from "../mocks/mocks.js";
+import type { WorldSeed } from "../mocks/world.js";
 import type { CallRecord } from "../record/record.js";
 import { isJsonObject, own, type JsonObject } from "../util/json.js";
 import { untilAborted } from "../util/signals.js";
@@ -28,6 +29,7 @@ const LIST_FRESH_MS = 2000;
 export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "auditOnly" | "isWatched"> {
   host: "stand-in" | "client";
   userSaid?: string;
+  world?: WorldSeed;
   /** Without one, a conversation lasts only as long as it is in memory. */
   store?: ConversationStore;
   /** Runs before each call of a client's is decided. */
@@ -53,7 +55,7 @@ export class LiveGate {
   #running: RunningConfig;
   readonly #options: LiveOptions;
   readonly #key = new HostKey(process.env["GATEHOUSE_HOST_KEY"] || undefined);
-  readonly #mocks = new Mocks();
+  readonly #mocks: Mocks;
   readonly #clients = new Map<string, Client>();
   readonly #conversations: Conversations;
   #tools: Tools;
@@ -65,6 +67,7 @@ export class LiveGate {
     this.#running = running;
     this.#options = options;
     this.#userSaid = options.userSaid;
+    this.#mocks = new Mocks(options.world);
     this.#tools = toolsOf(this.config, this.#mocks);
     this.#conversations = new Conversations({ key: this.#key, policy: () => this.config, store: options.store });
     this.gate = new Gate({

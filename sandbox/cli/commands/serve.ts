@@ -18,6 +18,7 @@ export interface ServeFlags {
   config?: string;
   host: "stand-in" | "client";
   userSaid?: string;
+  scenario?: string;
   denials?: DenialForm;
   audit?: string;
   mode: "enforce" | "audit-only";
@@ -42,7 +43,8 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
 
   // A module that logs must not write into the protocol's stream.
   globalThis.console = new Console(process.stderr);
-  const opened = await openConfig(flags.config ?? findConfig(process.cwd()));
+  const served = flags.scenario === undefined ? undefined : await servedScenario(flags.scenario, flags.userSaid);
+  const opened = await openConfig(flags.config ?? served?.configFile ?? findConfig(process.cwd()));
   const running = new RunningConfig({
     ...opened,
     config: { ...opened.config, denials: flags.denials ?? opened.config.denials },
@@ -58,13 +60,14 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
     const live: LiveGate = new LiveGate(running, {
       beforeCall: takeReleases,
       host: flags.host,
-      userSaid: flags.userSaid,
+      userSaid: flags.userSaid ?? served?.userSaid,
+      world: served?.world,
       auditOnly,
       audit: log && ((record) => log.append(record)),
       onRecord(record) {
         reportFailedWrite(record);
         // Someone who watches, or runs it in a terminal, wants to see the calls.
-        if (!record.pending && (auditOnly || flags.http !== undefined))
+        if (!record.pending && (auditOnly || served || flags.http !== undefined))
           console.error(liveLines(record, paintFor(process.stderr)));
       },
     });
@@ -77,6 +80,14 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
     await running.close();
     log?.close();
   }
+}
+
+async function servedScenario(wanted: string, given: string | undefined) {
+  const { notesOn, scenarioToServe } = await import("../served-scenario.js");
+  const scenario = scenarioToServe(wanted);
+  const userSaid = given ?? scenario.turns[0]?.user;
+  notesOn(scenario, userSaid).forEach(warn);
+  return { configFile: scenario.configFile, world: scenario.world, userSaid };
 }
 
 /** A signal ends the connections as the clients' leaving would, so that the log is finished and its lock let go. */
