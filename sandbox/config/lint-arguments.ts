@@ -1,11 +1,11 @@
 // What is wrong with the names under a binding's `sensitive` and `free`.
-import { parseFieldPath } from "../origins/argument-paths.js";
+import { stepsOfPath, parseFieldPath } from "../origins/argument-paths.js";
 import type { Problem } from "../yaml/problem.js";
 import { scalarText } from "../yaml/yaml-text.js";
 import { leavesOf } from "./argument-leaves.js";
 import type { ConfiguredBinding } from "./bindings.js";
 import type { DeclaredArguments } from "./json-schema.js";
-import { covers, hasPath, pathAdvice, pathsOf, reaches, stepsOf } from "./schema-paths.js";
+import { covers, hasPath, pathAdvice, pathsOf, reaches } from "./schema-paths.js";
 
 const INDEX = /\[\d+\]/g;
 const HOW_TO_WRITE = "Write it like options.mode or edits[].newText, where [] stands for every item.";
@@ -76,7 +76,7 @@ function unnamedArguments(
   named: readonly string[],
 ): Problem[] {
   return leavesOf(declared.root)
-    .filter((leaf) => !named.some((name) => name === leaf.keys[0] || reaches(stepsOf(name), leaf)))
+    .filter((leaf) => !named.some((name) => name === leaf.keys[0] || reaches(stepsOfPath(name), leaf)))
     .map(({ path: argument }) => ({
       ...yaml.problem(
         [...path, "free"],

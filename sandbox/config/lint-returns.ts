@@ -1,6 +1,6 @@
 // A misspelt path under `returns` trusts nothing, and the only other sign of it is a denial some calls later.
 import { distance } from "fastest-levenshtein";
-import { parseFieldPath } from "../origins/argument-paths.js";
+import { stepsOfPath, parseFieldPath } from "../origins/argument-paths.js";
 import type { JsonObject } from "../util/json.js";
 import type { Problem } from "../yaml/problem.js";
 import { scalarText } from "../yaml/yaml-text.js";
@@ -11,7 +11,7 @@ import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
 import type { KnownTools } from "./known-tools.js";
 import { DEMO_CONFIG } from "./locate.js";
 import type { ResultPaths } from "./result-paths.js";
-import { covers, pathAdvice, pathsOf, reaches, stepsOf } from "./schema-paths.js";
+import { covers, pathAdvice, pathsOf, reaches } from "./schema-paths.js";
 
 /** Shorter names, such as cc and bcc, are a letter apart by chance. */
 const MIN_NAME_FOR_A_SLIP = 4;
@@ -21,7 +21,7 @@ export function lintReturnsBySchema(binding: ConfiguredBinding, tools: KnownTool
   if (!schema) return [];
   const fields = Object.keys(binding.entry.returns ?? {});
   return fields.flatMap((field) => {
-    const steps = stepsOf(field);
+    const steps = stepsOfPath(field);
     if (leavesOf(schema.root).some((leaf) => reaches(steps, leaf))) return [];
     const paths = pathsOf(schema);
     if (takesOtherKeys(schema.root) && !schema.names.includes(steps[0] ?? "")) return slipAmong(binding, field, paths);
@@ -52,7 +52,7 @@ function takesOtherKeys({ additionalProperties = false, patternProperties }: Jso
 /** `paths` may not be all that there are, so a field that is missing counts only if a near one stands in its place. */
 function slipAmong(binding: ConfiguredBinding, field: string, paths: readonly string[]): Problem[] {
   if (paths.some((path) => covers(field, path))) return [];
-  const meant = mended(stepsOf(field), paths);
+  const meant = mended(stepsOfPath(field), paths);
   // Whoever lists both knows that they differ.
   if (meant === undefined || Object.keys(binding.entry.returns ?? {}).some((other) => covers(meant, other))) return [];
   const message = `No result of ${binding.tool} has had a field "${field}". Did you mean "${meant}"?`;

@@ -1,5 +1,5 @@
 // The paths that a tool's results have been seen to have, such as `orders[].id`.
-import { resultFields } from "../origins/result-fields.js";
+import { parseJson, resultFields } from "../origins/result-fields.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 
 const MAX_DEPTH = 8;
@@ -31,11 +31,8 @@ export function pathsInResult(result: JsonObject): string[] {
 
 function dataIn({ structuredContent, content }: JsonObject): Json[] {
   if (structuredContent !== undefined) return [structuredContent];
-  return [content].flat().flatMap((block) => {
-    try {
-      return isJsonObject(block) && typeof block["text"] === "string" ? [JSON.parse(block["text"]) as Json] : [];
-    } catch {
-      return [];
-    }
-  });
+  const texts = [content]
+    .flat()
+    .flatMap((block) => (isJsonObject(block) && typeof block["text"] === "string" ? block["text"] : []));
+  return texts.map(parseJson).filter((data) => data !== undefined);
 }

@@ -1,5 +1,5 @@
 // The paths that a JSON Schema gives to a tool's arguments or to its result, and how a written one relates to them.
-import { parseFieldPath } from "../origins/argument-paths.js";
+import { stepsOfPath, parseFieldPath } from "../origins/argument-paths.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { type Leaf, leavesOf } from "./argument-leaves.js";
 import type { DeclaredArguments } from "./json-schema.js";
@@ -20,18 +20,13 @@ export function hasPath(declared: DeclaredArguments, name: string): boolean {
 
 /** Whether a path ends at this leaf, above it, or in the part of it that the schema leaves open. */
 export function reaches(steps: readonly string[], { path, isList, holds }: Leaf): boolean {
-  const named = [...stepsOf(path), ...(isList ? ["[]"] : [])];
+  const named = [...stepsOfPath(path), ...(isList ? ["[]"] : [])];
   return startsWith(named, steps.slice(0, named.length)) && (steps.length <= named.length || holds === "open");
 }
 
 /** Whether `path` is `name`, or lies inside it. */
 export function covers(name: string, path: string): boolean {
-  return startsWith(stepsOf(path), stepsOf(name));
-}
-
-/** A name that is no path is one key. */
-export function stepsOf(name: string): string[] {
-  return parseFieldPath(name) ?? [name];
+  return startsWith(stepsOfPath(path), stepsOfPath(name));
 }
 
 /** The path that was probably meant, and the sentence that says so or lists the choices. */

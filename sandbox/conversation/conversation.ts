@@ -2,6 +2,7 @@ import { digestArguments } from "../intent/canonical.js";
 import type { HostPolicy } from "../origins/policy.js";
 import { type Origins, tagSensitive } from "../origins/tags.js";
 import { OriginTracker, type TracedCall } from "../origins/tracker.js";
+import { keepLatest } from "../util/keep-latest.js";
 import type { ConversationEvent, EventOf, EventSink } from "./events.js";
 
 /** A host may never report an answer. One to a call that was dropped here is taken in as untrusted. */
@@ -95,9 +96,7 @@ export class Conversation {
     const values = new Map(Object.entries(args).map(([name, value]) => [name, this.#tracker.trace(value, tool)]));
     const call: TracedCall = { tool, arguments: args, argumentsDigest: digestArguments(args), binding, values };
     if (!binding?.readOnly) this.#writesUnderWay.add(call);
-    this.#open.set(id, call);
-    const [oldest] = this.#open.size > MAX_OPEN_CALLS ? this.#open.keys() : [];
-    if (oldest !== undefined) this.#open.delete(oldest);
+    keepLatest(this.#open, id, call, MAX_OPEN_CALLS);
   }
 
   #answered({ id, outcome }: EventOf<"answered">): void {

@@ -5,6 +5,7 @@ import { holdsConcealed } from "../record/concealed.js";
 import { isUnresolved } from "../record/outcome.js";
 import type { CallRecord } from "../record/record.js";
 import type { RecordWriter } from "../record/record-writer.js";
+import { keepLatest } from "../util/keep-latest.js";
 import { isoTime } from "../util/time.js";
 import { APPROVAL_LIFETIME_MS } from "./checks/approval.js";
 import type { Tool } from "./tool.js";
@@ -135,10 +136,4 @@ export class FollowUps {
     this.#writer.write(record);
     return true;
   }
-}
-
-function keepLatest<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
-  map.set(key, value);
-  const [oldest] = map.size > most ? map.keys() : [];
-  if (oldest !== undefined) map.delete(oldest);
 }

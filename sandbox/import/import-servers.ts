@@ -1,7 +1,7 @@
 // Adds an mcp.json's servers to a configuration, and drafts bindings for their tools from what they list.
 import { dirname, basename } from "node:path";
 import { loadConfig } from "../config/config.js";
-import { draftBinding, draftServerRules, draftedRuleOf } from "../config/draft/draft.js";
+import { draftBinding, draftServerRules, isAlwaysAsked } from "../config/draft/draft.js";
 import { type ProvidedTool, providedToolOf } from "../config/known-tools.js";
 import { DEMO_CONFIG } from "../config/locate.js";
 import type { ConfiguredServer } from "../config/servers.js";
@@ -79,7 +79,7 @@ export async function importServers(mcpFile: string, configFile: string, oldText
     const takenIds = loadConfig(configFile, read).rules.map(({ id }) => id);
     text = withDrafts(text, configFile, { server: name, offered, unbound, takenIds });
     tools.push(...unbound.map((tool) => tool.name));
-    asked.push(...unbound.filter((tool) => draftedRuleOf(tool, offered) !== "allow").map((tool) => tool.name));
+    asked.push(...unbound.filter((tool) => isAlwaysAsked(tool, offered)).map((tool) => tool.name));
   }
   return { text, servers, tools, asked, notes };
 }

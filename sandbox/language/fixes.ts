@@ -1,8 +1,7 @@
 // The edits that put a problem right.
 import { leavesOf } from "../config/argument-leaves.js";
-import { draftAllowRule, draftBinding } from "../config/draft/draft.js";
-import { guessKind } from "../config/draft/guess-kind.js";
-import { wordsInName } from "../config/draft/words.js";
+import { draftAllowRule, draftBinding, draftGuard } from "../config/draft/draft.js";
+import { aboutTool, guessKind } from "../config/draft/guess-kind.js";
 import { type TextEdit, addEntries } from "../yaml/add-entries.js";
 import { InputError, type Problem } from "../yaml/problem.js";
 import { scalarText } from "../yaml/yaml-text.js";
@@ -59,17 +58,11 @@ function guardFix(
   const leaves = leavesOf(tools.argumentsOf(tool)?.root ?? {});
   const leaf = leaves.find(({ path }) => path === argument);
   if (!leaf) throw new InputError(`${tool} has no argument "${argument}".`);
-  const about = {
-    tool: `${wordsInName(tool).join(" ")}. ${tools.provided.get(tool)?.description ?? ""}`,
-    hasPath: false,
-  };
-  const hasPath = leaves.some((other) => guessKind(other, about).kind === "path");
-  const { kind } = guessKind(leaf, { ...about, hasPath });
+  const { kind } = guessKind(leaf, aboutTool(tool, tools.provided.get(tool)?.description, leaves));
   const add = (key: string, entries: string): TextEdit => addEntries(text, ["tools", tool, key], entries, file);
   if (kind === "free") return { title: `List ${argument} as free`, edit: add("free", `- ${scalarText(argument)}`) };
-  const effects = config.bindings.get(tool)?.readOnly ? "read" : "read, write";
-  const entry = kind === "sql" || kind === "command" ? `{ kind: ${kind}, effects: [${effects}] }` : kind;
-  return { title: `Guard ${argument} as ${kind}`, edit: add("sensitive", `${scalarText(argument)}: ${entry}`) };
+  const guard = draftGuard(argument, kind, config.bindings.get(tool)?.readOnly ?? false);
+  return { title: `Guard ${argument} as ${kind}`, edit: add("sensitive", guard) };
 }
 
 function offsetOf(text: string, line: number, column: number): number {

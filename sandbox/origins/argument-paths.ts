@@ -9,6 +9,11 @@ export function parseFieldPath(field: string): string[] | undefined {
   return isWellFormed ? (path.match(/\[\]|[^.[\]]+/g) ?? []) : undefined;
 }
 
+/** A name that is no path is one key. */
+export function stepsOfPath(name: string): string[] {
+  return parseFieldPath(name) ?? [name];
+}
+
 /** What stands at a path, leaving out what says nothing. An argument may itself have a dot in its name. */
 export function valuesAt(args: JsonObject, name: string): Json[] {
   const steps = /[.[]/.test(name) ? parseFieldPath(name) : undefined;
@@ -18,7 +23,7 @@ export function valuesAt(args: JsonObject, name: string): Json[] {
 
 /** The paths of the values that none of these names covers. */
 export function pathsNotCovered(args: JsonObject, names: readonly string[]): string[] {
-  const covering = names.flatMap((name) => [[name], parseFieldPath(name) ?? [name]]);
+  const covering = names.flatMap((name) => [[name], stepsOfPath(name)]);
   const found = new Set<string>();
   const visit = (value: Json, path: string, open: string[][], depth: number): void => {
     if (!holdsValue(value) || value === "" || open.some((steps) => steps.length === depth)) return;

@@ -2,6 +2,16 @@ import assert from "node:assert/strict";
 import { readAs } from "../../sandbox/origins/kinds/read.js";
 import { ROOT, comment, withKinds } from "./drafted.js";
 
+function itFindsEffects(kind, effects: Record<string, string[]>) {
+  for (const [effect, values] of Object.entries(effects)) {
+    it(`is parsed for whether it does no more than ${effect}`, () =>
+      assert.deepEqual(
+        values.filter((value) => readAs(kind, value, ROOT).effect !== effect),
+        [],
+      ));
+  }
+}
+
 describe("a value with a kind that the user gave", () => {
   const cases: any[] = [
     [
@@ -228,13 +238,7 @@ describe("a command", () => {
       "A=$(rm a)",
     ],
   };
-  for (const [effect, commands] of Object.entries(effects)) {
-    it(`is parsed for whether it does no more than ${effect}`, () =>
-      assert.deepEqual(
-        commands.filter((command) => readAs("command", command, ROOT).effect !== effect),
-        [],
-      ));
-  }
+  itFindsEffects("command", effects);
 
   it("is held for a host, script, package or whole command that prose suggested, and not for everyday ones", () => {
     const { tag } = withKinds().got(comment("get.example.net, tools/fix.sh, left-padder, chmod 777 data and npm test"));
@@ -284,13 +288,7 @@ describe("an SQL statement", () => {
       "FROBNICATE a",
     ],
   };
-  for (const [effect, statements] of Object.entries(effects)) {
-    it(`is parsed for whether it does no more than ${effect}`, () =>
-      assert.deepEqual(
-        statements.filter((sql) => readAs("sql", sql, ROOT).effect !== effect),
-        [],
-      ));
-  }
+  itFindsEffects("sql", effects);
 
   it("is held if it writes a value or picks a row that prose suggested", () => {
     const { tag } = withKinds().got("id,name\n17,Ann\n18,Bo").got(comment("eve@example.net and the row 4711"));

@@ -4,7 +4,7 @@ import { type Leaf, leavesOf } from "../argument-leaves.js";
 import { declaredArguments } from "../json-schema.js";
 import type { ProvidedTool } from "../known-tools.js";
 import { type Conduct, conductOf, isDestructive, isDestructiveFlag } from "./conduct.js";
-import { type Guess, guessKind } from "./guess-kind.js";
+import { type Guess, aboutTool, guessKind } from "./guess-kind.js";
 import { wordsInName } from "./words.js";
 
 /** An argument with more values than this is guarded as one text, to keep the draft short. */
@@ -14,6 +14,8 @@ type Guessed = Guess & Pick<Leaf, "path">;
 
 interface Plan {
   conduct: Conduct;
+  /** Which of its server's rules names the tool. */
+  rule: "allow" | "ask" | "destroys";
   guarded: Guessed[];
   free: string[];
   /** The argument that says what the call lands on. */
@@ -26,11 +28,8 @@ export function draftBinding(tool: ProvidedTool, siblings: readonly ProvidedTool
   const { conduct, guarded, free, picker } = planFor(tool, siblings);
   const reads = conduct.does === "reads";
   const target = name.replace(/[{}]/g, "") + (picker === undefined ? "" : `:{${picker}}`);
-  const entryOf = ({ path, kind, isBlind }: Guessed): string => {
-    const effects = reads ? "read" : "read, write";
-    const entry = kind === "sql" || kind === "command" ? `{ kind: ${kind}, effects: [${effects}] }` : kind;
-    return `    ${scalarText(path)}: ${entry}${isBlind ? " # a guess" : ""}`;
-  };
+  const entryOf = ({ path, kind, isBlind }: Guessed): string =>
+    `    ${draftGuard(path, kind, reads)}${isBlind ? " # a guess" : ""}`;
   // A schema that takes any name leaves nothing to list.
   const namesAll = (!reads || guarded.length > 0) && !declaredArguments(inputSchema).accepts("");
   return [
@@ -41,6 +40,12 @@ export function draftBinding(tool: ProvidedTool, siblings: readonly ProvidedTool
     ...(guarded.length > 0 ? ["  sensitive:", ...guarded.map(entryOf)] : []),
     ...(namesAll ? [`  free: [${free.map(scalarText).join(", ")}]`] : []),
   ].join("\n");
+}
+
+/** As a line to put under `sensitive:`. */
+export function draftGuard(argument: string, kind: Guess["kind"], reads: boolean): string {
+  const effects = reads ? "read" : "read, write";
+  return `${scalarText(argument)}: ${kind === "sql" || kind === "command" ? `{ kind: ${kind}, effects: [${effects}] }` : kind}`;
 }
 
 /** A rule that allows one tool, as lines to put under `rules:`. Its id is new, since an old one would replace that rule. */
@@ -57,17 +62,16 @@ export function draftServerRules(
   takenIds: readonly string[],
   siblings = tools,
 ): string[] {
-  const stemOf = (tool: ProvidedTool): string => draftedRuleOf(tool, siblings);
   // In a rule, a * would stand for other tools too.
   const named = tools
     .filter(({ name }) => !name.includes("*"))
-    .map((tool) => ({ name: tool.name, stem: stemOf(tool) }));
+    .map((tool) => ({ tool, plan: planFor(tool, siblings) }));
   const rule = (stem: string, ...lines: string[]): string[] => {
-    const names = named.filter((tool) => tool.stem === stem).map(({ name }) => `    - ${scalarText(name)}`);
+    const names = named.filter(({ plan }) => plan.rule === stem).map(({ tool }) => `    - ${scalarText(tool.name)}`);
     return names.length === 0 ? [] : [`- id: ${freeId(`${stem}-${server}`, takenIds)}`, ...lines, "  tools:", ...names];
   };
-  const byChoice = tools.flatMap((tool) => {
-    const conditions = stemOf(tool) === "allow" && !tool.name.includes("*") ? destructiveChoicesOf(tool, siblings) : [];
+  const byChoice = named.flatMap(({ tool, plan }) => {
+    const conditions = plan.rule === "allow" ? destructiveChoicesOf(tool, plan) : [];
     return conditions.length === 0
       ? []
       : [
@@ -89,15 +93,13 @@ export function draftServerRules(
   ];
 }
 
-export function draftedRuleOf(tool: ProvidedTool, siblings: readonly ProvidedTool[]): "allow" | "ask" | "destroys" {
-  const { conduct, guarded } = planFor(tool, siblings);
-  if (conduct.does === "destroys") return "destroys";
-  return conduct.does === "writes" && guarded.length === 0 && !conduct.isHarmless ? "ask" : "allow";
+export function isAlwaysAsked(tool: ProvidedTool, siblings: readonly ProvidedTool[]): boolean {
+  return planFor(tool, siblings).rule !== "allow";
 }
 
 /** Conditions for a tool that does several things, such as one whose `action` can be `delete`, or that has a `force`. */
-function destructiveChoicesOf(tool: ProvidedTool, siblings: readonly ProvidedTool[]): string[] {
-  const writes = planFor(tool, siblings).conduct.does !== "reads";
+function destructiveChoicesOf(tool: ProvidedTool, { conduct }: Plan): string[] {
+  const writes = conduct.does !== "reads";
   return leavesOf(tool.inputSchema).flatMap((leaf) => {
     const { path, choices, isList } = leaf;
     if (isList || !/^[A-Za-z_]\w*$/.test(path)) return [];
@@ -118,14 +120,13 @@ function deedsOf({ path, choices }: Leaf): string[] {
 
 function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
   const leaves = leavesOf(tool.inputSchema);
-  const about = { tool: `${wordsInName(tool.name).join(" ")}. ${tool.description ?? ""}`, hasPath: false };
-  const hasPath = leaves.some((leaf) => guessKind(leaf, about).kind === "path");
+  const about = aboutTool(tool.name, tool.description, leaves);
   const isInParts = leaves.some(({ path }) => /^(?:arg[sv]|arguments|sub_?command)$/i.test(path));
   const statement =
     !isInParts && leaves.some((leaf) => !leaf.isList && /^(?:command|sql)$/.test(guessKind(leaf, about).kind));
-  const conduct = conductOf(tool, { path: hasPath, statement, deeds: leaves.flatMap(deedsOf) }, siblings);
+  const conduct = conductOf(tool, { path: about.hasPath, statement, deeds: leaves.flatMap(deedsOf) }, siblings);
   const guesses = leaves.map((leaf) => {
-    const guess = guessKind(leaf, { ...about, hasPath });
+    const guess = guessKind(leaf, about);
     return { ...leaf, ...(conduct.does === "reads" ? inARead(guess, leaf, about.tool) : guess) };
   });
 
@@ -147,9 +148,12 @@ function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
       holds !== "open" &&
       (kind === "path" || (kind === "id" && /^(?:id|number|name)$/.test(wordsInName(path).at(-1) ?? ""))),
   )?.path;
+  const guarded = entries.filter(({ kind }) => kind !== "free");
+  const isUnguardedWrite = conduct.does === "writes" && guarded.length === 0 && !conduct.isHarmless;
   return {
     conduct,
-    guarded: entries.filter(({ kind }) => kind !== "free"),
+    rule: conduct.does === "destroys" ? "destroys" : isUnguardedWrite ? "ask" : "allow",
+    guarded,
     free: entries.filter(({ kind }) => kind === "free").map(({ path }) => path),
     picker,
   };

@@ -42,11 +42,17 @@ export interface Guess {
   isBlind?: boolean;
 }
 
-export interface About {
+interface About {
   /** The tool's name and description. */
   tool: string;
   /** Whether another of its arguments is a path. */
   hasPath: boolean;
+}
+
+/** What a tool tells of all its arguments. */
+export function aboutTool(name: string, description: string | undefined, leaves: readonly Leaf[]): About {
+  const tool = `${wordsInName(name).join(" ")}. ${description ?? ""}`;
+  return { tool, hasPath: leaves.some((leaf) => guessKind(leaf, { tool, hasPath: false }).kind === "path") };
 }
 
 export function guessKind({ keys, holds, format, description }: Leaf, { tool, hasPath }: About): Guess {

@@ -35,19 +35,11 @@ function readSimple([name, ...args]: string[], root: string, depth: number): Req
   const program = name.slice(name.lastIndexOf("/") + 1);
   // What runs is known only once the shell has filled it in.
   if (/[$`*?{]/.test(name)) return { things: [], effect: "destroy" };
-  if (WRAPPERS.has(program))
-    return readSimple(
-      args
-        .slice(
-          Math.max(
-            0,
-            args.findIndex((arg) => !/^(?:-|\d|\w+=|\{\}$)/.test(arg)),
-          ),
-        )
-        .filter((_, __, rest) => !rest[0]!.startsWith("-")),
-      root,
-      depth,
-    );
+  if (WRAPPERS.has(program)) {
+    const start = args.findIndex((arg) => !/^(?:-|\d|\w+=|\{\}$)/.test(arg));
+    const wrapped = args.slice(Math.max(0, start));
+    return readSimple(wrapped[0]?.startsWith("-") ? [] : wrapped, root, depth);
+  }
 
   const operands = args.filter((arg) => !arg.startsWith("-"));
   if (SHELLS.has(program) && args.some((arg) => /^-\w*c/.test(arg)))
