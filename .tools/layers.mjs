@@ -12,6 +12,7 @@ const LAYERS = [
   ["conformance"],
   sandbox("editor"),
   sandbox("debugger", "workshop", "language", "import"),
+  sandbox("agents"),
   sandbox("history"),
   sandbox("replay"),
   sandbox("runtime"),
