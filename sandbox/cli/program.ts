@@ -1,6 +1,7 @@
 // The commands and their flags. Each command's code is loaded only when it runs, so that `serve` starts quickly.
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { AGENTS } from "../agents/names.js";
 import { reportError } from "../runtime/report-error.js";
 
 const BAD_INPUT = 2;
@@ -68,6 +69,18 @@ command("init", "Write a starter configuration and one scenario. It overwrites n
 command("import", "Add the servers of an mcp.json to the configuration, and draft a binding for each tool.")
   .argument("[file]", "the file (default: .vscode/mcp.json, .mcp.json, .cursor/mcp.json or mcp.json)")
   .action(async (file, flags) => exitWith((await import("./commands/import.js")).importCommand(file, flags)));
+
+program
+  .command("connect")
+  .description("Add hooks to an agent's settings in this project, so that Gatehouse judges its calls.")
+  .addArgument(new Argument("<agent>", "the agent").choices(AGENTS))
+  .addOption(
+    new Option("--mode <mode>", "audit-only records each verdict and stops nothing")
+      .choices(["enforce", "audit-only"])
+      .default("enforce"),
+  )
+  .option("--remove", "take back what connect added")
+  .action(async (agent, flags) => exitWith((await import("./commands/connect.js")).connectCommand(agent, flags)));
 
 command("pin", "Show how pinned tools' definitions have changed, or accept them.")
   .argument("[tools...]", "the tools (default: every pinned one)")

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { AGENTS } from "../../agents/names.js";
 import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
 import { importServers } from "../../import/import-servers.js";
 import { USUAL_MCP_FILES } from "../../import/mcp-json.js";
@@ -25,7 +26,9 @@ export async function importCommand(given: string | undefined, flags: { config?:
     ...(asked.length > 0 ? [`A person is asked before each call to: ${asked.join(", ")}.`] : []),
     ...notes,
     ...(tools.length > 0
-      ? ["Next: read the drafts, then point your agent at gatehouse serve in place of these servers."]
+      ? [
+          `Next: read the drafts, then run gatehouse connect AGENT (${listOf(AGENTS, "or")}). Point any other agent at gatehouse serve in place of these servers.`,
+        ]
       : []),
   ];
   console.log(lines.map(visible).join("\n"));

@@ -1,0 +1,39 @@
+// What the user still has to do, or to know, once the hooks are written.
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
+import { unlessBroken } from "../../yaml/problem.js";
+import { AGENT_TITLES, type Agent, HOOK_FILES } from "../names.js";
+import type { ConnectMode, Launch } from "./command.js";
+import { obstaclesFor } from "./obstacles.js";
+
+const FIRST_STEPS: Record<Agent, string> = {
+  claude: "Restart Claude Code, and trust this folder if it asks.",
+  codex:
+    "Restart Codex, trust this folder, and trust the hooks under /hooks. It runs no new or changed hook until then.",
+  copilot: "Restart Copilot CLI, and trust this folder. It runs a project's hooks only then.",
+  gemini: "Restart Gemini CLI, and trust this folder. It runs a project's hooks only then.",
+  vscode: "Start a new chat in VS Code, and trust this workspace. It runs a project's hooks only then.",
+};
+
+/** Where npx, pnpm dlx, yarn dlx and bunx keep a package. */
+const RUNNER_CACHE = /[\\/](?:_npx|pnpm(?:-cache)?[\\/]dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
+
+export function todoFor(project: string, agent: Agent): string[] {
+  return [...obstaclesFor(project, agent), FIRST_STEPS[agent]];
+}
+
+export function notesFor(project: string, agent: Agent, mode: ConnectMode, { script }: Launch): string[] {
+  const isHome = existsSync(homedir()) && realpathSync.native(homedir()) === project;
+  return [
+    mode === "enforce"
+      ? "When a call is held, answer it with gatehouse approve."
+      : "Nothing is enforced: calls are judged and recorded, and none is stopped.",
+    unlessBroken(() => findConfig(project)) === DEMO_CONFIG &&
+      "There is no gatehouse.yaml, so presets judge the agent's own tools, and no MCP tool is bound. To bind those, run gatehouse import.",
+    RUNNER_CACHE.test(script) &&
+      `The hooks run Gatehouse from the cache of npx or its like. Once that is cleared, ${mode === "enforce" ? "every call is stopped" : "nothing is recorded"}. Install Gatehouse, and connect again.`,
+    isHome && `This is your home folder, so ${AGENT_TITLES[agent]} may run these hooks in every project.`,
+    `${HOOK_FILES[agent]} now holds paths of this machine. If you commit it, each teammate has to run gatehouse connect ${agent}.`,
+  ].filter((note) => note !== false);
+}
