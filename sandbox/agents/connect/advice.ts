@@ -5,7 +5,9 @@ import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
 import { unlessBroken } from "../../yaml/problem.js";
 import { AGENT_TITLES, type Agent, HOOK_FILES } from "../names.js";
 import type { ConnectMode, Launch } from "./command.js";
+import type { HookFile } from "./hook-file.js";
 import { obstaclesFor } from "./obstacles.js";
+import { unreadableParts } from "./unreadable.js";
 
 const FIRST_STEPS: Record<Agent, string> = {
   claude: "Restart Claude Code, and trust this folder if it asks.",
@@ -19,8 +21,8 @@ const FIRST_STEPS: Record<Agent, string> = {
 /** Where npx, pnpm dlx, yarn dlx and bunx keep a package. */
 const RUNNER_CACHE = /[\\/](?:_npx|pnpm(?:-cache)?[\\/]dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
 
-export function todoFor(project: string, agent: Agent): string[] {
-  return [...obstaclesFor(project, agent), FIRST_STEPS[agent]];
+export function todoFor(project: string, agent: Agent, written: HookFile): string[] {
+  return [...unreadableParts(written, agent), ...obstaclesFor(project, agent), FIRST_STEPS[agent]];
 }
 
 export function notesFor(project: string, agent: Agent, mode: ConnectMode, { script }: Launch): string[] {

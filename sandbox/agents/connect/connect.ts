@@ -54,7 +54,7 @@ export function connectAgent(project: string, agent: Agent, options: ConnectOpti
     file,
     change: old === undefined ? "created" : text === old ? "none" : wasConnected ? "updated" : "added",
     events: eventsOf(agent),
-    todo: todoFor(project, agent),
+    todo: todoFor(project, agent, { ...found, text }),
     notes: notesFor(project, agent, mode, launch),
   };
 }

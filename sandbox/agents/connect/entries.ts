@@ -2,7 +2,6 @@
 import type { Node } from "jsonc-parser";
 import type { Json } from "../../util/json.js";
 import type { Agent } from "../names.js";
-import { type WrittenCommand, readCommand } from "./command.js";
 import { COMMAND_KEYS, type Entry, FORMATS, eventsOf } from "./formats.js";
 import {
   type Path,
@@ -16,6 +15,7 @@ import {
   replace,
   textOf,
 } from "./json-edit.js";
+import { type WrittenCommand, readCommand } from "./read-command.js";
 
 /** What a file had before it was connected, which its text no longer tells. */
 export interface Before {

@@ -4,6 +4,9 @@ import { type Hook, posixCommand, powershellCommand } from "./command.js";
 
 export type Entry = Record<string, string | number>;
 
+/** What people save in a file of settings, though it is not JSON. */
+export type Extra = "byte order mark" | "comment" | "trailing comma";
+
 interface Format {
   beforeTool: string;
   /** The user's message, and the ends of a tool's call. */
@@ -11,6 +14,8 @@ interface Format {
   /** Whether an event lists groups of hooks, and not hooks. */
   isNested: boolean;
   version?: number;
+  /** With any other extra, the agent reads nothing of the file. */
+  tolerates: Extra[];
   entry(hook: Hook, isWindows: boolean): Entry;
 }
 
@@ -28,6 +33,7 @@ export const FORMATS: Record<Agent, Format> = {
     beforeTool: "PreToolUse",
     otherEvents: ["UserPromptSubmit", "PostToolUse", "PostToolUseFailure"],
     isNested: true,
+    tolerates: ["byte order mark"],
     entry: (hook, isWindows) => ({
       type: "command",
       command: nativeCommand(hook, isWindows),
@@ -40,6 +46,7 @@ export const FORMATS: Record<Agent, Format> = {
     beforeTool: "PreToolUse",
     otherEvents: ["UserPromptSubmit", "PostToolUse"],
     isNested: true,
+    tolerates: [],
     entry: (hook, isWindows) => ({
       type: "command",
       command: nativeCommand(hook, isWindows),
@@ -51,6 +58,7 @@ export const FORMATS: Record<Agent, Format> = {
     otherEvents: ["userPromptSubmitted", "postToolUse", "postToolUseFailure"],
     isNested: false,
     version: 1,
+    tolerates: [],
     entry: (hook) => ({
       type: "command",
       bash: posixCommand(hook),
@@ -62,6 +70,7 @@ export const FORMATS: Record<Agent, Format> = {
     beforeTool: "BeforeTool",
     otherEvents: ["BeforeAgent", "AfterTool"],
     isNested: true,
+    tolerates: ["comment"],
     entry: (hook, isWindows) => ({
       name: "gatehouse",
       type: "command",
@@ -73,6 +82,7 @@ export const FORMATS: Record<Agent, Format> = {
     beforeTool: "PreToolUse",
     otherEvents: ["UserPromptSubmit", "PostToolUse"],
     isNested: false,
+    tolerates: ["byte order mark", "comment", "trailing comma"],
     entry: (hook) => ({
       type: "command",
       command: posixCommand(hook),

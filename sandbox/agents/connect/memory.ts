@@ -32,7 +32,7 @@ export function writeMemory(project: string, memory: Memory): void {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(file, JSON.stringify(memory), { mode: 0o600 });
   } catch {
-    // At worst, a later removal leaves an empty file or folder behind.
+    // A removal then has to guess whether an empty list, file or folder was there before.
   }
 }
 

@@ -1,4 +1,4 @@
-// Settings of the user's that keep an agent from running the hooks. They are named, and never changed.
+// What in the user's settings keeps an agent from running the hooks. It is named, and never changed.
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
@@ -31,7 +31,9 @@ function switchesOf(project: string, agent: Agent): Switch[] {
       return [{ files, setting: ["features", "hooks"], isOff: isFalse }];
     }
     case "copilot": {
-      const shared = ["settings.local.json", "settings.json"].map((name) => join(project, ".github/copilot", name));
+      const shared = [".github/copilot", ".claude"].flatMap((folder) =>
+        ["settings.local.json", "settings.json"].map((name) => join(project, folder, name)),
+      );
       const user = ["settings.json", "config.json"].map((name) => join(home("COPILOT_HOME", ".copilot"), name));
       return [[own], [...shared, ...user]].map((files) => ({ files, setting: ["disableAllHooks"], isOff: isTrue }));
     }
