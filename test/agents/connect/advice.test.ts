@@ -40,6 +40,14 @@ describe("the advice after connecting", () => {
     assert.deepEqual(stepsFor("claude", { ".claude/settings.json": '{"disableAllHooks": false}' }), []);
   });
 
+  it("says when an agent runs two files whose modes differ", () => {
+    const project = tempFolder();
+    connectAgent(project, "gemini", { launch: LAUNCH, mode: "audit-only" });
+    assert.doesNotMatch(notesFor(project), /Both files/);
+    connectAgent(project, "copilot", { launch: LAUNCH, mode: "audit-only" });
+    assert.match(notesFor(project), /gatehouse\.json is audit-only\. Both files run in Copilot CLI,/);
+  });
+
   it("warns of npx's cache, the home folder and a missing configuration, each only where it applies", () => {
     const script = "/home/ann/.npm/_npx/1f2e/node_modules/gatehouse/dist/gatehouse.cjs";
     assert.match(notesFor(tempFolder(), { ...LAUNCH, script }), /gatehouse import[^]*cache of npx/);
