@@ -1,6 +1,7 @@
-// The four kinds of test: what each needs, and how it is cut into jobs.
+// The five kinds of test: what each needs, and how it is cut into jobs.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { requireAgents } from "../agents/real/installed.js";
 import { findBrowser, NO_BROWSER } from "./browser.js";
 import { ROOT } from "./checkout.js";
 import { hasCodeServer, NO_CODE_SERVER } from "./code-server.js";
@@ -24,6 +25,11 @@ export const KINDS: Record<string, (grep: string) => Job[] | Promise<Job[]>> = {
     const desktop = process.env.GATEHOUSE_VSCODE ?? (hasCodeServer() && findBrowser() ? "" : await downloadDesktop());
     const args = ["--import=tsx", "test/support/run-host-tests.ts", desktop];
     return [{ title: "*.host.ts", args, env: { GATEHOUSE_TEST_GREP: grep } }];
+  },
+
+  agents(grep) {
+    requireAgents();
+    return mochaJobs(testFiles(".agent.ts"), 4, grep, ["--timeout=180000", "--slow=60000"]);
   },
 
   browser(grep) {
