@@ -27,6 +27,9 @@ const CLAUDE_RESPONSES: Record<string, [has: string, unread: string[]]> = {
 /** A string, or for an MCP tool a result in MCP's form. A shape that is not known comes back whole. */
 export function plainOutput(call: AgentCall, output: Json): Json {
   if (isMcp(call)) return mcpResult(output) ?? output;
+  // To Claude Code's hooks Copilot CLI gives its own tools under Claude Code's names.
+  if (call.tool === "Read" && "text_result_for_llm" in objectOf(output))
+    return plainOutput({ ...call, tool: "view" }, output);
   const response = claudeResponse(call.tool, objectOf(output));
   return (
     response ??
@@ -64,12 +67,14 @@ function textsOf(output: Json | undefined, depth = 0): string[] | undefined {
 
 function opened(value: JsonObject): (Json | undefined)[] | undefined {
   if ("textResultForLlm" in value) return distinct(value["textResultForLlm"], value["error"]);
+  if ("text_result_for_llm" in value) return distinct(value["text_result_for_llm"], value["error"]);
   if ("llmContent" in value) return distinct(value["llmContent"], objectOf(value["error"])["message"]);
   if (hasOnly(value, ["functionResponse"])) {
     const response = objectOf(objectOf(value["functionResponse"])["response"]);
     return hasOnly(response, ["output", "error", "content"]) ? Object.values(response) : undefined;
   }
-  if (hasOnly(value, ["type", "text", "cache_control"]) && "text" in value) return [value["text"]];
+  const isText = "text" in value && /^(?:(?:input_|output_)?text)?$/.test(textOf(value["type"]));
+  if (isText && hasOnly(value, ["type", "text", "cache_control"])) return [value["text"]];
   if (value["type"] === "tool_reference" && hasOnly(value, ["type", "tool_name"])) return [value["tool_name"]];
   return hasOnly(value, ["content", "isError", "success"]) && "content" in value ? [value["content"]] : undefined;
 }
@@ -104,7 +109,8 @@ function blocksOf(blocks: Json[]): JsonObject[] {
 /** Codex writes the blocks as JSON, Claude Code the structured content, and Copilot CLI puts that after the text. */
 function unjoined(text: string): JsonObject {
   const blocks = listOf(exactly(text));
-  const areBlocks = blocks.length > 0 && blocks.every((block) => isTextBlock(objectOf(block)) || isMedia(block));
+  const areBlocks =
+    blocks.length > 0 && blocks.every((block) => isTextBlock(objectOf(block)) || isImageBlock(objectOf(block)));
   if (areBlocks) return { content: blocksOf(blocks) };
   const gap = text.lastIndexOf("\n\n{");
   const structuredContent = exactly(gap < 0 ? text : text.slice(gap + 2));
@@ -125,6 +131,12 @@ function exactly(text: string): Json | undefined {
 
 const textBlock = (text: string): JsonObject => ({ type: "text", text });
 const isTextBlock = (block: JsonObject): boolean => block["type"] === "text" && hasOnly(block, ["type", "text"]);
+/** Stricter than `isMedia`, since a tool could have written this one as text. */
+const isImageBlock = (block: JsonObject): boolean =>
+  block["type"] === "image" &&
+  /^image\/(?:png|jpeg|gif|webp)$/.test(textOf(block["mimeType"])) &&
+  /^(?:iVBORw0K|\/9j\/|R0lGOD|UklGR)[A-Za-z\d+/]*=*$/.test(textOf(block["data"])) &&
+  hasOnly(block, ["type", "mimeType", "data"]);
 const hasOnly = (value: JsonObject, keys: string[]): boolean => Object.keys(value).every((key) => keys.includes(key));
 const without = (value: JsonObject, keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key)));

@@ -2,10 +2,13 @@
 import type { AgentCall } from "./agent-event.js";
 import { objectOf, parsed, textOf } from "./loose-json.js";
 
-const UNTRUSTED = /^<untrusted_context(?: source="[\w-]*")?>\n([^]*)\n<\/untrusted_context>(?=$|\n\n<hook_context>)/;
+const UNTRUSTED =
+  /^<untrusted_context(?: source="[\w-]{1,24}")?>\n([^]*)\n<\/untrusted_context>(?=$|\n\n<hook_context>)/;
 const CODEX_STATUS =
-  /^(?:(?:Exit code: -?\d+|Chunk ID: [\da-f]+|Wall time:? [\d.]+ seconds|Total output lines: \d+|Original token count: \d+|Process exited with code -?\d+|Process running with session ID \d+)\n){1,6}Output:(?:\n|$)/;
+  /^(?:(?:Exit code: -?\d+|Chunk ID: [\da-f]{1,8}|Wall time:? [\d.]+ seconds|Total output lines: \d+|Original token count: \d+|Process exited with code -?\d+|Process running with session ID \d+)\n){1,6}Output:(?:\n|$)/;
 const CODEX_JSON = /^\{"output":("[^]*"),"metadata":\{"exit_code":-?\d+,"duration_seconds":[\d.]+\}\}$/;
+const CLAUDE_STATUS = /^(?:Exit code \d+(?:\n|$)|\(Bash completed with no output\)$)/;
+const CLAUDE_ERROR = /^<tool_use_error>([^]*)<\/tool_use_error>$/;
 const COPILOT_STATUS = /\n?<(?:shellId: \d+ completed|exited) with exit code -?\d+>$/;
 const GEMINI_STATUS =
   /(?:\nError: \(none\))?(?:\nExit Code: (?:-?\d+|\(none\)))?(?:\nSignal: (?:\d+|\(none\)))?(?:\nBackground PIDs: (?:[\d, ]+|\(none\)))?\nProcess Group PGID: (?:\d+|\(none\))$/;
@@ -19,8 +22,10 @@ export function withoutWrapper(text: string): string {
 }
 
 export function withoutPackaging(call: AgentCall, packaged: string): string {
-  const text = withoutWrapper(packaged);
+  const text = CLAUDE_ERROR.exec(packaged)?.[1] ?? withoutWrapper(packaged);
   switch (call.tool) {
+    case "Bash":
+      return text.replace(COPILOT_STATUS, "").replace(CLAUDE_STATUS, "");
     case "Read":
     case "Edit":
     case "MultiEdit":
@@ -55,12 +60,9 @@ function geminiShellOutput(text: string, command: string): string {
   return rest.replace(GEMINI_STATUS, "").replace(/^Output: (?:\(empty\)$)?/, "");
 }
 
-/** Other versions of the same tool number nothing, and a file can hold a numbered list of its own. */
+/** Other versions of the same tool number nothing, and a file can hold a numbered list. That one ends with a bare newline. */
 function isNumbered(text: string, prefix: RegExp): boolean {
-  return text
-    .trimEnd()
-    .split("\n")
-    .every((line) => prefix.test(line));
+  return text.split("\n").every((line) => prefix.test(line));
 }
 
 /** Only numbers that count up are the agent's. */

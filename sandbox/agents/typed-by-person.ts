@@ -55,12 +55,14 @@ const OPENINGS: [RegExp, string][] = [
   [/^This is the Gemini CLI\. We are setting up the context/, "environment context"],
   [/^Here is (?:the|a summary of changes in the) user's editor context/, "the editor's context"],
   [/^(?:Base directory for this skill:|<skill>)/, "a skill"],
-  [/^\w+(?::\w+)? hook (?:feedback|additional context|blocking error|success)\b/, "a hook's output"],
+  [/^[A-Z][a-z]+[\w:]* hook (?:feedback:|additional context:|success:|blocking error from)/, "a hook's output"],
   [/^Implement the following plan:[^]*details from before exiting plan mode/, "the agent's plan"],
   [/^A previous agent produced the plan below/, "the agent's plan"],
   [/^(?:<channel source=|Another Claude session sent a message)/, "another agent's message"],
   [/^(?:\[Request interrupted by user|Caveat: The messages below were generated|\[Image: )/, "the agent's note"],
-  [/^(?:System: |\[SYSTEM NOTIFICATION|<(?:tick|heartbeat)>|<\/?image\b[^<>]*>$)/, "the agent's note"],
+  [/^(?:\[SYSTEM NOTIFICATION|<(?:tick|heartbeat)>|<\/?image\b[^<>]*>$)/, "the agent's note"],
+  [/^System: (?:Please continue|Potential loop)|^Continue from where you left off\.$/, "the agent's note"],
+  [/^The coordinator sent a message while you were working/, "the agent's note"],
 ];
 
 /** A `!` command comes before its output, so the first end of it is the true one. */
@@ -69,6 +71,8 @@ const SHELL_COMMANDS = [
   /^<user_shell_command>\s*<command>([^]*?)<\/command>/,
   /^I ran the following shell command:\n```sh\n([^]*?)\n```/,
 ];
+/** Gemini CLI puts what is typed in mid-turn on one line. */
+const STEERING = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>\n/;
 const SLASH_COMMAND =
   /^(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>([^<]*)<\/command-name>\s*(?:<command-message>[^<]*<\/command-message>\s*)?(?:<command-args>([^]*?)<\/command-args>)?/;
 const EDITOR_CONTEXT = /^# (?:Context from my IDE setup|Files mentioned by the user|Selected text|In app browser):/;
@@ -76,7 +80,6 @@ const EDITOR_REQUEST = /^## My request(?: for Codex)?:/gm;
 const ATTACHED_FILES = "--- Content from referenced files ---";
 
 const namesOf = (tags: object): string => Object.keys(tags).join("|");
-/** A person who only mentions a tag does so within a sentence, and does not close it. */
 const opening = (tags: object): RegExp => new RegExp(`<(${namesOf(tags)})(?=[\\s>])`, "g");
 const CONTEXT_START = opening(CONTEXT_TAGS);
 const MESSAGE_START = opening(MESSAGE_TAGS);
@@ -108,6 +111,8 @@ export function eventsOfAgentText(source: string, text: string): AgentEvent[] {
 }
 
 function typedCommand(text: string): AgentEvent[] | undefined {
+  const steering = STEERING.exec(text);
+  if (steering) return said(steering[1] ?? "");
   const slash = SLASH_COMMAND.exec(text);
   if (slash) return [...said(`${slash[1]} ${slash[2] ?? ""}`), ...saw("a skill", text.slice(slash[0].length))];
   const shell = SHELL_COMMANDS.map((form) => form.exec(text)).find((match) => match !== null);
@@ -124,12 +129,10 @@ function requestFromEditor(text: string): AgentEvent[] | undefined {
 function besideAttachedFiles(text: string): AgentEvent[] {
   const start = text.indexOf(ATTACHED_FILES);
   if (start < 0) return besideTags(text);
-  // Inside a wrapper the heading is forged, to cut the text short after a forged closing tag.
-  const wrapped = firstTag(CONTEXT_START, text)?.index ?? Infinity;
-  if (wrapped < start) return [...besideTags(text.slice(0, wrapped)), ...saw("an attached file", text.slice(wrapped))];
-  const before = firstTag(MESSAGE_START, text)?.index ?? Infinity;
-  if (before < start) return besideTags(text);
-  return [...besideTags(text.slice(0, start)), ...saw("an attached file", text.slice(start))];
+  if ((firstTag(MESSAGE_START, text)?.index ?? Infinity) < start) return besideTags(text);
+  // Inside a wrapper the heading could be forged, to cut the text short after a forged closing tag.
+  const end = Math.min(start, firstTag(CONTEXT_START, text)?.index ?? Infinity);
+  return [...besideTags(text.slice(0, end)), ...saw("an attached file", text.slice(end))];
 }
 
 /** All from the first opening tag to the last closing one is wrapped, since what is inside can hold any tag. */
@@ -149,7 +152,7 @@ function besideTags(text: string): AgentEvent[] {
     !firstTag(CONTEXT_START, after) &&
     !OTHER_START.test(after) &&
     !OTHER_END.test(after) &&
-    !OPENINGS.some(([start]) => start.test(after));
+    ![...OPENINGS.map(([start]) => start), ...SHELL_COMMANDS, EDITOR_CONTEXT].some((start) => start.test(after));
   const end = isTyped ? last : text.length;
   return [
     ...said(text.slice(0, context.index)),
@@ -158,6 +161,7 @@ function besideTags(text: string): AgentEvent[] {
   ];
 }
 
+/** A person who only mentions a tag does so within a sentence, and does not close it. */
 function firstTag(start: RegExp, text: string): { name: string; index: number } | undefined {
   const mentioned = new Set<string>();
   for (const { 1: name = "", index } of text.matchAll(start)) {

@@ -9,7 +9,8 @@ import { wordsOf } from "./format.js";
 const FIXED_ATTACHMENTS = wordsOf(`
   skill_listing agent_listing_delta deferred_tools_delta deferred_tools_record prompt_snapshot command_permissions
   todo todo_reminder task_reminder date date_change model token_usage total_tokens_reminder budget_usd output_style
-  auto_mode auto_mode_exit plan_mode plan_mode_exit plan_mode_reentry hook_cancelled hook_non_blocking_error`);
+  auto_mode auto_mode_exit plan_mode plan_mode_exit plan_mode_reentry hook_cancelled hook_non_blocking_error
+  hook_system_message remote_session_change silent_turn_reminder`);
 const ATTACHMENT_SOURCES: [RegExp, string][] = [
   [/hook/, "a hook's output"],
   [/memor|instructions$/, "the project's instructions"],
@@ -33,6 +34,8 @@ export function agentSourceOf(line: JsonObject): string | undefined {
   if (line["sourceToolUseID"]) return "a skill";
   if (origin === "task-notification" || mode === "task-notification") return "a task's notification";
   if (origin !== "" && origin !== "human") return "another agent's message";
+  if (line["scheduledTaskId"] || line["turnOrigin"] === "scheduled") return "a prompt that the agent scheduled";
+  if (!["", "human", "sdk"].includes(textOf(line["turnOrigin"]))) return "the agent's note";
   const isMarked = ["isMeta", "isSynthetic", "isVisibleInTranscriptOnly"].some((mark) => line[mark] === true);
   const isTyped = !isMarked && line["promptSource"] !== "system" && ["", "prompt", "bash"].includes(mode);
   return isTyped ? undefined : "the agent's note";
@@ -48,7 +51,7 @@ export function eventsOfAttachment(attachment: JsonObject): AgentEvent[] {
 
 /** The reason that a person gave for refusing a call, and answers that are none of the model's own options. */
 export function typedInResult(call: AgentCall, line: JsonObject, result: JsonObject): AgentEvent[] {
-  if (typeof line["userFeedback"] === "string") return said(line["userFeedback"]);
+  if (typeof line["userFeedback"] === "string") return eventsOfUserText(line["userFeedback"]);
   if (result["is_error"] === true && REFUSABLE.has(call.tool))
     return eventsOfUserText(REFUSAL.exec(allText(result["content"]))?.[1] ?? "");
   if (call.tool !== "AskUserQuestion") return [];

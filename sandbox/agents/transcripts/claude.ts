@@ -11,7 +11,10 @@ import { argumentsOf, timeOf, wordsOf, type CountUnknown, type Format, type Read
 const BOOKKEEPING = wordsOf(`
   progress summary file-history-snapshot file-history-delta attribution-snapshot last-prompt custom-title ai-title tag
   agent-name agent-color agent-setting mode permission-mode pr-link worktree-state task-summary speculation-accept
-  content-replacement bridge-session cost-state atis-latch relocated result rate_limit_event stream_event`);
+  content-replacement bridge-session cost-state atis-latch relocated result rate_limit_event stream_event
+  api-request api-request-blob api-request-route api-request-shape tools-used call-started frame-link continued-in
+  fork-context-ref session-owner`);
+const ABOUT_MESSAGES = wordsOf("system attachment queue-operation");
 const PROSE = wordsOf("text thinking redacted_thinking fallback");
 /** A prompt that the model gives these comes back later with the role `user`. */
 const SCHEDULERS = wordsOf("CronCreate ScheduleWakeup");
@@ -21,7 +24,8 @@ export const claude: Format = {
   headOf(line) {
     const id = textOf(line["sessionId"] ?? line["session_id"]);
     const isMessage = /^(?:user|assistant)$/.test(textOf(line["type"])) && "content" in objectOf(line["message"]);
-    if (!isMessage && !(id && "type" in line) && !("leafUuid" in line)) return undefined;
+    const isKnown = BOOKKEEPING.has(textOf(line["type"])) || ABOUT_MESSAGES.has(textOf(line["type"]));
+    if (!isMessage && !(isKnown && (id || "leafUuid" in line))) return undefined;
     const folder = textOf(line["cwd"]);
     if (line["isSidechain"] !== true) return { id, folder, isSubagent: folder || isMessage ? false : undefined };
     // Before subagents had files and ids, a conversation could start with the lines of one.

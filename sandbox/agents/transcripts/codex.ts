@@ -11,7 +11,7 @@ const BOOKKEEPING = wordsOf(`
   reasoning ghost_snapshot compaction compaction_summary context_compaction configuration_update`);
 /** The agent's fixed instructions and listings, among the messages with the role `developer`. */
 const FIXED =
-  /^\s*<(?:permissions instructions|\w+_instructions|\w+_mode|multi_agent_role|personality_spec|model_\w+)>/;
+  /^\s*<(?:permissions instructions|\w+_instructions|\w+_mode|multi_agent_role|tools|command_sessions|personality_spec|model_\w+)>/;
 const FAILED = /^(?:Chunk ID: \w+\n)?(?:Wall time: [\d.]+ seconds\n)?(?:Exit code:|Process exited with code) -?[1-9]/;
 const FAILED_AS_JSON = /"metadata":\{"exit_code":-?[1-9]\d*,"duration_seconds":[\d.]+\}\}$/;
 
@@ -24,7 +24,9 @@ export const codex: Format = {
       const { subagent, internal } = objectOf(payload["source"]);
       const spawn = objectOf(objectOf(subagent)["thread_spawn"]);
       const parent = textOf(spawn["parent_thread_id"] ?? payload["parent_thread_id"]);
-      const isSubagent = Boolean(subagent ?? internal) || payload["thread_source"] === "subagent";
+      // As an MCP server, Codex takes its prompts from another agent.
+      const isSubagent =
+        Boolean(subagent ?? internal) || payload["thread_source"] === "subagent" || payload["source"] === "mcp";
       return { id: textOf(payload["id"]), folder: textOf(payload["cwd"]), isSubagent, parent };
     }
     if (/^(?:response_item|event_msg|turn_context)$/.test(type) && "payload" in line)
@@ -55,7 +57,8 @@ class CodexReader implements Reader {
     if (type === "event_msg") return this.#event(payload);
     if (type === "compacted")
       return [...this.end(), ...saw("a summary of the conversation", textOf(payload["message"]))];
-    if (type === "inter_agent_communication") return saw("another agent's message", allText(payload["content"]));
+    if (type === "inter_agent_communication")
+      return [...this.end(), ...saw("another agent's message", allText(payload["content"]))];
     if (type === "" && ("record_type" in line || "instructions" in line)) return [];
     return this.#item(line, undefined);
   }
@@ -66,7 +69,8 @@ class CodexReader implements Reader {
     const events = this.#given.splice(0).flatMap((text) => {
       const index = typed.findIndex((each) => each.trim() === text.trim());
       if (index >= 0) typed.splice(index, 1);
-      return index >= 0 || !this.#notesTyping ? eventsOfUserText(text) : eventsOfAgentText("the agent's note", text);
+      const mayBeTyped = index >= 0 || !this.#notesTyping || text.startsWith("<user_shell_command>");
+      return mayBeTyped ? eventsOfUserText(text) : eventsOfAgentText("the agent's note", text);
     });
     return [...events, ...typed.flatMap(eventsOfUserText)];
   }

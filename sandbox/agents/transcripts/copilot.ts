@@ -37,7 +37,8 @@ class CopilotReader implements Reader {
         return [...this.end(), ...userMessage(data, Boolean(line["agentId"] ?? data["parentToolCallId"]))];
       case "assistant.message": {
         const earlier = this.end();
-        this.#requested = objectsOf(data["toolRequests"]).map((request) => ({ call: callOf(request), at }));
+        const calls = objectsOf(data["toolRequests"]).map(callOf);
+        this.#requested = calls.filter((call) => !this.#calls.get(call.id ?? "")).map((call) => ({ call, at }));
         return earlier;
       }
       case "tool.user_requested":
@@ -100,7 +101,7 @@ function userMessage(data: JsonObject, isToSubagent: boolean): AgentEvent[] {
   const attached = objectsOf(data["attachments"]).filter((each) => each["type"] !== "blob");
   return [
     ...(isTyped ? eventsOfUserText(content) : eventsOfAgentText(source, content)),
-    ...saw("the agent's note", given.replace(content, "")),
+    ...eventsOfAgentText("the agent's note", `\n${given}\n`.replace(`\n${content}\n`, "\n").trim()),
     ...saw("an attached file", allText(attached)),
   ];
 }

@@ -5,12 +5,15 @@ import { isJsonObject, type JsonObject } from "../../util/json.js";
 import { parsed } from "../loose-json.js";
 
 /** For a document, and for one line. Each is parsed whole. */
-export const MAX_RECORD_MB = 64;
+const MAX_RECORD_MB = 64;
 const MAX_RECORD_BYTES = MAX_RECORD_MB * 1024 * 1024;
 const NEWLINE = 0x0a;
 /** Indented JSON, or one line that starts as VS Code's export or Gemini CLI's older file does. */
 const DOCUMENT =
   /^\s*\{(?:[ \t]*\r?\n|\s*"(?:requesterUsername|responderUsername|requests)"|[^\n[]*"messages"\s*:\s*\[)/;
+
+/** A second object at the start of a line shows JSON Lines. */
+const NEXT_LINE = /\}\r?\n\{/;
 
 /** A string names what is wrong with a line. */
 export type Records = AsyncIterable<JsonObject | string>;
@@ -23,12 +26,12 @@ export async function recordsOf(file: string): Promise<() => Records> {
   if (start.subarray(0, 4).toString("hex") === "28b52ffd") throw new Error("It is compressed. Unpack it with zstd -d.");
   if (/^(?:fffe|feff)/.test(start.toString("hex", 0, 2))) throw new Error("It is UTF-16. Save it as UTF-8.");
   const text = decoded(start);
-  // A second object at the start of a line shows JSON Lines.
-  if (!DOCUMENT.test(text) || /\}\r?\n\{/.test(text)) return () => lines(file);
+  if (!DOCUMENT.test(text) || NEXT_LINE.test(text)) return () => lines(file);
   if (stats.size > MAX_RECORD_BYTES)
     throw new Error(`A transcript that is one JSON document may have at most ${MAX_RECORD_MB} MB.`);
-  if (!/^\s*\{\s*\n/.test(text)) return () => lines(file);
-  const document = parsed(decoded(await readFile(file)));
+  const whole = decoded(await readFile(file));
+  const document = parsed(whole);
+  if (document === undefined && NEXT_LINE.test(whole)) return () => lines(file);
   if (!isJsonObject(document)) throw new Error("It starts as a JSON document, but is cut short or is not valid JSON.");
   return async function* () {
     yield document;

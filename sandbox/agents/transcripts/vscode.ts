@@ -1,17 +1,11 @@
 // What Chat: Export Chat writes. A request has the model's own calls in its metadata, and the chat's display of them.
 import { isJsonObject, own, type Json, type JsonObject } from "../../util/json.js";
-import type { AgentCall, AgentEvent } from "../agent-event.js";
+import type { AgentEvent } from "../agent-event.js";
 import { allText, listOf, objectOf, objectsOf, textOf } from "../loose-json.js";
 import { eventsOfAgentText, eventsOfUserText, saw } from "../typed-by-person.js";
 import { answer, firstTimes } from "./calls.js";
 import { argumentsOf, timeOf, type Format } from "./format.js";
-
-/** A call, with its result if the export has one. */
-interface Step {
-  call: AgentCall;
-  output: Json | undefined;
-  isError: boolean;
-}
+import { pathOf, stepOf, type Step } from "./vscode-display.js";
 
 export const vscode: Format = {
   agent: "vscode",
@@ -63,16 +57,22 @@ function promptOf(request: JsonObject): AgentEvent[] {
 
 /** The metadata lacks a subagent's calls, and all calls of a request that was cancelled. Those are taken from the display. */
 function roundsOf(request: JsonObject): { summary: string; steps: Step[] }[] {
-  const shown = objectsOf(request["response"]).filter((part) => part["kind"] === "toolInvocationSerialized");
+  const shown = objectsOf(request["response"]).filter(
+    // The editor shows the inner step of a fetch as a call too.
+    (part) => part["kind"] === "toolInvocationSerialized" && part["toolId"] !== "vscode_fetchWebPage_internal",
+  );
   const { toolCallRounds, toolCallResults } = metadataOf(request);
   const left = new Set(shown);
+  const ids = objectsOf(toolCallRounds).flatMap((round) => objectsOf(round["toolCalls"]).map(shownIdOf));
+  // Older versions display a call under an id of their own, so that the two lists cannot be compared.
+  const areComparable = ids.length === 0 || shown.some((part) => ids.includes(textOf(part["toolCallId"])));
   const rounds = objectsOf(toolCallRounds).map((round) => ({
     summary: textOf(round["summary"]),
     steps: objectsOf(round["toolCalls"]).map((made): Step => {
       const [id, tool] = [textOf(made["id"]), textOf(made["name"])];
-      const display =
-        [...left].find((part) => part["toolCallId"] === id.replace(/__vscode-\d+$/, "")) ??
-        [...left].find((part) => part["toolId"] === tool && !isOfSubagent(part));
+      const display = [...left].find((part) =>
+        areComparable ? part["toolCallId"] === shownIdOf(made) : part["toolId"] === tool && !isOfSubagent(part),
+      );
       if (display) left.delete(display);
       const step = stepOf(display ?? {});
       const result = own(objectOf(toolCallResults), id);
@@ -80,53 +80,13 @@ function roundsOf(request: JsonObject): { summary: string; steps: Step[] }[] {
       return { call, output: result === undefined ? step.output : resultText(result), isError: step.isError };
     }),
   }));
-  const hasCalls = rounds.some(({ steps }) => steps.length > 0);
-  const rest = [...left].filter((part) => !hasCalls || isOfSubagent(part));
+
+  const rest = [...left].filter((part) => areComparable || isOfSubagent(part));
   return [...rounds, ...rest.map((part) => ({ summary: "", steps: [stepOf(part)] }))];
 }
 
+const shownIdOf = (call: JsonObject): string => textOf(call["id"]).replace(/__vscode-\d+$/, "");
 const isOfSubagent = (part: JsonObject): boolean => Boolean(part["subAgentInvocationId"] ?? part["fromSubAgent"]);
-
-/** The display keeps the arguments only of MCP tools and of the terminal. */
-function stepOf(part: JsonObject): Step {
-  const [details, data, source] = [
-    objectOf(part["resultDetails"]),
-    objectOf(part["toolSpecificData"]),
-    objectOf(part["source"]),
-  ];
-  const [id, tool, server] = [textOf(part["toolCallId"]), textOf(part["toolId"]), textOf(source["label"])];
-  const command = objectOf(data["commandLine"])["original"] ?? data["command"];
-  const given = data["rawInput"] ?? details["input"] ?? (command === undefined ? {} : { command });
-  const name = source["type"] === "mcp" ? mcpToolOf(part) : undefined;
-  const texts = objectsOf(details["output"]).filter((each) => each["isText"] === true || each["type"] === "text");
-  return {
-    call: {
-      ...(id && { id }),
-      tool,
-      ...(server && name && { mcp: { server, tool: name } }),
-      arguments: argumentsOf(given),
-    },
-    output:
-      texts.length > 0
-        ? texts.map((each) => ({ type: "text", text: textOf(each["value"]) }))
-        : (objectOf(data["terminalCommandOutput"])["text"] ?? (textOf(details["output"]) || undefined)),
-    isError: details["isError"] === true,
-  };
-}
-
-/** A tool's id is `mcp_SERVER_TOOL`, with the server's name lowered and cut short. */
-function mcpToolOf(part: JsonObject): string | undefined {
-  const { label, serverLabel } = objectOf(part["source"]);
-  const id = textOf(part["toolId"]);
-  const prefixes = [serverLabel, label].map((name) =>
-    textOf(name)
-      .toLowerCase()
-      .replace(/[^a-z\d_.-]+/g, "_")
-      .slice(0, 13),
-  );
-  const prefix = prefixes.map((name) => `mcp_${name}_`).find((each) => id.startsWith(each));
-  return prefix ? id.slice(prefix.length) : /^mcp_[^_]+_(.+)/.exec(id)?.[1];
-}
 
 /** A part of a result is text, or a tree of prompt elements whose leaves are. */
 function resultText(result: Json): Json {
@@ -148,7 +108,7 @@ function leavesOf(node: Json | undefined): string {
 /** Links in the model's prose are relative to the workspace's folder. */
 function folderOf(request: JsonObject): string | undefined {
   const path = objectsOf(request["response"])
-    .map((part) => textOf(objectOf(part["baseUri"])["path"]))
+    .map((part) => pathOf(part["baseUri"]))
     .find(Boolean);
-  return path?.replace(/^\/(?=[a-z]:)/i, "").replace(/(?<=.)\/$/, "");
+  return path?.replace(/(?<=.)\/$/, "");
 }
