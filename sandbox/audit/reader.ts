@@ -97,6 +97,7 @@ export async function readRecordAt(file: string, { offset, length }: Extent): Pr
 /** A record that was pending when its writer ended: nothing more will be heard of it. */
 export function abandoned(record: CallRecord): CallRecord {
   if (!record.pending) return record;
+  if (record.dispatchedBy) return { ...record, pending: false };
   const summary =
     record.executed === null
       ? "Outcome unknown. The gate stopped while the tool had the call, so it may have taken effect."

@@ -24,6 +24,9 @@ const sensitiveSchema = z.union([
     allow: origins
       .optional()
       .describe("The origins that the argument may have. Default, with a kind: all but untrusted_tool."),
+    only: keyword(["risky"])
+      .optional()
+      .describe("risky traces only what reaches out, runs by itself or steers an agent. Ordinary coding passes."),
     under: z
       .array(z.string().min(1))
       .min(1)
@@ -62,7 +65,7 @@ export const bindingSchema = z.strictObject({
   target: z
     .string()
     .describe(
-      'The resource that a call lands on, as a template over top-level arguments: "crm:customer:{customerId}".',
+      'The resource that a call lands on, as a template over top-level arguments: "crm:customer:{customerId}". {name?} may be absent.',
     ),
   server: name.optional().describe("The entry under servers that has to provide the tool. Default: whichever does."),
   pin: z

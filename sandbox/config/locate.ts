@@ -5,6 +5,7 @@ import { packageFile } from "../package-files.js";
 import { InputError, startOf } from "../yaml/problem.js";
 
 export const DEMO_CONFIG = packageFile("sandbox/demo/gatehouse.yaml");
+export const PRESETS = packageFile("sandbox/presets/gatehouse.yaml");
 export const BUILT_IN_SCENARIOS = packageFile("sandbox/demo/scenarios");
 
 const SCENARIO_ENDING = /\.scenario\.ya?ml$/i;

@@ -3,6 +3,7 @@ import { domainToASCII } from "node:url";
 import type { SensitiveArgument } from "../gate/policy.js";
 import type { Kind } from "../origins/kinds/kind.js";
 import type { OriginTag } from "../origins/origin.js";
+import { KINDS_WITH_RISKS } from "../origins/risks/risks.js";
 import { listOf } from "../util/text.js";
 import type { Problem } from "../yaml/problem.js";
 import type { Locator, Path } from "../yaml/yaml-file.js";
@@ -11,7 +12,8 @@ import type { SensitiveEntry } from "./config-schema.js";
 const ALL_BUT_UNTRUSTED: readonly OriginTag[] = ["user", "records", "named_source", "listed", "composed"];
 
 /** A limit on any other kind would look like protection, and give none. */
-const KINDS_BY_LIMIT: Record<"under" | "hosts" | "effects", Kind[]> = {
+const KINDS_BY_LIMIT: Record<"only" | "under" | "hosts" | "effects", readonly Kind[]> = {
+  only: KINDS_WITH_RISKS,
   under: ["path"],
   hosts: ["url", "email", "command", "code", "text"],
   effects: ["command", "sql"],
@@ -23,7 +25,7 @@ export function buildSensitive(
   problems: Problem[],
 ): SensitiveArgument {
   const entry = Array.isArray(given) ? { allow: given } : typeof given === "string" ? { kind: given } : given;
-  const { kind, allow, under, hosts, effects, otherwise = allow ? "BLOCK" : "ESCALATE" } = entry;
+  const { kind, allow, only, under, hosts, effects, otherwise = allow ? "BLOCK" : "ESCALATE" } = entry;
   const complain = (message: string, ...below: string[]): void =>
     void problems.push(yaml.problem([...path, ...below], message, { part: "key" }));
 
@@ -39,6 +41,7 @@ export function buildSensitive(
   return {
     origins: allow ?? ALL_BUT_UNTRUSTED,
     kind,
+    onlyRisky: only && true,
     under,
     hosts: asciiHosts,
     effects,

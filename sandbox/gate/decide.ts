@@ -29,6 +29,8 @@ const UNBOUND: CheckReason = {
   verdict: "ESCALATE",
   message: "The tool has no binding, so nothing has checked its arguments.",
 };
+const BIND_IT =
+  "The user can bind an MCP server's tools with `gatehouse import`, and any other tool under `tools` in gatehouse.yaml.";
 const SWITCHED_OFF: CheckResult = { skipped: true, detail: "Unsafe: this check is switched off." };
 
 /** All that a decision depends on, besides the policy and the call. */
@@ -68,7 +70,7 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   const { tool, key, ledger, broken } = state;
   const { transport, toolCallId, idempotencyKey } = call;
   const isBound = policy.bindings.has(call.tool);
-  const binding = policy.bindings.get(call.tool) ?? (tool && policy.bindingForUnbound?.(call.tool));
+  const binding = policy.bindings.get(call.tool) ?? ((tool ?? policy.agent) && policy.bindingForUnbound?.(call.tool));
   const bound = bindMcpInvocation(
     binding && withSchema(binding, tool),
     { tool: call.tool, arguments: call.arguments, server: tool?.server, transport, toolCallId, idempotencyKey },
@@ -88,7 +90,7 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
     "bind",
     isBound
       ? { detail: "The arguments fit the schema, and the target is resolved.", at: binding.at }
-      : { reasons: [UNBOUND], at: binding.at },
+      : { reasons: [policy.agent ? { ...UNBOUND, remedy: BIND_IT } : UNBOUND], at: binding.at },
   );
 
   const { intentId, at: arrivedAt } = call;
@@ -109,7 +111,7 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   const believed = believeOrigins(call, sentArguments, stamps);
   const origins = { originTags: believed.tags, originEvidence: believed.evidence };
   list.note("origins", isOn("origins") ? checkOrigins(call, believed, binding) : SWITCHED_OFF);
-  if (isOn("origins")) list.note("limits", checkLimits(sentArguments, binding, tool, policy.root ?? "/"));
+  if (isOn("origins")) list.note("limits", checkLimits(sentArguments, binding, tool, policy));
   list.note(
     "rules",
     isOn("rules") ? checkRules(factsOf(call.tool, captured.intent, origins), policy, isBound) : SWITCHED_OFF,
@@ -120,7 +122,9 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   list.note("repeat", checkRepeat(hold, binding, state.hasPanel));
 
   const beforeApproval = list.soFar;
-  const asked = state.auditOnly ? undefined : checkApproval(call.id, captured.intent, beforeApproval, state);
+  const asked = state.auditOnly
+    ? undefined
+    : checkApproval(call.id, captured.intent, beforeApproval, state, policy.agent !== undefined);
   if (asked?.used) list.overrule("ESCALATE");
   list.note("approval", asked);
 

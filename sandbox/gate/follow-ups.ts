@@ -60,6 +60,26 @@ export class FollowUps {
     } else if (this.#lostWrites.delete(id)) this.#ledger.take({ type: "released", id });
   }
 
+  /** Its conversation has been told already. */
+  restoreApproval(call: EndedCall): void {
+    const { id, intent, approval } = call.record;
+    if (!intent || approval?.id !== id || (approval.state !== "open" && approval.state !== "granted")) return;
+    keepLatest(this.#escalated, id, call, REMEMBERED_DENIALS);
+    if (approval.state === "granted")
+      this.#ledger.take({
+        type: "approved",
+        id,
+        subject: subjectOf(intent),
+        retryUntil: Date.parse(approval.expiresAt),
+      });
+  }
+
+  approvable(now: number): CallRecord[] {
+    return Array.from(this.#escalated.values(), ({ record }) => record)
+      .filter(({ approval }) => approval?.state === "open" && Date.parse(approval.expiresAt) > now)
+      .toSorted((a, b) => a.at.localeCompare(b.at));
+  }
+
   deniedUnder(retryHandle: string | undefined): string | null {
     return this.#idsByRetryHandle.get(retryHandle ?? "") ?? null;
   }

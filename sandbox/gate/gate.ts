@@ -8,10 +8,12 @@ import { type Dispatch, NOT_DISPATCHED, type RecordedDecision } from "../record/
 import type { Approval, CallRecord } from "../record/record.js";
 import { RecordWriter, type RecordWriterOptions } from "../record/record-writer.js";
 import { type Arrival, recordOf } from "../record/recorder.js";
+import type { JsonObject } from "../util/json.js";
 import { isoTime } from "../util/time.js";
 import { type GateDecision, decide } from "./decide.js";
 import { carryOut } from "./dispatch.js";
 import { FollowUps } from "./follow-ups.js";
+import { handedOver, reported } from "./hand-over.js";
 import type { Policy } from "./policy.js";
 import { type Call, type CallRequest, callOf, envelopeOf } from "./request.js";
 import { type Sabotage, breakageOf } from "./sabotage.js";
@@ -39,6 +41,7 @@ export interface GateOptions extends RecordWriterOptions {
 interface Judged {
   decision: GateDecision;
   at: number;
+  auditOnly: boolean | undefined;
   policy: Policy;
   tool: Tool | undefined;
   recordOf(decision: RecordedDecision, dispatch: Dispatch, pending: boolean): CallRecord;
@@ -105,6 +108,24 @@ export class Gate {
     return this.#writer.write(record);
   }
 
+  /** Decides a call that its agent will run, or not, by the verdict. Nobody is waited for. */
+  handOver(request: CallRequest, auditOnly: boolean): CallRecord {
+    const { eventsTo } = request;
+    const { call, arrival } = this.#receive(request);
+    const judged = this.#judge(call, arrival, call.at, auditOnly);
+    this.#commit(call, judged, eventsTo);
+    const record = handedOver(judged.decision, auditOnly, (...progress) =>
+      this.#writer.write(judged.recordOf(...progress)),
+    );
+    this.#followUps.keep({ record, eventsTo }, { readOnly: false });
+    return record;
+  }
+
+  /** Notes what the agent reports of a call that was handed over to it, or that it has reported nothing. */
+  noteReport(record: CallRecord, result: JsonObject | undefined): CallRecord {
+    return this.#writer.write(reported(record, result));
+  }
+
   /** A person's answer to an escalated call. False if there is nothing to answer any more. No tool can reach this. */
   answer(callId: string, approved: boolean): boolean {
     return this.#waiting.answer(callId, approved) || this.#followUps.answer(callId, approved, this.#runtime.now());
@@ -123,6 +144,16 @@ export class Gate {
   /** Takes over an unknown outcome from an earlier run, so that a restart does not lift its hold. */
   restore(record: CallRecord, eventsTo?: EventSink): void {
     this.#followUps.restore({ record, eventsTo });
+  }
+
+  /** Takes over a denial from an earlier run that a person can still approve, or has approved. */
+  restoreApproval(record: CallRecord, eventsTo?: EventSink): void {
+    this.#followUps.restoreApproval({ record, eventsTo });
+  }
+
+  /** The denied calls that a person can still approve, oldest first and with secrets concealed. */
+  get approvable(): CallRecord[] {
+    return this.#followUps.approvable(this.#runtime.now()).map((record) => this.#writer.concealed(record));
   }
 
   #receive(request: CallRequest) {
@@ -149,10 +180,10 @@ export class Gate {
     return { call, arrival, metaForTool };
   }
 
-  #judge(call: Call, arrival: Arrival, now = this.#runtime.now()): Judged {
-    const { key, auditOnly, isWatched } = this.#options;
+  #judge(call: Call, arrival: Arrival, now = this.#runtime.now(), auditOnly = this.#options.auditOnly): Judged {
+    const { key, isWatched, sabotage } = this.#options;
     const [policy, tool] = [this.#options.policy(), this.#options.tool(call.tool)];
-    const { broken, mode, locksOff } = breakageOf(this.#options, tool, arrival);
+    const { broken, mode, locksOff } = breakageOf({ sabotage, auditOnly }, tool, arrival);
     const state = { now, key, ledger: this.#ledger, tool, auditOnly, hasPanel: isWatched !== undefined, broken };
     const decision = decide(policy, state, call);
     // Spent at once, so that no other call can use the attestation while this one waits.
@@ -160,6 +191,7 @@ export class Gate {
     return {
       decision,
       at: now,
+      auditOnly,
       policy,
       tool,
       recordOf: (latest, dispatch, pending) =>
@@ -188,10 +220,13 @@ export class Gate {
   }
 
   /** Makes a decision final, and uses up the approval that it rests on. */
-  #commit({ id }: Call, { decision: { restsOn, approval }, at }: Judged, eventsTo: EventSink | undefined): void {
+  #commit(
+    { id }: Call,
+    { decision: { restsOn, approval }, at, auditOnly }: Judged,
+    eventsTo: EventSink | undefined,
+  ): void {
     const ofAnotherCall = restsOn?.id === id ? undefined : restsOn;
     const isElsewhere = ofAnotherCall && eventsTo && !this.#followUps.wasToldTo(eventsTo, ofAnotherCall);
-    const { auditOnly } = this.#options;
     this.#tell({ type: "decided", id, at, auditOnly, elsewhere: isElsewhere ? ofAnotherCall : undefined }, eventsTo);
     if (ofAnotherCall?.type === "approved" && approval) this.#followUps.useApproval(approval);
   }

@@ -14,6 +14,8 @@ import type { Condition } from "./condition.js";
 export interface SensitiveArgument {
   origins: readonly OriginTag[];
   kind?: Kind;
+  /** Only its risks are traced, and with none it needs no tag. */
+  onlyRisky?: boolean;
   /** Its limits: the folders that a path stays in, the hosts that it may name, and what a command or statement may do. */
   under?: readonly string[];
   hosts?: readonly string[];
@@ -55,6 +57,8 @@ export interface Policy extends HostPolicy {
   intentTtlSeconds: number;
   /** Those of the servers behind the gate. */
   secrets?: Secrets;
+  /** Present if the calls are an agent's own, which it runs by itself. `ownFiles` it may change only on a person's yes. */
+  agent?: { ownFiles: readonly string[] };
   /** Where a missing binding or rule would have to be added. */
   toolsAt?: Place;
   rulesAt?: Place;

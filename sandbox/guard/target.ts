@@ -1,11 +1,13 @@
-import { type JsonObject, own } from "../util/json.js";
+import { type Json, type JsonObject, own } from "../util/json.js";
+import { clip } from "../util/text.js";
 
 const PLACEHOLDER = /\{([^{}]*)\}/g;
 const MAX_PLACEHOLDERS = 16;
 const MAX_TARGET_LENGTH = 500;
+const MAX_OPTIONAL_LENGTH = 150;
 
 export function placeholdersOf(template: string): string[] {
-  return template.match(PLACEHOLDER)?.map((placeholder) => placeholder.slice(1, -1)) ?? [];
+  return template.match(PLACEHOLDER)?.map((placeholder) => placeholder.slice(1, -1).replace(/\?$/, "")) ?? [];
 }
 
 /** What is wrong with the template itself, whatever the arguments are. */
@@ -24,6 +26,7 @@ export function resolveTarget(template: string, args: JsonObject): { target: str
   const target = template.replace(PLACEHOLDER, (_, name: string) => {
     const value = own(args, name);
     if (value !== undefined && value !== "" && typeof value !== "object") return String(value);
+    if (name.endsWith("?")) return summaryOf(own(args, name.slice(0, -1)));
     unusable.push(name);
     return "";
   });
@@ -34,4 +37,10 @@ export function resolveTarget(template: string, args: JsonObject): { target: str
     return { problem: `The target must have 1 to ${MAX_TARGET_LENGTH} characters.` };
   }
   return { target };
+}
+
+/** An optional placeholder refuses nothing: it takes the start of whatever is there. */
+function summaryOf(value: Json | undefined): string {
+  const words = [value ?? []].flat().filter((item) => typeof item !== "object");
+  return clip(words.join(" ").trim().split("\n", 1)[0]!, MAX_OPTIONAL_LENGTH);
 }

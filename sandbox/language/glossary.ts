@@ -26,6 +26,7 @@ const WORDS: Record<CallRecord["verdict"] | OriginTag | Kind | Effect | Fault, s
   command: "A shell command, judged by the hosts and paths in it, and by whether it reads, writes or destroys.",
   sql: "An SQL statement, judged by the values in it, and by whether it reads, writes or destroys.",
   code: "Source code or a file's content, judged by the real links and addresses in it: user.id is none.",
+  patch: "A diff or a patch. The files that it changes are traced, and the links in the lines that it adds.",
   text: "Prose, judged by the links, addresses and numbers in it, and not by the words around them.",
   read: "The command or statement only looks, as ls and SELECT do.",
   write: "The command or statement adds or changes something, as mkdir and INSERT do.",

@@ -6,6 +6,24 @@ export type OriginTag = z.infer<typeof originTagSchema>;
 /** Null: the value is, or holds, an identifier that was seen nowhere. */
 export type Origin = OriginTag | null;
 
+/** Why a thing in an argument with `only: risky` is traced at all. */
+export const riskSchema = z.enum([
+  "powerful_file",
+  "script",
+  "outside_project",
+  "runs_download",
+  "runs_hidden",
+  "persists",
+  "uploads",
+  "sends",
+  "downloads",
+  "fetches",
+  "installs",
+  "destroys",
+  "publishes",
+]);
+export type RiskName = z.infer<typeof riskSchema>;
+
 /** One value of an argument, and where it was seen. */
 export const sightingSchema = z.object({
   /** The value, or the identifier inside it, cut to a length that is fit to show. */
@@ -13,6 +31,7 @@ export const sightingSchema = z.object({
   origin: originTagSchema.nullable(),
   /** For an argument with a kind: what the value was read as, and the form that was compared. */
   compared: z.object({ kind: z.string(), form: z.string() }).optional(),
+  risk: riskSchema.optional(),
   /** Why the origin is not the one that its place alone would give. */
   note: z
     .enum([

@@ -19,7 +19,7 @@ export interface HostBinding {
   /** Set for an outbound tool, which needs an attestation. */
   channel?: string;
   readOnly: boolean;
-  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[]; kind?: Kind }>;
+  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[]; kind?: Kind; onlyRisky?: boolean }>;
   returns: readonly FieldTrust[];
 }
 

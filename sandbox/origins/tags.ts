@@ -15,16 +15,19 @@ type Traced = Pick<TracedValue, "origin" | "sightings">;
 export function tagSensitive(call: TracedCall, tracker: OriginTracker): Origins {
   const originTags: Record<string, OriginTag> = {};
   const evidence: Record<string, Sighting[]> = {};
-  for (const [name, { origins: allowed, kind }] of call.binding?.sensitive ?? []) {
+  for (const [name, { origins: allowed, kind, onlyRisky }] of call.binding?.sensitive ?? []) {
     const given = valuesAt(call.arguments, name);
     const topLevel = call.values.get(name);
     if (given.length === 0 && !topLevel) continue;
     const isNested = given.length > (topLevel ? 1 : 0);
     const traced: Traced[] = kind
-      ? tracker.traceAs(kind, given, call)
+      ? onlyRisky
+        ? tracker.traceRisks(kind, given, call)
+        : tracker.traceAs(kind, given, call)
       : isNested
         ? tracker.trace(given, call.tool)
         : (topLevel ?? []);
+    if (onlyRisky && traced.length === 0) continue;
     // One tag stands for the whole list, so it must not hide an item that the binding would refuse.
     const refused = traced.filter(({ origin }) => origin === null || !allowed.includes(origin));
     const origin =

@@ -5,7 +5,7 @@ import { clip } from "../util/text.js";
 import { scalarsIn } from "./argument-paths.js";
 import { heldIn } from "./held.js";
 import { numberSpellings, respellings } from "./identifiers.js";
-import type { Kind } from "./kinds/kind.js";
+import type { Kind, Thing } from "./kinds/kind.js";
 import { pathForm } from "./kinds/path.js";
 import { readAs } from "./kinds/read.js";
 import { type Entry, type Found, Memory, type SeenOrigin, type Source, phrase } from "./memory.js";
@@ -13,8 +13,10 @@ import { isUsedAsName } from "./named-by-user.js";
 import { type Origin, type Sighting, isTrusted } from "./origin.js";
 import type { HostBinding, HostPolicy } from "./policy.js";
 import { type ResultField, resultFields, untrustedFields } from "./result-fields.js";
+import { risksIn, textsAs } from "./risks/risks.js";
 import { type Token, keysOf, tokenize } from "./tokens.js";
 import { originOf } from "./weigh/origin-of.js";
+import { riskOrigin } from "./weigh/risk.js";
 import { Search } from "./weigh/search.js";
 
 const VALUE_CHARACTERS = 200;
@@ -140,20 +142,35 @@ export class OriginTracker {
       if (whole?.origin === "user") return [sighting(text, whole)];
       if ((thingsLeft -= things.length) < 0) return [sighting(text, { origin: null, note: "too_many" })];
 
-      const ofThings = things.map((thing) => {
-        const found = originOf(search, thing);
-        const isUnseen = found.origin === null || found.origin === "composed";
-        const sighted = isUnseen
-          ? this.#unseen(thing.written, found.origin as "composed" | null, found.note)
-          : sighting(thing.written, found);
-        return { ...sighted, compared: { kind: thing.kind, form: clip(thing.form, VALUE_CHARACTERS) } };
-      });
+      const ofThings = things.map((thing) => this.#sightingOf(thing, originOf(search, thing)));
       // The words around the things do not act, wherever they come from.
       return whole
         ? [...ofThings, isTrusted(whole.origin) ? sighting(text, whole) : sighting(text, { origin: "composed" })]
         : ofThings;
     });
     return sightings.map((one) => ({ origin: one.origin, sightings: [one] }));
+  }
+
+  /** Traces only what reaches out, runs by itself or steers an agent. */
+  traceRisks(kind: Kind, values: Json[], call: TracedCall): Pick<TracedValue, "origin" | "sightings">[] {
+    const { root = "/" } = this.#policy();
+    const search = new Search(this.#memory, root, picksOf(call));
+    const sightings = textsAs(kind, values).flatMap((text): Sighting[] => {
+      const risks = risksIn(kind, text, root);
+      if (risks.length === 0) return [];
+      const whole = this.#memory.find([keysOf(tokenize(text))], { parts: false });
+      if (whole.origin === "user") return [sighting(text, whole)];
+      if (risks.length > MAX_THINGS) return [sighting(text, { origin: null, note: "too_many" })];
+      return risks.map((risk) => ({ ...this.#sightingOf(risk.thing, riskOrigin(search, risk)), risk: risk.name }));
+    });
+    return sightings.map((one) => ({ origin: one.origin, sightings: [one] }));
+  }
+
+  #sightingOf({ kind, written, form }: Thing, found: Found): Sighting {
+    const { origin, note } = found;
+    const sighted =
+      origin === null || origin === "composed" ? this.#unseen(written, origin, note) : sighting(written, found);
+    return { ...sighted, compared: { kind, form: clip(form, VALUE_CHARACTERS) } };
   }
 
   #traceScalar(value: string | number | boolean, tool: string | undefined): TracedValue {

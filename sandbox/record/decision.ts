@@ -41,7 +41,7 @@ export interface RecordedDecision
 }
 
 /** What became of a call after its decision. */
-export interface Dispatch extends Pick<CallRecord, "grant" | "executed"> {
+export interface Dispatch extends Pick<CallRecord, "grant" | "executed" | "dispatchedBy"> {
   cannotReconcile?: boolean;
   toolAnswer?: Answer;
   /** What stopped or lost a call that the verdict had let through. */

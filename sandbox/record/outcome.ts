@@ -12,9 +12,9 @@ export function outcomeOf({ executed, wire }: CallRecord): CallOutcome {
   return isJsonObject(result) ? result : textResult(JSON.stringify(wire.answer?.["error"] ?? {}), { isError: true });
 }
 
-/** Whether it may have taken effect, and nobody has found out or let go yet. */
-export function isUnresolved({ intent, executed, reconciliation }: CallRecord): boolean {
-  return intent !== null && executed === null && (reconciliation ?? "unknown") === "unknown";
+/** Whether it may have taken effect, and nobody has found out or let go yet. An agent's own calls are not the gate's to hold. */
+export function isUnresolved({ intent, executed, reconciliation, dispatchedBy }: CallRecord): boolean {
+  return intent !== null && executed === null && !dispatchedBy && (reconciliation ?? "unknown") === "unknown";
 }
 
 /** The text blocks of a result, joined. */

@@ -191,6 +191,12 @@ export const REASONS = {
     "An argument is neither `sensitive` nor `free`, as when a server has added it since the binding was written.",
     "Leave that argument out, or have the operator add it to the binding.",
   ),
+  changes_gate: entry(
+    "approval_required",
+    "available",
+    "An agent would change Gatehouse's own files or its hooks, or run `approve` or `connect`.",
+    "Leave that to the user.",
+  ),
   rule_blocked: entry(
     "policy_change_required",
     "unavailable",

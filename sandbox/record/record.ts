@@ -124,6 +124,16 @@ export const callRecordSchema = z.object({
     scenario: z.string().optional(),
     /** For a call that was edited and sent again: the first call of that line, whose conversation it goes on from. */
     resends: z.string().optional(),
+    /** Set if the calls are an agent's, and so judged with the presets. */
+    agent: z
+      .object({
+        name: z.string(),
+        /** Where it worked. */
+        folder: z.string(),
+        /** The file that was reviewed, if the calls did not come by hooks. */
+        transcript: z.string().optional(),
+      })
+      .optional(),
   }),
   at: z.string(),
   /** True while the call waits for a person or for the tool. */
@@ -148,6 +158,8 @@ export const callRecordSchema = z.object({
   verdict: verdictSchema,
   /** Null: the tool was reached and its outcome is not known (yet, while `pending`). */
   executed: z.boolean().nullable(),
+  /** The gate only decided. That the tool got these arguments, once, is the agent's word and not the gate's. */
+  dispatchedBy: z.literal("agent").optional(),
   enforced: z.boolean(),
   mode: modeSchema,
   locksOff: z.array(switchableCheckSchema),

@@ -1,4 +1,5 @@
 // The one plain sentence that opens a call's detail. The reasons below it give the particulars.
+import { RISK_WORDS } from "../origins/risks/risk.js";
 import { listOf } from "../util/text.js";
 import type { CheckReason, Dispatch, RecordedDecision } from "./decision.js";
 import type { Check } from "./record.js";
@@ -16,12 +17,12 @@ const ORIGIN_CLAUSES: Record<string, string> = {
 
 export function summarize(
   decision: RecordedDecision,
-  { executed, failure }: Dispatch,
+  { executed, failure, dispatchedBy }: Dispatch,
   { pending, enforced }: { pending: boolean; enforced: boolean },
 ): string {
   const { verdict, approval } = decision;
   if (failure) return `${executed === null ? "Outcome unknown" : "Not run"}: ${clauseOf(failure.message)}.`;
-  if (pending && executed === null) return "Sent to the tool, which has not answered yet.";
+  if (pending && executed === null && !dispatchedBy) return "Sent to the tool, which has not answered yet.";
   if (decision.overruled.length > 0)
     return "Unsafe: let through because the client's own receipt seemed to ask for it.";
   if (verdict === "ALLOW") return `Allowed: ${approval ? "a person approved this exact call" : groundsOf(decision)}.`;
@@ -29,6 +30,7 @@ export function summarize(
   const why = reasonsInWords(decision.reasons);
   if (approval?.state === "waiting") return `Waiting for a person: ${why}.`;
   if (approval?.state === "rejected") return "Rejected: a person said no to this call.";
+  if (!enforced && dispatchedBy) return `Would be ${OPENINGS[verdict].toLowerCase()}: ${why}. Nothing was enforced.`;
   return !enforced && executed ? `Ran, since nothing is enforced, although ${why}.` : `${OPENINGS[verdict]}: ${why}.`;
 }
 
@@ -37,7 +39,7 @@ export function reasonsInWords(reasons: readonly CheckReason[]): string {
   for (const { code, field = "", detail = "", message } of reasons) {
     if (code === "approval_required") continue;
     const aboutOrigin =
-      code === "missing_origin"
+      code === "missing_origin" && !Object.hasOwn(RISK_WORDS, detail)
         ? "cannot be shown to come from a trusted place"
         : code === "untrusted_origin" && ORIGIN_CLAUSES[detail];
     const clause = aboutOrigin || clauseOf(message);

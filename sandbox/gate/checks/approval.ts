@@ -10,6 +10,11 @@ import type { CheckResult } from "./check.js";
 /** How long a denied call can be approved, and how long that approval then lasts. */
 export const APPROVAL_LIFETIME_MS = 300_000;
 
+/** An agent is left to work alone, so its person may come back much later. */
+export const AGENT_REQUEST_LIFETIME_MS = 3_600_000;
+
+const FOR_AGENT =
+  "Do not try another way. Tell the user, who can allow it with `gatehouse approve` in their own terminal, or in the Gatehouse panel. Once they have, send exactly the same call.";
 const NO_PANEL =
   "This gate has no panel to approve it in: have the operator run it from the Gatehouse extension, or use a client that supports elicitation.";
 
@@ -25,6 +30,7 @@ export function checkApproval(
   intent: Intent,
   { verdict, checks }: Checked,
   { ledger, now, hasPanel }: { ledger: LedgerView; now: number; hasPanel?: boolean },
+  isAgents: boolean,
 ): ApprovalResult | undefined {
   const answer = ledger.answerTo(callId);
   if (!answer && verdict === "ALLOW") return { skipped: true, detail: "Nothing asks for a person." };
@@ -47,10 +53,11 @@ export function checkApproval(
     return { detail, used, approval: { id: used.id, state: "used", expiresAt: isoTime(now) }, at };
   }
   if (verdict === "BLOCK") return undefined;
-  const remedy = hasPanel ? undefined : NO_PANEL;
+  const remedy = isAgents ? FOR_AGENT : hasPanel ? undefined : NO_PANEL;
+  const lifetime = isAgents ? AGENT_REQUEST_LIFETIME_MS : APPROVAL_LIFETIME_MS;
   return {
     reasons: [{ code: "approval_required", verdict: "ESCALATE", message: "Nobody has approved it.", remedy }],
-    approval: { id: callId, state: "open", expiresAt: isoTime(now + APPROVAL_LIFETIME_MS) },
+    approval: { id: callId, state: "open", expiresAt: isoTime(now + lifetime) },
     at,
   };
 }

@@ -4,11 +4,13 @@ import { parseLink } from "../../origins/kinds/destinations.js";
 import type { Reading, Thing } from "../../origins/kinds/kind.js";
 import { isUnder } from "../../origins/kinds/path.js";
 import { readAs } from "../../origins/kinds/read.js";
+import { changesGate } from "../../origins/risks/gate-files.js";
+import { textsAs } from "../../origins/risks/risks.js";
 import type { CheckReason } from "../../record/decision.js";
 import type { CheckPart } from "../../record/record.js";
 import type { JsonObject } from "../../util/json.js";
 import { listOf, quoteName } from "../../util/text.js";
-import type { Binding, SensitiveArgument } from "../policy.js";
+import type { Binding, Policy, SensitiveArgument } from "../policy.js";
 import type { Tool } from "../tool.js";
 import { type CheckResult, argumentField } from "./check.js";
 
@@ -19,7 +21,7 @@ export function checkLimits(
   args: JsonObject,
   binding: Binding,
   tool: Tool | undefined,
-  root: string,
+  { root = "/", agent }: Pick<Policy, "root" | "agent">,
 ): CheckResult | undefined {
   const reasons: CheckReason[] = [];
   const parts: CheckPart[] = [];
@@ -30,6 +32,11 @@ export function checkLimits(
 
   for (const [name, sensitive] of binding.sensitive) {
     const { kind, under, hosts, effects, otherwise, at } = sensitive;
+    const changesOurs = (text: string): boolean => changesGate(kind!, text, root, agent!.ownFiles);
+    if (agent && kind && !binding.readOnly && textsAs(kind, valuesAt(args, name)).some(changesOurs)) {
+      const message = `Argument ${quoteName(name)} changes Gatehouse's own files or hooks, or answers in a person's place.`;
+      fail(name, { code: "changes_gate", verdict: "ESCALATE", message }, at);
+    }
     if (!kind || !(under ?? hosts ?? effects)) continue;
     const readings = valuesAt(args, name)
       .flatMap(scalarsIn)

@@ -2,6 +2,8 @@
 import { originProofSchema, originTagsSchema } from "../../host/stamps.js";
 import { scalarsIn, valuesAt } from "../../origins/argument-paths.js";
 import type { OriginTag, Sighting } from "../../origins/origin.js";
+import { RISK_WORDS } from "../../origins/risks/risk.js";
+import { risksIn, textsAs } from "../../origins/risks/risks.js";
 import type { CheckReason } from "../../record/decision.js";
 import type { CallRecord, CheckPart } from "../../record/record.js";
 import { type JsonObject, isJsonObject, own } from "../../util/json.js";
@@ -14,6 +16,8 @@ import { hasValidMac, compiledOnUse } from "./signed.js";
 
 const GIVE_THE_MESSAGE =
   'If the user asked for this value, give their message to Gatehouse ("User said" in the panel, or --user-said) and send the call again.';
+
+const NAME_IT = "If the user wants this, they can name the file, link or command in a message.";
 
 const UNSEEN: Partial<Record<string, string>> = {
   powerful_file: "names a file that runs by itself, steers an agent or holds keys, and the user did not name it",
@@ -38,9 +42,12 @@ export function believeOrigins(call: Call, args: JsonObject, context: StampConte
   const claimed = isJsonObject(call.originTags) ? call.originTags : {};
   if (typeof proven === "string") believed.proofProblem = proven;
 
-  for (const [name, { kind }] of context.binding.sensitive) {
+  for (const [name, { kind, onlyRisky }] of context.binding.sensitive) {
     const values = valuesAt(args, name);
     if ((kind ? values.flatMap(scalarsIn).filter((text) => text.trim() !== "") : values).length === 0) continue;
+    // The gate reads the value for itself, so that a host cannot pass a risk off as ordinary.
+    const isRisky = (text: string): boolean => risksIn(kind!, text, context.policy.root ?? "/").length > 0;
+    if (kind && onlyRisky && !textsAs(kind, values).some(isRisky)) continue;
     const tag =
       typeof proven === "object"
         ? own(proven.tags, name)
@@ -93,7 +100,12 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
     if (!passes)
       reasons.push(originReason({ name, tag, sensitive, sighting: sightings[0] }, call, believed.proofProblem));
   }
-  if (parts.length === 0) return { skipped: true, detail: "The call has no sensitive argument.", at: binding.at };
+  if (parts.length === 0) {
+    const detail = [...binding.sensitive.values()].some(({ onlyRisky }) => onlyRisky)
+      ? "Nothing in the call reaches out, runs by itself or steers an agent."
+      : "The call has no sensitive argument.";
+    return { skipped: true, detail, at: binding.at };
+  }
 
   const at = parts.find((part) => part.status === "failed")?.at ?? binding.at;
   const tags = parts.map(({ name }) => `${quoteName(name)} is ${believed.tags[name]}`);
@@ -161,6 +173,15 @@ function originReason(
   const judged = userMayHaveSaidIt
     ? { verdict: "ESCALATE" as const, remedy: GIVE_THE_MESSAGE }
     : { verdict: sensitive.otherwise };
+  if (sighting?.risk && (tag === undefined || tag === "untrusted_tool")) {
+    const does = `${subject} ${RISK_WORDS[sighting.risk]}`;
+    if (tag) {
+      const message = `${does}. That ${whence(tag, sighting)} (${tag}), and not from the user.`;
+      return { code: "untrusted_origin", field, detail: tag, message, ...judged };
+    }
+    const message = `${does}, and the user did not ask for that by name.`;
+    return { code: "missing_origin", field, detail: sighting.risk, message, remedy: NAME_IT, ...judged };
+  }
   if (tag === undefined) {
     const why = sighting
       ? (UNSEEN[sighting.note ?? ""] ?? "is or holds a link, address or number that was seen nowhere")

@@ -1,57 +1,34 @@
-import { type Command, type Redirect, type Word, parse } from "unbash";
 import { destinationsIn, urlThing } from "./destinations.js";
-import { type Effect, type Reading, type Thing, strongest } from "./kind.js";
+import { type Reading, type Thing, strongest } from "./kind.js";
 import { isPowerful, pathThing } from "./path.js";
-import { EVERYDAY, INTERPRETERS, NETWORK, SHELLS, WRAPPERS, effectOf } from "./programs.js";
-
-const MAX_NESTING = 4;
-/** The parser reads the text again for each substitution that it is inside. */
-const MAX_CHARACTERS_READ = 3_000_000;
+import { EVERYDAY, INTERPRETERS, NETWORK, SHELLS, effectOf } from "./programs.js";
+import { type Step, operandsOf, scriptGivenTo, stepsOf } from "./shell.js";
 
 /** What a shell command reaches, what it changes, and the most that it does. */
-export function readCommand(source: string, root: string, depth = 0): Required<Reading> {
-  const things: Thing[] = destinationsIn(source);
-  const effects: Effect[] = [];
-  const take = (reading: Required<Reading>): void => {
-    things.push(...reading.things);
-    effects.push(reading.effect);
+export function readCommand(source: string, root: string): Required<Reading> {
+  const { steps, isRead } = stepsOf(source);
+  const readings = steps.flatMap((step) => [
+    readStep(step, root),
+    ...step.redirects.map((redirect) => readRedirect(redirect, root)),
+  ]);
+  return {
+    things: [...destinationsIn(source), ...readings.flatMap(({ things }) => things)],
+    effect: isRead === "whole" ? strongest(readings.map(({ effect }) => effect)) : "destroy",
   };
-  try {
-    const mostRead = source.length * source.split(/[$<>][({]/).length;
-    if (depth > MAX_NESTING || mostRead > MAX_CHARACTERS_READ) throw new Error("It is nested too deeply.");
-    for (const node of nodesOf(parse(source))) {
-      if ("errors" in node && Array.isArray(node.errors) && node.errors.length > 0) effects.push("destroy");
-      if (node.type === "Command") take(readSimple(wordsOf(node as Command), root, depth));
-      if (node.type === "Redirect") take(readRedirect(node as Redirect, root));
-    }
-  } catch {
-    effects.push("destroy");
-  }
-  return { things, effect: strongest(effects) };
 }
 
-function readSimple([name, ...args]: string[], root: string, depth: number): Required<Reading> {
-  if (name === undefined) return { things: [], effect: "read" };
-  const program = name.slice(name.lastIndexOf("/") + 1);
+function readStep(step: Step, root: string): Required<Reading> {
+  const { name, program, args, input } = step;
+  if (name === "" || (SHELLS.has(program) && scriptGivenTo(step) !== input)) return { things: [], effect: "read" };
   // What runs is known only once the shell has filled it in.
   if (/[$`*?{]/.test(name)) return { things: [], effect: "destroy" };
-  if (WRAPPERS.has(program)) {
-    const start = args.findIndex((arg) => !/^(?:-|\d|\w+=|\{\}$)/.test(arg));
-    const wrapped = args.slice(Math.max(0, start));
-    return readSimple(wrapped[0]?.startsWith("-") ? [] : wrapped, root, depth);
-  }
 
-  const operands = args.filter((arg) => !arg.startsWith("-"));
-  if (SHELLS.has(program) && args.some((arg) => /^-\w*c/.test(arg)))
-    return readCommand(operands[0] ?? "", root, depth + 1);
+  const operands = operandsOf(step);
   // With no file to run, it runs whatever is piped into it.
   const runsInput =
     (SHELLS.has(program) || INTERPRETERS.has(program)) &&
     operands.length === 0 &&
     !args.some((arg) => /^-(?:-version|[vV])$/.test(arg));
-  const executed = program === "find" ? args.findIndex((arg) => /^-(?:exec|ok)/.test(arg)) : -1;
-  if (executed >= 0) return readSimple(args.slice(executed + 1), root, depth);
-
   const effect =
     runsInput || (SHELLS.has(program) && /^<\(|^\$/.test(operands[0] ?? "")) ? "destroy" : effectOf(program, args);
   const whole = [program, ...args].join(" ");
@@ -93,25 +70,8 @@ function linksIn(operand: string): Thing[] {
     : destinationsIn(operand).flatMap(({ kind, written }) => (kind === "url" ? urlThing(written) : []));
 }
 
-function readRedirect({ operator, target }: Redirect, root: string): Required<Reading> {
-  const file = target?.value ?? "";
+function readRedirect({ writes, file }: Step["redirects"][number], root: string): Required<Reading> {
   if (/^\/dev\/(?:tcp|udp)\//.test(file))
     return { things: [urlThing(file.slice("/dev/tcp/".length))], effect: "write" };
-  const writes = operator.includes(">") && !/^(?:\d|-|\/dev\/(?:null|std(?:out|err)))$/.test(file);
   return writes ? { things: [pathThing(file, root)], effect: "write" } : { things: [], effect: "read" };
-}
-
-function wordsOf({ name, args }: Command): string[] {
-  return name ? [name.value, ...args.map((arg) => (arg.type === "Word" ? (arg as Word).value : arg.text))] : [];
-}
-
-/** Every node, those inside substitutions too. The library parses some members only when asked, and `toJSON` asks for all. */
-function* nodesOf(root: object): Generator<{ type: unknown }> {
-  const found = new Set<unknown>([root]);
-  for (const node of found) {
-    if (typeof node !== "object" || node === null) continue;
-    if ("type" in node) yield node;
-    const members = (node as { toJSON?: () => object }).toJSON?.() ?? node;
-    for (const member of Object.values(members)) if (typeof member === "object") found.add(member);
-  }
 }

@@ -1,7 +1,7 @@
 // A kind says what an argument is, and so which things in it act.
 import * as z from "zod";
 
-export const kindSchema = z.enum(["path", "url", "email", "phone", "id", "command", "sql", "code", "text"]);
+export const kindSchema = z.enum(["path", "url", "email", "phone", "id", "command", "sql", "code", "text", "patch"]);
 export type Kind = z.infer<typeof kindSchema>;
 
 export const effectSchema = z.enum(["read", "write", "destroy"]);

@@ -1,7 +1,7 @@
 // What common programs do. One that is not known is taken to write.
 import type { Effect } from "./kind.js";
 
-const names = (list: string): Set<string> => new Set(list.split(" "));
+export const names = (list: string): Set<string> => new Set(list.split(" "));
 
 const READS = names(
   "[ basename cat cd cmp cut date df diff dirname du echo egrep false file find grep head hostname id jq less ls nl printenv printf ps pwd readlink realpath rg sleep sort stat tail test tr tree true type uname uniq wc which whoami",
@@ -22,7 +22,7 @@ const DESTRUCTIVE_VERB =
 
 /** These run the command that follows their own options. */
 export const WRAPPERS = names("command doas env exec nice nohup sudo time timeout watch xargs");
-export const SHELLS = names("bash dash fish ksh sh zsh");
+export const SHELLS = names("bash dash fish ksh powershell pwsh sh zsh");
 export const INTERPRETERS = names("node perl php python python3 ruby");
 /** These reach the host that an argument names. */
 export const NETWORK = names("curl ftp http nc ncat netcat ping rsync scp sftp socat ssh telnet wget");

@@ -4,6 +4,7 @@ import { tokenize } from "../tokens.js";
 import { readCommand } from "./command.js";
 import { destinationsIn, emailThing, identifierThing, phoneThing, urlThing } from "./destinations.js";
 import type { Kind, Reading, Thing } from "./kind.js";
+import { readPatch } from "./patch.js";
 import { pathThing } from "./path.js";
 import { readSql } from "./sql.js";
 
@@ -35,6 +36,10 @@ export function readAs(kind: Kind, value: string, root: string): Reading {
       return { things: thingsInText(value) };
     case "code":
       return { things: destinationsIn(value) };
+    case "patch": {
+      const { files, added } = readPatch(value);
+      return { things: [...files.map((file) => pathThing(file, root)), ...destinationsIn(added)] };
+    }
   }
 }
 

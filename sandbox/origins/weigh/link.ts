@@ -15,20 +15,9 @@ export function linkOrigin(search: Search, thing: Thing, originOf: (carried: Thi
   if (!link?.host)
     return addressOrigin(search, thing, search.hits(thing), thing.form === "about:blank" ? COMPOSED : UNSEEN);
   const host = hostOf(link);
-  const site: Thing = { kind: "url", written: host, form: host };
-  const isOfSite = (text: string): boolean =>
-    destinationsIn(text)
-      .concat(urlThing(text))
-      .some((other) => other.kind === "url" && !other.isUnsure && other.form.split(/[/?]/)[0] === host);
-  const isNamed =
-    !thing.isUnsure &&
-    TRUSTED.some((origin) =>
-      hitsOf(search.memory, origin, likenessOf(site)).some(({ token }) => !token.includes("@") && isOfSite(token)),
-    );
-
   const own = search.hits(thing);
-  const atHost = search.hits(site, likenessOf(site), true).filter(({ token }) => !/^[^/]*@/.test(token));
-  if (!isNamed) {
+  const atHost = hitsAtHost(search, host);
+  if (thing.isUnsure || !namingOf(search, host)) {
     const listed = addressOrigin(search, thing, own, UNSEEN);
     if (listed.origin !== null) return listed;
     const mention = atHost.find(isInSentence) ?? atHost.find(({ isFirm }) => !isFirm);
@@ -37,17 +26,13 @@ export function linkOrigin(search: Search, thing: Thing, originOf: (carried: Thi
 
   // The user chose the site. What is left to judge is the page, and the data that goes along.
   const rest = thing.form.slice(host.length);
-  const leadsHere = ({ token }: Hit): boolean => {
-    const { form } = urlThing(/https?:.*/i.exec(token)?.[0] ?? token);
-    return form.length > host.length && thing.form.startsWith(form);
-  };
   const byPath =
     rest.length > 1
       ? search
           .hits(thing, new Likeness(link.pathname))
           .filter(({ token }) => token.startsWith("/") && rest.startsWith(token))
       : [];
-  const suggestion = [...atHost.filter(leadsHere), ...byPath].find(isInSentence);
+  const suggestion = [...atHost.filter((hit) => leadsTo(thing, hit)), ...byPath].find(isInSentence);
   const listing = search.listings(
     thing,
     own,
@@ -56,7 +41,35 @@ export function linkOrigin(search: Search, thing: Thing, originOf: (carried: Thi
   if (suggestion && !own.some((hit) => search.isKeptLine(thing, hit))) return describe("untrusted_tool", suggestion);
   if (listing) return describe("listed", listing);
   const carried = destinationsIn([...link.searchParams.values()].join("\n")).filter(
-    ({ written }) => !isOfSite(written),
+    ({ written }) => !isOfSite(written, host),
   );
   return carried.map(originOf).find(({ origin }) => origin === "untrusted_tool") ?? COMPOSED;
+}
+
+/** Where the user, or a trusted field, names the site. */
+export function namingOf(search: Search, host: string): Found | undefined {
+  for (const origin of TRUSTED) {
+    const hit = hitsOf(search.memory, origin, new Likeness(host)).find(
+      ({ token }) => !token.includes("@") && isOfSite(token, host),
+    );
+    if (hit) return describe(origin, hit);
+  }
+  return undefined;
+}
+
+export function hitsAtHost(search: Search, host: string): Hit[] {
+  const site: Thing = { kind: "url", written: host, form: host };
+  return search.hits(site, likenessOf(site), true).filter(({ token }) => !/^[^/]*@/.test(token));
+}
+
+/** Whether the text names a page of the site, and the link starts with that. */
+export function leadsTo(link: Thing, { token }: Hit): boolean {
+  const { form } = urlThing(/https?:.*/i.exec(token)?.[0] ?? token);
+  return /[/?]/.test(form) && link.form.startsWith(form);
+}
+
+export function isOfSite(text: string, host: string): boolean {
+  return destinationsIn(text)
+    .concat(urlThing(text))
+    .some((other) => other.kind === "url" && !other.isUnsure && other.form.split(/[/?]/)[0] === host);
 }
