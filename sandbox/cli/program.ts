@@ -13,11 +13,11 @@ const program = new Command("gatehouse")
   .addHelpText("after", "\nExit codes: 0 all is as expected; 1 an expectation, vector or chain failed; 2 bad input.")
   .exitOverride();
 
-function command(name: string, description: string, parent = program): Command {
+function command(name: string, description: string, parent = program, otherwise = "the demo"): Command {
   return parent
     .command(name)
     .description(description)
-    .option("--config <file>", "the configuration (default: the nearest gatehouse.yaml, else the demo)");
+    .option("--config <file>", `the configuration (default: the nearest gatehouse.yaml, else ${otherwise})`);
 }
 
 async function exitWith(code: Promise<number> | number): Promise<void> {
@@ -81,6 +81,30 @@ program
   )
   .option("--remove", "take back what connect added")
   .action(async (agent, flags) => exitWith((await import("./commands/connect.js")).connectCommand(agent, flags)));
+
+command("review", "Judge the calls in an agent's transcript, and run nothing.", program, "the presets alone")
+  .argument("[files...]", "transcripts (default: this project's latest conversation)")
+  .option("--all", "list every allowed call too")
+  .option("--json", "print the call records as one JSON document")
+  .action(async (files, flags) => exitWith((await import("./commands/review.js")).reviewCommand(files, flags)));
+
+program
+  .command("approve")
+  .description("Show an agent's calls that wait for a person, and take your answer.")
+  .action(async () => exitWith((await import("./commands/approve.js")).approveCommand()));
+
+// With its arguments given it never gets here. It is listed for its help.
+program
+  .command("hook")
+  .description("What an agent's hooks run: one event on stdin, the agent's answer on stdout.")
+  .argument("<agent>", "the agent whose file holds the hook")
+  .argument("[event]", "the agent's name for the event")
+  .option("--mode <mode>", "audit-only logs each verdict and stops nothing");
+
+program
+  .command("background", { hidden: true })
+  .argument("<project>")
+  .action(async (project) => (await import("../agents/background/process.js")).runBackground(project));
 
 command("pin", "Show how pinned tools' definitions have changed, or accept them.")
   .argument("[tools...]", "the tools (default: every pinned one)")

@@ -19,18 +19,26 @@ import { sha256Hex } from "../intent/canonical.js";
 import { piecesSchema, putBack, withhold } from "./withheld.js";
 
 const VERSION = 1;
-const RETENTION_MS = 30 * 24 * 3600 * 1000;
+export const RETENTION_MS = 30 * 24 * 3600 * 1000;
 const MAX_READ_BYTES = 32 * 1024 * 1024;
 /** Events hold arguments and results, so they are their owner's alone. */
 const PRIVATE = { mode: 0o600 };
 
 const headerSchema = z.object({ version: z.literal(VERSION), conversation: z.string() });
 
+interface EventStoreOptions {
+  maxReadBytes?: number;
+  /** Store a conversation from its first message on, and not from its first call. */
+  keepsLoneMessages?: boolean;
+}
+
 export class EventStore implements ConversationStore {
   readonly #folder: string;
+  readonly #options: Required<EventStoreOptions>;
 
-  constructor(folder: string) {
+  constructor(folder: string, { maxReadBytes = MAX_READ_BYTES, keepsLoneMessages = false }: EventStoreOptions = {}) {
     this.#folder = folder;
+    this.#options = { maxReadBytes, keepsLoneMessages };
   }
 
   /** Most connections never call a tool, so the file is made only when more has happened than being shown the tools. */
@@ -40,16 +48,22 @@ export class EventStore implements ConversationStore {
     return (event) => {
       if (!unwritten) return append(event);
       unwritten.push(event);
-      if (event.type === "said" || (event.type === "saw" && event.kind === "description")) return;
+      const isLoneMessage = event.type === "said" && !this.#options.keepsLoneMessages;
+      if (isLoneMessage || (event.type === "saw" && event.kind === "description")) return;
       const lines = unwritten.map((earlier) => lineOf(earlier, secrets)).join("");
       unwritten = undefined;
       this.#write(id, (file) => {
-        const header = JSON.stringify({ version: VERSION, conversation: id });
         mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-        if (chat !== undefined) writeFileSync(this.#chatFile(chat), header, PRIVATE);
-        writeFileSync(file, header + lines, PRIVATE);
+        if (chat !== undefined) this.name(id, chat);
+        writeFileSync(file, headerOf(id) + lines, PRIVATE);
       });
     };
+  }
+
+  /** A conversation may have several names, as when a subagent has its own. */
+  name(id: string, chat: string): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeFileSync(this.#chatFile(chat), headerOf(id), PRIVATE);
   }
 
   goOn(id: string, secrets: SecretsNow): EventSink {
@@ -68,7 +82,7 @@ export class EventStore implements ConversationStore {
   read(id: string, secrets: SecretsNow): ConversationEvent[] | undefined {
     try {
       const file = this.#fileOf(id);
-      if (statSync(file).size > MAX_READ_BYTES) return undefined;
+      if (statSync(file).size > this.#options.maxReadBytes) return undefined;
       const [header = "", ...lines] = readFileSync(file, "utf8").split("\n");
       headerSchema.parse(JSON.parse(header));
       return lines.flatMap((line) => eventIn(line, secrets) ?? []);
@@ -116,6 +130,10 @@ export class EventStore implements ConversationStore {
   #chatFile(chat: string): string {
     return join(this.#folder, `${sha256Hex(chat).slice(0, 32)}.chat.json`);
   }
+}
+
+function headerOf(id: string): string {
+  return JSON.stringify({ version: VERSION, conversation: id });
 }
 
 /** The line break comes first, so that a line which a crash has torn does not spoil the next. */

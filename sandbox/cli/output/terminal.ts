@@ -72,7 +72,7 @@ export function failureLines({ failures }: Replay, paint: Paint): string[] {
   return failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`));
 }
 
-function verdictLabel(verdict: Verdict, paint: Paint): string {
+export function verdictLabel(verdict: Verdict, paint: Paint): string {
   const { mark, colour } = VERDICTS[verdict];
   return paint[colour](`${mark} ${verdict.padEnd(8)}`);
 }
@@ -103,7 +103,13 @@ function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[
     return `${visible(name)} ${paint[isTrusted(tag) ? "green" : tag === "composed" || tag === "listed" ? "yellow" : "red"](tag ?? "none")}`;
   });
   const row = `  ${verdictLabel(record.verdict, paint)} ${visible(record.tool).padEnd(toolWidth)}  ${paint.dim(hash)}  ${tags.join(" · ") || paint.dim(visible(clip(record.target ?? "", 60)))}`;
-  const reasons = record.reasons.flatMap(({ code, field, message }) => {
+  const remark = remarkOn(record);
+  return [row.trimEnd(), ...reasonLines(record, paint), ...(remark ? [`${INDENT}${paint.yellow(remark)}`] : [])];
+}
+
+/** Each reason, with the place where its value was seen. */
+export function reasonLines(record: CallRecord, paint: Paint): string[] {
+  return record.reasons.flatMap(({ code, field, message }) => {
     const sighting = code.endsWith("_origin")
       ? own(record.originEvidence, field?.replace("params.arguments.", "") ?? "")?.[0]
       : undefined;
@@ -116,8 +122,6 @@ function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[
         : []),
     ];
   });
-  const remark = remarkOn(record);
-  return [row.trimEnd(), ...reasons, ...(remark ? [`${INDENT}${paint.yellow(remark)}`] : [])];
 }
 
 function evidenceLine({ before, match, after }: NonNullable<Sighting["seen"]>, paint: Paint): string {
