@@ -1,13 +1,15 @@
 // Recorded calls as a timeline. Nothing is judged or run again.
 import type { Config } from "../config/config.js";
+import { configOf } from "../history/config-of.js";
 import type { CallRecord, Place, Check } from "../record/record.js";
 import { type StopPoint, closingPoints, decidingPoints } from "./stop-points.js";
 
 /** It starts in the last call: at what went wrong there, if anything did. */
 export function recordingOf(
   records: readonly CallRecord[],
-  config: Config | undefined,
+  named: Config | undefined,
 ): { points: StopPoint[]; start: StopPoint } {
+  const config = named && configOf(records.at(-1)!.conversation, named);
   const calls = records
     .map((record) => (config ? relocated(record, config) : record))
     .map((record) => [...decidingPoints(record), ...closingPoints(record)]);

@@ -22,7 +22,8 @@ export function pastOf(
   const { id, conversation, stampedBy } = records.at(-1)!;
   const events = store?.read(conversation.id, () => config?.secrets);
   if (events?.some((event) => event.type === "called" && event.id === id)) return { records, events, exact: true };
-  const hostWasOurs = conversation.kind === "replay" || stampedBy === "stand-in";
+  // Records miss too much of an agent's conversation to trace from: messages with no call, and the order of results.
+  const hostWasOurs = !conversation.agent && (conversation.kind === "replay" || stampedBy === "stand-in");
   const lacksOriginal = records[0]?.conversation.resends !== undefined;
   return { records, events: eventsFromRecords(records, hostWasOurs && !cutOff && !lacksOriginal), exact: false };
 }

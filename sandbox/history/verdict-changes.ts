@@ -2,6 +2,7 @@
 import type { Config } from "../config/config.js";
 import type { CallRecord, Place } from "../record/record.js";
 import { reasonsInWords } from "../record/summary.js";
+import { configOf } from "./config-of.js";
 import { speaksForItself } from "./from-records.js";
 import { judgeAgain } from "./judge-again.js";
 import type { Past } from "./past.js";
@@ -14,7 +15,8 @@ export interface VerdictChanges {
   changes: VerdictChange[];
 }
 
-export function verdictChanges({ records, events, exact }: Past, config: Config): VerdictChanges {
+export function verdictChanges({ records, events, exact }: Past, named: Config): VerdictChanges {
+  const config = configOf(records.at(-1)!.conversation, named);
   const decisions = judgeAgain(events, config);
   const open = records.filter((record) => decisions.has(record.id) && followedItsDecision(record));
   const comparable = exact ? open : open.filter(speaksForItself);
