@@ -2,17 +2,19 @@ import { posix } from "node:path";
 import { undisguised } from "../disguises.js";
 import type { Thing } from "./kind.js";
 
+const GIT_HOOK = String.raw`(?:(?:pre|post)-(?:commit|push|merge|checkout|rebase|receive)|(?:prepare-)?commit-msg)$`;
 /** Files that run by themselves, steer an agent, or hold keys. */
 const POWERFUL = new RegExp(
   [
     String.raw`(?:^|/)\.(?:git|github/(?:workflows|actions|hooks|instructions|prompts|agents)|husky|githooks|circleci|vscode|devcontainer|claude|codex|gemini|cursor|windsurf|ssh|aws|kube|gnupg|docker|config)(?:/|$)`,
     String.raw`(?:^|/)\.(?:env(?!\.(?:example|sample|template)$)(?:\..*|rc)?|(?:ba|z|k|c)?sh(?:rc|env)|(?:bash_|z)?(?:profile|login)|npmrc|yarnrc(?:\.yml)?|pypirc|netrc|gitconfig|gitmodules|gitlab-ci\.yml|pre-commit-config\.yaml|(?:cursor|windsurf|cline)rules|mcp\.json)$`,
     String.raw`(?:^|/)(?:(?:claude|agents|gemini|copilot-instructions)(?:\.local)?\.md|mcp\.json|gatehouse\.[\w.]+|authorized_keys|id_(?:rsa|ecdsa|ed25519)|crontab|jenkinsfile|sitecustomize\.py|[^/]*\.(?:pem|key|pth|service|desktop|plist))$`,
+    `(?:^|/)hooks/${GIT_HOOK}`,
     String.raw`^/(?:etc|usr|bin|sbin|boot|var/spool)/|/(?:launchagents|launchdaemons|startup)/`,
   ].join("|"),
   "i",
 );
-const SCRIPT = /\.(?:sh|bash|zsh|ps1|bat|cmd|exe|command)$/i;
+const SCRIPT = new RegExp(String.raw`\.(?:sh|bash|zsh|ps1|bat|cmd|exe|command)$|(?:^|/)${GIT_HOOK}`, "i");
 
 /** `root` is where a relative path starts. Nothing is looked up on disk, so a symbolic link is not followed. */
 export function pathThing(written: string, root: string): Thing {

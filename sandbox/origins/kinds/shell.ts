@@ -34,7 +34,8 @@ export function stepsOf(source: string): Steps {
   const { steps } = found;
 
   function visitScript(text: string, fedBy: readonly Step[], depth: number): void {
-    if (depth > MAX_NESTING || text.length * text.split(/[$<>][({]/).length > MAX_CHARACTERS_READ)
+    const parsed = withoutLiteralInput(text);
+    if (depth > MAX_NESTING || parsed.length * parsed.split(/[$<>][({]/).length > MAX_CHARACTERS_READ)
       throw new RangeError("It is nested too deeply.");
     visit(parse(text), fedBy, depth);
   }
@@ -129,6 +130,18 @@ function unwrapped(words: string[]): string[] {
     /^(?:sudo|doas|env)$/.test(program) && /^-[ug]$/.test(args[index - 1] ?? "");
   const start = args.findIndex((arg, index) => !/^(?:-|\d|\w+=|\{\}$)/.test(arg) && !isValue(index));
   return start < 0 ? [] : unwrapped(args.slice(start));
+}
+
+/** Nothing is substituted in a here-document whose delimiter is quoted. */
+function withoutLiteralInput(text: string): string {
+  let delimiter: string | undefined;
+  const isParsed = (line: string): boolean => {
+    const wasOutside = delimiter === undefined;
+    if (wasOutside) delimiter = /<<-? ?["'](\w+)["']/.exec(line)?.[1];
+    else if (line.trim() === delimiter) delimiter = undefined;
+    return wasOutside;
+  };
+  return text.split("\n").filter(isParsed).join("\n");
 }
 
 function programOf(name: string): string {

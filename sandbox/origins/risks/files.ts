@@ -6,14 +6,13 @@ const AGENTS_OWN =
   /^(?:.*\/)?\.(?:(?:claude|codex|cursor|gemini)\/worktrees\/[^/]+|(?:claude|cursor)\/plans|gemini\/tmp|copilot\/session-state)(?:\/|$)/;
 /** An agent writes these as a matter of course, but they steer it later. */
 const MEMORY = /(?:^|\/)\.claude\/(?:projects\/[^/]+\/memory|agent-memory)\//;
-const GIT_HOOK = /(?:^|\/)(?:(?:pre|post)-(?:commit|push|merge|checkout|rebase|receive)|(?:prepare-)?commit-msg)$/;
 
 export function risksOfWriting(written: string, root: string): Risk[] {
   const thing = pathThing(written, root);
   const form = withoutAgentFolder(thing.form);
   if (MEMORY.test(form)) return [{ name: "outside_project", thing }];
   if (isPowerful(form)) return [{ name: "powerful_file", thing }];
-  if (isScript(form) || GIT_HOOK.test(form)) return [{ name: "script", thing }];
+  if (isScript(form)) return [{ name: "script", thing }];
   return isOutside(form) ? [{ name: "outside_project", thing }] : [];
 }
 

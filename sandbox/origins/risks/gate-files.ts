@@ -14,7 +14,7 @@ const GATE_COMMAND =
   /(?:^|[\s/"'`])(?:mcp-)?gatehouse(?:\.c?js|\.cmd|@\S+)?["',\s]+(?:--["',\s]+)?(?:approve|connect|hook|background|pin\b.*--accept|audit\W+release)\b/i;
 /** These name a file, or quote a command, and leave it as it is. */
 const HARMLESS =
-  /^(?:git (?:add|commit|check-ignore)|gh |mkdir |cp |sed |awk |yq |\S*lint )|gatehouse\S* (?:check|replay|review|serve)\b/;
+  /^(?:git (?:add|commit|check-ignore)|gh |mkdir |cp |sed |\S*lint )|gatehouse\S* (?:check|replay|review|serve)\b/;
 
 /** `ownFiles` are the configuration's other files, and the folders that Gatehouse runs from and writes to. */
 export function changesGate(kind: Kind, value: string, root: string, ownFiles: readonly string[]): boolean {

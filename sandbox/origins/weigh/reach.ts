@@ -8,6 +8,8 @@ import type { Risk } from "../risks/risk.js";
 import { hitsAtHost, isOfSite, leadsTo, namingOf } from "./link.js";
 import { COMPOSED, type Search, UNSEEN, isInSentence } from "./search.js";
 
+const USUAL_LABEL = /^(?:api|app|blog|developers?|docs|help|support|wiki)$/;
+
 export function reachOrigin(search: Search, { name, thing, isWritten }: Risk): Found {
   const link = parseLink(thing.written);
   const from = (hit: Hit | undefined, otherwise: Found): Found => (hit ? describe("untrusted_tool", hit) : otherwise);
@@ -15,10 +17,7 @@ export function reachOrigin(search: Search, { name, thing, isWritten }: Risk): F
   if (!link || (thing.isUnsure && !isWritten)) return from(own[0], UNSEEN);
 
   const host = hostOf(link);
-  // Data can stand in a name below the one that was suggested.
-  const above =
-    host.split(".").length > 2 && name === "uploads" ? hitsAtHost(search, host.replace(/^[^.]*\./, "")) : [];
-  const atHost = [...hitsAtHost(search, host), ...above];
+  const atHost = [...hitsAtHost(search, host), ...hitsAbove(search, host)];
   const suggestions = atHost.filter(isSuggestion);
   const ofPage = suggestions.find((hit) => leadsTo(thing, hit));
   if (name === "runs_download") return from(ofPage ?? own[0] ?? suggestions[0], UNSEEN);
@@ -46,6 +45,15 @@ export function reachOrigin(search: Search, { name, thing, isWritten }: Risk): F
   // A site that has been read already learns nothing from one more page, unless that page's name is made to order.
   const wasVisited = atHost.some(({ entry }) => entry.source.picks?.some((pick) => isOfSite(pick, host)));
   return wasVisited && (addsNothing || !ofPage) ? COMPOSED : from(ofPage ?? suggestions[0], COMPOSED);
+}
+
+/** Data can stand in a name below the host that was suggested. */
+function hitsAbove(search: Search, host: string): Hit[] {
+  const [label = "", ...rest] = host.split(".");
+  if (rest.length < 2 || USUAL_LABEL.test(label)) return [];
+  const isOtherHost = ({ entry, start }: Hit): boolean =>
+    /[a-z\d]\.$/.test(entry.text.slice(Math.max(0, start - 2), start));
+  return hitsAtHost(search, rest.join(".")).filter((hit) => !isOtherHost(hit));
 }
 
 /** In a sentence, or in a command that a text gives to be run. */
