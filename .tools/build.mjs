@@ -30,6 +30,14 @@ const withoutSdkValidator = {
   },
 };
 
+// Split into chunks, a hook would be seven files, and loading each takes a part of the time that an agent waits.
+const hookAsOneFile = {
+  name: "hook-as-one-file",
+  setup(build) {
+    build.onResolve({ filter: /hooks\/client\.js$/ }, () => ({ path: "./hook.cjs", external: true }));
+  },
+};
+
 const bundles = [
   {
     ...shared,
@@ -53,7 +61,7 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [withoutSdkValidator, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [withoutSdkValidator, parsersOnUse, hookAsOneFile, chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,
@@ -64,6 +72,12 @@ const bundles = [
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     banner: { js: bundleUrl },
+  },
+  {
+    ...forNode,
+    entryPoints: ["sandbox/agents/hooks/client.ts"],
+    outfile: "dist/hook.cjs",
+    supported: { "dynamic-import": false },
   },
   { ...forNode, stdin: parsersEntry, outfile: "dist/parsers.cjs" },
   {

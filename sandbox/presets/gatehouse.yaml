@@ -60,6 +60,7 @@ tools:
   create: *edit
   edit: *edit
   str_replace: *edit
+  str_replace_editor: *edit
   insert: *edit
   write_file: *edit
   replace: *edit
@@ -107,6 +108,7 @@ tools:
   ReadMcpResourceTool: *read
   ReadMcpResourceDir: *read
   ListMcpResourcesTool: *read
+  mcp__ide__getDiagnostics: *read
   view: *read
   view_image: *read
   read_bash: *read

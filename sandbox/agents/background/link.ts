@@ -39,7 +39,10 @@ export function exchange(folder: string, line: string): Promise<string | undefin
         answer = "";
         this.write(line);
       })
-      .on("data", (text: string) => (answer += text))
+      .on("data", (text: string) => {
+        answer += text;
+        if (text.endsWith("\n")) resolve(answer);
+      })
       .on("error", () => {})
       .on("close", () => resolve(answer));
   });

@@ -1,5 +1,5 @@
 // `gatehouse hook`: passes one event to the project's background process, and gives the agent the answer.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type JsonObject, isJsonObject } from "../../util/json.js";
 import { messageOf, visible } from "../../util/text.js";
@@ -25,8 +25,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
 
   function deny(reason: string, notice: string, exitCode = 0): void {
     const answer = JSON.stringify(denialFor(payload ?? {}, agent ?? "claude", reason, notice));
-    if (exitCode !== 0) console.error(reason);
-    process.stdout.write(`${answer}\n`, () => process.exit(exitCode));
+    end(exitCode, `${answer}\n`, exitCode === 0 ? "" : `${reason}\n`);
   }
 
   function fail(error: unknown): void {
@@ -38,14 +37,14 @@ export async function runHook(args: readonly string[]): Promise<void> {
     }
     // Any other exit code would drop the user's message, or the tool's result.
     if (!isCall) keepForLater();
-    process.stderr.write(`Gatehouse could not take this event in. ${cause}\n`, () => process.exit(0));
+    end(0, "", `Gatehouse could not take this event in. ${cause}\n`);
   }
 
   process.on("uncaughtException", fail);
   setTimeout(() => fail(new Error(`There was no answer within ${DEADLINE_MS / 1000} seconds.`)), DEADLINE_MS).unref();
   try {
     if (!agent) throw new Error(`The hook names no agent. The agents are ${AGENTS.join(", ")}.`);
-    payload = await readEvent();
+    payload = readEvent();
     const phase = phaseOf(payload, event);
     if (phase === "other") return;
     const project = projectFor(agent, payload);
@@ -53,20 +52,24 @@ export async function runHook(args: readonly string[]): Promise<void> {
     keepForLater = () => keepMissed(stateFolderOf(project), request);
     const { denial } = await ask(project, request, process.argv[1]!);
     if (denial && !auditOnly) deny(denial.reason, denial.notice);
+    end(0);
   } catch (error) {
     fail(error);
   }
 }
 
-async function readEvent(): Promise<JsonObject> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > MAX_EVENT_BYTES) throw new Error("The agent's event is over the limit of 64 MB.");
-    chunks.push(chunk);
-  }
+function end(exitCode: number, stdout = "", stderr = ""): never {
+  writeFileSync(1, stdout);
+  writeFileSync(2, stderr);
+  process.exit(exitCode);
+}
+
+/** Without a stream, which would take a tenth of a hook's time to load. */
+function readEvent(): JsonObject {
+  const bytes = readFileSync(0);
+  if (bytes.length > MAX_EVENT_BYTES) throw new Error("The agent's event is over the limit of 64 MB.");
   try {
-    const event: unknown = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    const event: unknown = JSON.parse(bytes.toString().trim());
     if (isJsonObject(event)) return event;
   } catch {
     // The parser's own message would quote the text.
