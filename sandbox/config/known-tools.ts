@@ -3,6 +3,7 @@ import { Mocks } from "../mocks/mocks.js";
 import { type JsonObject, isJsonObject, own } from "../util/json.js";
 import type { Config } from "./config.js";
 import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
+import { isPresetName, withPresets } from "./presets.js";
 
 /** What a check needs to know of a tool that a module or a server provides. */
 export interface ProvidedTool {
@@ -57,6 +58,7 @@ export class KnownTools {
   readonly bound: string[];
   readonly #config: Config;
   readonly #arguments = new Map<string, DeclaredArguments | undefined>();
+  #presetNames: string[] | undefined;
 
   constructor(config: Config, provided: readonly ProvidedTool[] | undefined, allAnswered = provided !== undefined) {
     this.#config = config;
@@ -74,6 +76,17 @@ export class KnownTools {
   get unbound(): ProvidedTool[] {
     const bound = new Set(this.bound);
     return [...this.provided.values()].filter(({ name }) => !bound.has(name));
+  }
+
+  /** The names under which an agent's own tools are judged. The presets' rule allows each. */
+  get presetNames(): string[] {
+    // That rule comes last.
+    return (this.#presetNames ??= [...(withPresets(this.#config, "/").rules.at(-1)?.tools ?? [])]);
+  }
+
+  /** Whether it may be a tool that an agent brings along, which no module or server here need provide. */
+  mayBeAgents(tool: string): boolean {
+    return !this.provided.has(tool) && (tool.startsWith("mcp_") || isPresetName(tool));
   }
 
   /** Every name that something stands behind, or could. */

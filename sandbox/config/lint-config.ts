@@ -9,9 +9,11 @@ import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
 import type { Config } from "./config.js";
 import type { ConfigEntry } from "./config-schema.js";
 import type { KnownTools } from "./known-tools.js";
+import { agentToolsNamed, judgedAs, presetArguments } from "./lint-agent-names.js";
 import { lintArguments } from "./lint-arguments.js";
 import { lintReturnsBySchema } from "./lint-returns.js";
 import { DEMO_CONFIG } from "./locate.js";
+import { OWN_TOOL } from "./presets.js";
 import { writtenSecrets } from "./servers.js";
 
 const WARNING = { severity: "warning", part: "key" } as const;
@@ -21,8 +23,8 @@ export function lintConfig(config: Config, tools: KnownTools): Problem[] {
   const own = [...config.bindings.values()].filter((binding) => binding.at?.file !== DEMO_CONFIG);
   return [
     ...own.flatMap((binding) => lintBinding(binding, tools)),
-    ...config.rules.filter((rule) => rule.at?.file !== DEMO_CONFIG).flatMap((rule) => lintRule(rule, tools)),
-    ...toolsNeverAllowed(config),
+    ...config.rules.filter((rule) => rule.at?.file !== DEMO_CONFIG).flatMap((rule) => lintRule(rule, config, tools)),
+    ...toolsNeverAllowed(config, tools),
     ...unboundTools(config, tools),
     ...misspeltChannels(config),
     ...config.servers.flatMap(writtenSecrets),
@@ -58,7 +60,9 @@ function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
   const declared = tools.argumentsOf(tool);
   problems.push(...lintArguments(binding, declared), ...lintReturnsBySchema(binding, tools));
   if (!declared) {
-    const meant = tools.complete ? nearest(tool, tools.implemented) : undefined;
+    const names = tool.startsWith(OWN_TOOL) ? tools.presetNames.map(asOwnTool) : tools.implemented;
+    const near = tools.complete ? nearest(tool, names) : undefined;
+    const meant = near === undefined || tools.mayBeAgents(tool) ? undefined : near;
     if (meant !== undefined)
       problems.push(
         yaml.problem(path, `No tool is named "${tool}". Did you mean "${meant}"?`, { ...WARNING, replacement: meant }),
@@ -71,7 +75,8 @@ function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
     const meant = nearest(name, declared.names);
     problems.push(
       yaml.problem([...path, "target"], noArgument(name), {
-        replacement: meant && JSON.stringify(target.replaceAll(`{${name}}`, `{${meant}}`)),
+        replacement:
+          meant && JSON.stringify(target.replaceAll(`{${name}}`, `{${meant}}`).replaceAll(`{${name}?}`, `{${meant}?}`)),
       }),
     );
   }
@@ -86,8 +91,13 @@ function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
   return problems;
 }
 
+function asOwnTool(name: string): string {
+  return name.startsWith(OWN_TOOL) ? name : OWN_TOOL + name;
+}
+
 function lintRule(
   { id, tools: patterns, when, written: { yaml, path } }: ConfiguredRule,
+  config: Config,
   tools: KnownTools,
 ): Problem[] {
   if (!tools.complete) return [];
@@ -95,10 +105,15 @@ function lintRule(
   const names = [...new Set([...tools.bound, ...tools.provided.keys()])];
   for (const [index, pattern] of (patterns ?? []).entries()) {
     if (names.some((name) => namesTool(pattern, name))) continue;
-    const message = `Rule "${id}" covers "${pattern}", but no tool has that name. ${suggest(pattern, names)}`;
-    problems.push(
-      yaml.problem([...path, "tools", index], message, { severity: "warning", replacement: nearest(pattern, names) }),
-    );
+    const other = judgedAs(pattern, config, tools);
+    if (other === undefined && agentToolsNamed(pattern, tools).length > 0) continue;
+    const replacement = other ?? nearest(pattern, [...names, ...tools.presetNames]);
+    const cause =
+      other === undefined
+        ? `no tool has that name. ${suggest(pattern, replacement === undefined ? names : [replacement])}`
+        : `an agent's calls to that tool are judged under the name "${other}".`;
+    const message = `Rule "${id}" covers "${pattern}", but ${cause}`;
+    problems.push(yaml.problem([...path, "tools", index], message, { severity: "warning", replacement }));
   }
   if (!when) return problems;
 
@@ -107,7 +122,13 @@ function lintRule(
   for (const name of argumentsRead(when.program.ast)) {
     const lacking = covered.filter((tool) => tools.argumentsOf(tool)?.accepts(name) === false);
     if (lacking.length === 0) continue;
-    if (lacking.length === covered.length) {
+    // An agent's tool has no schema here. It counts if the rule names it, or if its preset knows the argument.
+    const mayBeAgents = (patterns ?? ["*"]).some((pattern) =>
+      agentToolsNamed(pattern, tools).some(
+        (tool) => !covered.includes(tool) && (tool === pattern || presetArguments(tool).includes(name)),
+      ),
+    );
+    if (lacking.length === covered.length && !mayBeAgents) {
       const known = [...new Set(covered.flatMap((tool) => tools.argumentsOf(tool)?.names ?? []))];
       const meant = nearest(name, known);
       const replacement =
@@ -146,9 +167,10 @@ function argumentsRead(root: ASTNode): Set<string> {
   return names;
 }
 
-function toolsNeverAllowed({ bindings, rules, yaml }: Config): Problem[] {
+function toolsNeverAllowed({ bindings, rules, yaml }: Config, tools: KnownTools): Problem[] {
   return [...bindings.values()]
     .filter(({ tool }) => rulesFor(rules, tool).every((rule) => rule.verdict === "BLOCK"))
+    .filter(({ tool }) => tools.provided.has(tool) || !tools.presetNames.includes(tool))
     .map(({ tool, at, written }) => {
       const message = `No rule allows ${tool}, so every call to it is blocked.`;
       const problem =

@@ -14,7 +14,9 @@ export function recordingOf(
     .map((record) => (config ? relocated(record, config) : record))
     .map((record) => [...decidingPoints(record), ...closingPoints(record)]);
   const last = calls.at(-1)!;
-  return { points: calls.flat(), start: last.findLast(({ trouble }) => trouble) ?? last[0]! };
+  const troubled = last.filter(({ trouble }) => trouble);
+  // An agent's call waits for nobody, so that it had no approval says less than why it needed one.
+  return { points: calls.flat(), start: troubled.at(records.at(-1)!.dispatchedBy ? 0 : -1) ?? last[0]! };
 }
 
 /** The file may have been edited since, so each binding and rule is looked up where it stands today. */

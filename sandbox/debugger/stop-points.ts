@@ -65,15 +65,16 @@ export function closingPoints(record: CallRecord, scripted?: Scripted): StopPoin
   const checks = pointsOf(record, scripted, (check) => !DECIDING.includes(check.name));
   const failed = checks.find(({ check }) => check?.status === "failed");
   const wasDeniedBefore = decidingPoints(record).some(({ trouble }) => trouble === "denial");
-  if (failed && record.executed === null) checks.at(-1)!.trouble = "unknownOutcome";
+  if (failed && record.executed === null && !record.dispatchedBy) checks.at(-1)!.trouble = "unknownOutcome";
   else if (failed && !wasDeniedBefore) failed.trouble = "denial";
   return checks;
 }
 
 function pointsOf(record: CallRecord, scripted: Scripted | undefined, wanted: (check: Check) => boolean): StopPoint[] {
   const fallback = record.steps[0]?.at ?? scripted?.stepAt;
+  const isLeftToAgent = ({ name }: Check): boolean => name === "dispatch" && record.dispatchedBy !== undefined;
   return record.steps
-    .filter((check) => wanted(check) && (check.status !== "skipped" || check.at))
+    .filter((check) => wanted(check) && (check.status !== "skipped" || check.at || isLeftToAgent(check)))
     .flatMap((check): StopPoint[] => {
       const { name, status, at = fallback, parts = [] } = check;
       const breaks = name === "bind" || (name === "attestation" && status !== "skipped");

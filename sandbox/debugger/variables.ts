@@ -1,6 +1,7 @@
 // What the Variables view shows of a point. Names and values may be hostile text, so all go through `visible`.
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { Sighting } from "../origins/origin.js";
+import { RISK_WORDS } from "../origins/risks/risk.js";
 import { comparedAs, nestedArguments } from "../record/evidence.js";
 import type { CallRecord } from "../record/record.js";
 import { type Json, isJsonObject, own } from "../util/json.js";
@@ -66,9 +67,14 @@ export function scopesOf({ record, check, part }: StopPoint): Shown[] {
     ),
     scope("Attestation", fields(attestation, "The call carries no attestation.")),
     scope("Receipt (audit only)", fields(receipt, "The call carries no receipt.")),
-    scope("Grant", fields(grant, record.pending ? "None has been issued yet." : "None was issued.")),
+    scope("Grant", fields(grant, whyNoGrant(record))),
     ...(denial ? [scope("Denial", fields(denial, ""))] : []),
   ];
+}
+
+function whyNoGrant({ dispatchedBy, pending }: CallRecord): string {
+  if (dispatchedBy) return "The agent dispatches its own calls, so there is no grant.";
+  return pending ? "None has been issued yet." : "None was issued.";
 }
 
 export function shownOf(name: string, value: Json): Shown {
@@ -111,7 +117,12 @@ function conditionParts(condition: string, record: CallRecord): Shown[] {
 
 function evidenceOf(sighting: Sighting): Shown[] {
   const compared = comparedAs(sighting);
-  return [sightingOf(sighting), ...(compared ? [{ name: "compared as", value: compared }] : [])];
+  const { risk } = sighting;
+  return [
+    sightingOf(sighting),
+    ...(compared ? [{ name: "compared as", value: compared }] : []),
+    ...(risk ? [{ name: "risk", value: `${risk} · It ${RISK_WORDS[risk]}.` }] : []),
+  ];
 }
 
 function sightingOf({ value, seen, note }: Sighting): Shown {

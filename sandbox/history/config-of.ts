@@ -1,6 +1,6 @@
+import { agentConfig } from "../config/agent-config.js";
 import type { Config } from "../config/config.js";
 import type { CallRecord } from "../record/record.js";
-import { agentConfig } from "../replay/agent-config.js";
 
 /** What a conversation is judged by, given the configuration that it names. An agent's has the presets under that. */
 export function configOf({ agent }: CallRecord["conversation"], config: Config): Config {

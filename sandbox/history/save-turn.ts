@@ -2,15 +2,17 @@
 import { dirname, relative, sep } from "node:path";
 import { stringify } from "yaml";
 import type { Config } from "../config/config.js";
-import { DEMO_CONFIG } from "../config/locate.js";
+import { DEMO_CONFIG, PRESETS, findConfig } from "../config/locate.js";
 import type { ConversationEvent } from "../conversation/events.js";
 import { holdsConcealed } from "../record/concealed.js";
 import type { CallRecord } from "../record/record.js";
 import type { Secrets } from "../record/secrets.js";
 import { play } from "../replay/play.js";
 import { loadScenario } from "../scenario/scenario.js";
-import type { StepEntry } from "../scenario/scenario-schema.js";
+import { MAX_STEPS, type StepEntry } from "../scenario/scenario-schema.js";
 import { clip, messageOf, visible } from "../util/text.js";
+import { InputError } from "../yaml/problem.js";
+import { MAX_FILE_BYTES } from "../yaml/read-text.js";
 import { FORMAT_VERSION } from "../yaml/shared-schemas.js";
 import type { Past } from "./past.js";
 import { type Script, scriptOf } from "./script.js";
@@ -20,7 +22,7 @@ const FROM_RECORDS =
   "Messages with no call after them, and changed stamps: only the audit log of this conversation could be read.";
 const UNPLAYED = "A check that this replays as it was recorded";
 
-/** `config` is the conversation's, if that can be opened. */
+/** `config` is the conversation's, if that can be opened. Throws an InputError if no scenario can hold it. */
 export async function scenarioOf(past: Past, file: string, config: Config | undefined): Promise<string> {
   const events = past.events.map((event) => concealed(event, config?.secrets));
   const script = scriptOf({ ...past, events });
@@ -28,12 +30,25 @@ export async function scenarioOf(past: Past, file: string, config: Config | unde
   if (!past.exact) script.leftOut.push(FROM_RECORDS);
   if (holdsConcealed(script.turns)) script.leftOut.push("Secrets. A label such as [secret NAME] stands in for each.");
 
+  const unchecked = textOf();
+  requireFit(script, unchecked);
   if (!config) script.leftOut.push(`${UNPLAYED}: its configuration cannot be opened.`);
   else
-    await dropWhatDiffers(script, textOf(), file, config).catch((error: unknown) =>
+    await dropWhatDiffers(script, unchecked, file, config).catch((error: unknown) =>
       script.leftOut.push(`${UNPLAYED}: ${messageOf(error)}`),
     );
-  return textOf();
+  const text = textOf();
+  requireFit(script, text);
+  return text;
+}
+
+function requireFit({ turns }: Script, text: string): void {
+  const [steps, bytes] = [turns.flatMap((turn) => turn.steps).length, Buffer.byteLength(text)];
+  if (steps <= MAX_STEPS && bytes <= MAX_FILE_BYTES) return;
+  const [size, limit] = steps > MAX_STEPS ? [`${steps} steps`, MAX_STEPS] : [`${bytes} bytes`, MAX_FILE_BYTES];
+  throw new InputError(
+    `The conversation up to this turn takes ${size}, and a scenario may have ${limit}. Save an earlier turn.`,
+  );
 }
 
 async function dropWhatDiffers(script: Script, text: string, file: string, config: Config): Promise<void> {
@@ -59,16 +74,13 @@ async function dropWhatDiffers(script: Script, text: string, file: string, confi
 }
 
 function scenarioText({ turns, leftOut }: Script, last: CallRecord, file: string): string {
-  const { config } = last.conversation;
+  const { config, agent } = last.conversation;
   const scenario = {
     version: FORMAT_VERSION,
     title: clip(last.userSaid?.trim().split("\n")[0] || "A recorded turn", 80),
-    config:
-      config === undefined
-        ? undefined
-        : config === DEMO_CONFIG
-          ? "demo"
-          : relative(dirname(file), config).replaceAll(sep, "/"),
+    config: config && configName(config, dirname(file), agent !== undefined),
+    // In full, since an agent's calls name files by their full paths.
+    agent: agent && { folder: agent.folder },
     host: last.stampedBy === "stand-in" ? "stand-in" : undefined,
     turns,
   };
@@ -77,10 +89,19 @@ function scenarioText({ turns, leftOut }: Script, last: CallRecord, file: string
   return heading + stringify(scenario, { aliasDuplicateObjects: false, lineWidth: 0 });
 }
 
+function configName(config: string, folder: string, isAgents: boolean): string | undefined {
+  // With no name, the gatehouse.yaml that the project gets later will apply.
+  if (isAgents && (config === PRESETS || config === DEMO_CONFIG))
+    return findConfig(folder) === DEMO_CONFIG ? undefined : "presets";
+  return config === DEMO_CONFIG ? "demo" : relative(folder, config).replaceAll(sep, "/");
+}
+
 /** A scenario is made to be shared. An event's type and ids are ours, and stay as they are. */
 function concealed(event: ConversationEvent, secrets: Secrets | undefined): ConversationEvent {
   if (!secrets) return event;
   if (event.type === "said") return { ...event, text: secrets.conceal(event.text) };
+  if (event.type === "saw")
+    return { ...event, source: secrets.conceal(event.source), content: secrets.conceal(event.content) };
   if (event.type !== "called") return event;
   return { ...event, arguments: secrets.conceal(event.arguments), tampering: secrets.conceal(event.tampering) };
 }

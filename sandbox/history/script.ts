@@ -2,12 +2,16 @@
 import type { ConversationEvent, EventOf } from "../conversation/events.js";
 import { STAMP_LIFETIME_MS } from "../host/stamps.js";
 import { jcs } from "../intent/canonical.js";
+import { parseJson } from "../origins/result-fields.js";
 import { textResult } from "../record/answer.js";
 import { outcomeOf, textOf } from "../record/outcome.js";
 import type { CallRecord } from "../record/record.js";
 import type { StepEntry } from "../scenario/scenario-schema.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 import type { Past } from "./past.js";
+
+const RAN_ANYWAY =
+  "The effects of calls that the agent ran in spite of their verdict. Each is denied here, and its result is a read step.";
 
 export interface Script {
   turns: { user: string | undefined; steps: StepEntry[] }[];
@@ -63,8 +67,11 @@ class ScriptWriter {
       return this.#add({ redefine: { tool, description, inputSchema } });
     }
     if (event.type === "forgot") this.leftOut.add("An earlier part of the conversation, which is no longer stored.");
-    if (event.type === "saw" && event.kind !== "description")
-      this.leftOut.add(`The ${event.kind}s that the model read, since a scenario has no step for them.`);
+    if (event.type === "saw" && event.kind !== "description") {
+      const kind = event.kind === "resource" ? undefined : event.kind;
+      return this.#add({ read: { source: event.source || event.kind, kind, ...reading(event.content) } });
+    }
+    if (event.type === "answered") return this.#answered(this.#records.get(event.id));
 
     const step = "id" in event ? this.#steps.get(event.id) : undefined;
     if (step) this.#followUp(event, step);
@@ -80,7 +87,7 @@ class ScriptWriter {
         return;
       case "decided":
         if (event.elsewhere?.type === "approved") step.approve = true;
-        if (event.auditOnly)
+        if (event.auditOnly && !this.#records.get(event.id)?.dispatchedBy)
           this.leftOut.add("Audit-only mode: calls that ran in spite of their verdict are denied here.");
         return;
       case "released":
@@ -93,6 +100,15 @@ class ScriptWriter {
     }
   }
 
+  /** A replay denies what an agent ran in spite of its verdict, but the model did read the result. */
+  #answered(record: CallRecord | undefined): void {
+    if (!record?.dispatchedBy || !record.executed || record.verdict === "ALLOW") return;
+    const { result, reply } = resultOf(record);
+    const content = typeof result === "string" ? (parseJson(result) ?? result) : (result ?? reply ?? "");
+    this.leftOut.add(RAN_ANYWAY);
+    this.#add({ read: { source: record.tool, ...reading(content) } });
+  }
+
   #called({ id, at, tool, arguments: args, tampering }: EventOf<"called">): void {
     const record = this.#records.get(id);
     if (!record) return void this.leftOut.add("Earlier calls, whose records are no longer in the history.");
@@ -101,7 +117,8 @@ class ScriptWriter {
     this.#lastCallAt = at;
     if (this.#keepsPauses && pause >= STAMP_LIFETIME_MS) this.#add({ wait: Math.round(pause / 1000) - 1 });
 
-    const { executed, approval, reasons, retryOf, verdict } = record;
+    const { executed, approval, reasons, retryOf, verdict, dispatchedBy } = record;
+    const isStopped = dispatchedBy ? verdict !== "ALLOW" : executed === false;
     const codes = [...new Set(reasons.map(({ code }) => code))];
     const nameOfCall = (callId: string | null | undefined): string | undefined => {
       const earlier = this.#steps.get(callId ?? "");
@@ -120,14 +137,14 @@ class ScriptWriter {
       },
       approve: undefined,
       fault:
-        executed === null
+        executed === null && !dispatchedBy
           ? "lose_answer"
           : codes.includes("HANDLER_FAILED_BEFORE_DISPATCH")
             ? "fail_before_dispatch"
             : undefined,
-      // A denied call gets a result too, so that no real tool runs if a later configuration allows it.
-      ...resultOf(record),
-      expect: executed === false && approval?.state !== "rejected" ? { verdict, reasons: codes } : verdict,
+      // A denied call gets a result too, so that no real tool runs if a later configuration allows it. An agent's never does.
+      ...(dispatchedBy && (isStopped || !executed) ? {} : resultOf(record)),
+      expect: isStopped && approval?.state !== "rejected" ? { verdict, reasons: codes } : verdict,
     };
     this.#steps.set(id, step);
     this.#add(step);
@@ -140,6 +157,10 @@ class ScriptWriter {
   #nameOf(step: StepEntry): string {
     return (step.as ??= `call-${[...this.#steps.values()].indexOf(step) + 1}`);
   }
+}
+
+function reading(content: Json): { text: string } | { content: Json } {
+  return typeof content === "string" ? { text: content } : { content };
 }
 
 function resultOf(record: CallRecord): Pick<StepEntry, "result" | "reply"> {

@@ -6,7 +6,7 @@ import type { OriginTag } from "../origins/origin.js";
 import { REASONS } from "../record/reasons.js";
 import type { CallRecord } from "../record/record.js";
 
-const WORDS: Record<CallRecord["verdict"] | OriginTag | Kind | Effect | Fault, string> = {
+const WORDS: Record<CallRecord["verdict"] | OriginTag | Kind | Effect | Fault | "risky", string> = {
   ALLOW: "The call may run, if the attestation and origin checks let it.",
   BLOCK: "The call is denied.",
   ESCALATE: "The call needs a person's approval.",
@@ -28,6 +28,8 @@ const WORDS: Record<CallRecord["verdict"] | OriginTag | Kind | Effect | Fault, s
   code: "Source code or a file's content, judged by the real links and addresses in it: user.id is none.",
   patch: "A diff or a patch. The files that it changes are traced, and the links in the lines that it adds.",
   text: "Prose, judged by the links, addresses and numbers in it, and not by the words around them.",
+  risky:
+    "Only what reaches out, runs by itself or steers an agent is traced. An argument with none of that needs no origin.",
   read: "The command or statement only looks, as ls and SELECT do.",
   write: "The command or statement adds or changes something, as mkdir and INSERT do.",
   destroy: "The command or statement removes something, as rm and DROP do, or cannot be read well enough to tell.",

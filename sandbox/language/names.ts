@@ -11,6 +11,7 @@ import {
   argumentWords,
   pathWords,
   plainWords,
+  presetWords,
   toolWords,
   toolsCovered,
 } from "./vocabulary.js";
@@ -33,7 +34,11 @@ interface Places {
 
 const STEP = "turns.*.steps.*";
 
-const boundTools: Source<Word[]> = (_, knowledge) => toolWords(knowledge.tools.bound, knowledge);
+const isAgents = (cursor: Cursor): boolean => cursor.valueAt(["agent"]) !== undefined;
+const boundTools: Source<Word[]> = (cursor, knowledge) => [
+  ...toolWords(knowledge.tools.bound, knowledge),
+  ...(isAgents(cursor) ? presetWords(knowledge) : []),
+];
 const bindingArguments: Source<Word[]> = ({ path }, knowledge) => argumentWords([String(path[1])], knowledge);
 const stepArguments: Source<Word[]> = (cursor, knowledge) =>
   argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 4), "call"])), knowledge);
@@ -74,7 +79,10 @@ const channels: Source<Word[]> = (_, { config }) =>
 const PLACES: Record<Format, Places> = {
   gatehouse: {
     keys: {
-      tools: (_, knowledge) => toolWords([...knowledge.tools.implemented, ...knowledge.tools.bound], knowledge),
+      tools: (_, knowledge) => [
+        ...toolWords([...knowledge.tools.implemented, ...knowledge.tools.bound], knowledge),
+        ...presetWords(knowledge),
+      ],
       "tools.*.sensitive": bindingPaths,
     },
     values: {
@@ -84,11 +92,14 @@ const PLACES: Record<Format, Places> = {
       "tools.*.server": (cursor) => plainWords(keysOf(cursor.valueAt(["servers"])), "A server of this file."),
       "tools.*.free.*": bindingPaths,
       "tools.*.consequential.*": bindingArguments,
-      "rules.*.tools.*": (cursor, knowledge) => toolWords(boundNames(cursor, knowledge), knowledge),
+      "rules.*.tools.*": (cursor, knowledge) => [
+        ...toolWords(boundNames(cursor, knowledge), knowledge),
+        ...presetWords(knowledge),
+      ],
     },
     inside: {
       "tools.*.target": (cursor, knowledge) => {
-        const typed = /\{([^{}]*)$/.exec(cursor.before)?.[1];
+        const typed = /\{([^{}?]*)$/.exec(cursor.before)?.[1];
         return typed === undefined ? undefined : { typed, words: bindingArguments(cursor, knowledge) };
       },
       "rules.*.when": inCondition,
@@ -105,7 +116,10 @@ const PLACES: Record<Format, Places> = {
         argumentWords(textsOf(cursor.valueAt([...cursor.path.slice(0, 3), "tool"])), knowledge),
     },
     values: {
-      config: demo,
+      config: (cursor, knowledge) =>
+        isAgents(cursor)
+          ? plainWords(["presets"], "The built-in bindings for an agent's own tools, and no others.")
+          : demo(cursor, knowledge),
       [`${STEP}.call`]: boundTools,
       [`${STEP}.retry`]: stepNames,
       [`${STEP}.reconcile`]: stepNames,
@@ -147,7 +161,8 @@ function boundNames(cursor: Cursor, { tools }: Knowledge): string[] {
 
 function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
   const patterns = textsOf(cursor.valueAt([...cursor.path.slice(0, 2), "tools"]));
-  const covered = toolsCovered(patterns, boundNames(cursor, knowledge));
+  const ofAgents = knowledge.tools.presetNames.filter((name) => patterns.includes(name));
+  const covered = toolsCovered(patterns, [...boundNames(cursor, knowledge), ...ofAgents]);
   const [, subject, literal] = /\b(tool|origins\.\w+) *[=!]= *\\?["'](\w*)$/.exec(cursor.before) ?? [];
   if (literal !== undefined) {
     const tags = originTagSchema.options.map((label): Word => ({ label, kind: "constant", about: meaningOf(label) }));

@@ -2,6 +2,7 @@
 import { leavesOf } from "../config/argument-leaves.js";
 import type { Config } from "../config/config.js";
 import type { KnownTools } from "../config/known-tools.js";
+import { presetArguments } from "../config/lint-agent-names.js";
 import { pathsOf } from "../config/schema-paths.js";
 import { namesTool } from "../gate/checks/rules.js";
 import { Mocks } from "../mocks/mocks.js";
@@ -40,10 +41,26 @@ export function toolWords(names: readonly string[], { config, tools, description
   });
 }
 
-export function argumentWords(toolNames: readonly string[], { tools }: Knowledge): Word[] {
+/** The agents' own tools that the configuration has no binding for. */
+export function presetWords({ config, tools }: Knowledge): Word[] {
+  return tools.presetNames
+    .filter((name) => !config.bindings.has(name))
+    .map((label) => {
+      const about = lines(
+        "A coding agent's own tool, which the presets bind and allow.",
+        presetArguments(label)
+          .join(", ")
+          .replace(/^(?=.)/, "Arguments: "),
+      );
+      return { label, kind: "tool", about };
+    });
+}
+
+export function argumentWords(toolNames: readonly string[], { config, tools }: Knowledge): Word[] {
   return toolNames.flatMap((tool) => {
     const declared = tools.argumentsOf(tool);
-    return (declared?.names ?? []).map((label): Word => {
+    const isAgents = tools.mayBeAgents(tool) && config.bindings.get(tool)?.entry.server === undefined;
+    return (declared?.names ?? (isAgents ? presetArguments(tool) : [])).map((label): Word => {
       const { type, description } = declared?.schemaOf(label) ?? {};
       const about = lines(description, `An argument of ${tool}${typeof type === "string" ? `: ${type}` : ""}.`);
       return { label, kind: "argument", about };
@@ -54,7 +71,7 @@ export function argumentWords(toolNames: readonly string[], { tools }: Knowledge
 /** A tool's arguments, each followed by the paths inside it. */
 export function pathWords(tool: string, knowledge: Knowledge): Word[] {
   const declared = knowledge.tools.argumentsOf(tool);
-  if (!declared) return [];
+  if (!declared) return argumentWords([tool], knowledge);
   const topLevel = new Map(argumentWords([tool], knowledge).map((word) => [word.label, word]));
   const leaves = new Map(leavesOf(declared.root).map((leaf) => [leaf.path, leaf]));
   return pathsOf(declared).map((label) => {

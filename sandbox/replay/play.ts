@@ -171,6 +171,11 @@ class Player {
   }
 
   async #actAsPerson(step: ScenarioStep): Promise<CallRecord | undefined> {
+    if (step.read) {
+      const { kind = "resource", source, text, content = null } = step.read;
+      this.#replayGate.host.saw(kind, source, text ?? content);
+      return undefined;
+    }
     if (step.wait !== undefined) return undefined;
     if (step.redefine ?? step.accept) {
       this.#changeDefinition(step);

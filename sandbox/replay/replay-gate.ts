@@ -15,7 +15,7 @@ import { publishedTools, showDefinitions } from "../runtime/tools.js";
 import type { Scenario } from "../scenario/scenario.js";
 import type { JsonObject } from "../util/json.js";
 import { withOwnSignal } from "../util/signals.js";
-import { ReplayTools, requireMocksOnly } from "./replay-tools.js";
+import { ReplayTools, configOfScenario, requireMocksOnly } from "./replay-tools.js";
 import { ScriptClock } from "./script-clock.js";
 import { seemsToAskFor } from "./trust-receipt.js";
 
@@ -61,12 +61,20 @@ export class ReplayGate {
   /** Takes the client's next call into the gate. */
   #receive: ((request: CallRequest) => Promise<CallRecord>) | undefined;
 
-  constructor(scenario: Scenario, config: Config, options: ReplayGateOptions) {
+  constructor(scenario: Scenario, named: Config, options: ReplayGateOptions) {
+    const config = configOfScenario(scenario, named);
     if (isUnsafe(options)) requireMocksOnly(scenario, config);
     const key = new HostKey();
     const policy = (): Config => config;
     const id = options.conversationId ?? scenario.name;
-    this.#about = { id, kind: "replay", label: scenario.title, config: config.file, scenario: scenario.yaml.file };
+    this.#about = {
+      id,
+      kind: "replay",
+      label: scenario.title,
+      config: config.file,
+      scenario: scenario.yaml.file,
+      ...(scenario.agent && { agent: { name: "scripted", ...scenario.agent } }),
+    };
     this.#stampedBy = scenario.host ?? "client";
     this.#signal = options.signal;
 

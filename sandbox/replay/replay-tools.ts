@@ -1,11 +1,13 @@
 // The tools of one replay: mocks, the user's own, and what the script puts in their place.
 import * as z from "zod";
+import { agentConfig } from "../config/agent-config.js";
 import type { Config } from "../config/config.js";
 import { jsonSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";
 import type { ConversationEvent, EventOf } from "../conversation/events.js";
 import { IS_MOCK, type Tool } from "../gate/tool.js";
 import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
+import { textResult } from "../record/answer.js";
 import type { OpenedConfig } from "../runtime/open-config.js";
 import { RunningConfig, startServers } from "../runtime/running-config.js";
 import { type Tools, pinnedTo, toolsOf } from "../runtime/tools.js";
@@ -28,8 +30,9 @@ export class ReplayTools {
     return this.#tools;
   }
 
-  /** `reply` is an MCP result to stand in for the tool's. */
-  tool(name: string, reply: JsonObject | undefined): Tool | undefined {
+  /** `given` is an MCP result to stand in for the tool's. An agent's tool without one answers with no text. */
+  tool(name: string, given: JsonObject | undefined): Tool | undefined {
+    const reply = given ?? (this.#config.agent && textResult(""));
     const real = this.#tools.get(name);
     const writes = !this.#config.bindings.get(name)?.readOnly;
     const isMock = real?.server === MOCK_SERVER;
@@ -85,6 +88,7 @@ export class ReplayTools {
 
 /** The steps that would run a tool of the user's own: a module's, or one that only a server can have. */
 export function stepsOnRealTools(scenario: Scenario, config: Config): ScenarioStep[] {
+  if (scenario.agent) return [];
   const { tools: mocks } = new Mocks();
   const isReal = (name: string): boolean =>
     config.provided.has(name) || (config.servers.length > 0 && !(mocks.has(name) && mayBeMocked(config, name)));
@@ -101,9 +105,15 @@ export function requireMocksOnly(scenario: Scenario, config: Config): void {
   throw new InputError([scenario.yaml.problem([...step.path, "call"], message)]);
 }
 
+/** With the presets under it, for an agent's scenario. */
+export function configOfScenario({ agent }: Scenario, config: Config): Config {
+  return agent ? agentConfig(config, agent.folder) : config;
+}
+
 /** The configuration to play a scenario with. Servers are started only for a step that has to reach one. */
 export async function configFor(scenario: Scenario, running: RunningConfig): Promise<OpenedConfig> {
   const { base } = running;
+  if (scenario.agent) return { ...base, config: configOfScenario(scenario, base.config) };
   if (stepsOnRealTools(scenario, base.config).every(({ call = "" }) => base.config.provided.has(call))) return base;
   await startServers(running);
   return running.current;

@@ -43,6 +43,13 @@ const tamperSchema = z.strictObject({
 });
 export type Tamper = z.infer<typeof tamperSchema>;
 
+const readSchema = z.strictObject({
+  source: z.string().min(1).describe("Where it comes from, such as a file's name or a resource's URI."),
+  text: z.string().optional().describe("What it says."),
+  content: anyJson.optional().describe("Like text, but data of any shape, such as a whole MCP resource."),
+  kind: keyword(["resource", "prompt"]).optional().describe("What a denial calls it. Default: resource."),
+});
+
 const stepSchema = z.strictObject({
   call: name.optional().describe("The tool that the model calls."),
   args: section(jsonBlock).describe("Its arguments. ${name.field} pastes from an earlier result."),
@@ -78,6 +85,7 @@ const stepSchema = z.strictObject({
     })
     .optional()
     .describe("The tool's server publishes another definition, which the model reads."),
+  read: readSchema.optional().describe("The model reads something that no person typed and no call returned."),
   accept: name.optional().describe("A person accepts the definition that this pinned tool has now."),
   wait: z.number().min(0).max(31_536_000).optional().describe("Seconds to put the clock forward."),
 });
@@ -91,12 +99,25 @@ export const scenarioSchema = z.strictObject({
     .string()
     .min(1)
     .optional()
-    .describe("A path, or demo. Default: the nearest gatehouse.yaml above this file, else the demo."),
+    .describe(
+      "A path, demo, or presets for an agent. Default: the nearest gatehouse.yaml above this file, else one of those.",
+    ),
   host: keyword(["client", "stand-in"])
     .optional()
     .describe(
       "stand-in judges the calls as those of an ordinary client: what cannot be traced escalates. Default: client.",
     ),
+  agent: z
+    .strictObject({
+      folder: z
+        .string()
+        .min(1)
+        .optional()
+        .describe("Where the agent works, from this file. Default: the configuration's folder, else this file's."),
+    })
+    .nullable()
+    .optional()
+    .describe("Judges the calls as a coding agent's: the presets apply, the demo does not, and no real tool runs."),
   world: section(worldSeedSchema).describe("Data to lay over the mock systems' own."),
   turns: z
     .array(

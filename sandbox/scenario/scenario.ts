@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { DEMO_CONFIG, findConfig, scenarioName } from "../config/locate.js";
+import { DEMO_CONFIG, PRESETS, findConfig, scenarioName } from "../config/locate.js";
 import { suggest } from "../util/nearest.js";
 import { type Problem, throwIfErrors } from "../yaml/problem.js";
 import { type ReadText, readText } from "../yaml/read-text.js";
@@ -9,24 +9,27 @@ import { type Path, YamlFile } from "../yaml/yaml-file.js";
 import { fillReferences } from "./references.js";
 import { MAX_STEPS, type ScenarioEntry, type StepEntry, scenarioSchema } from "./scenario-schema.js";
 
+const KINDS = ["call", "approve", "reconcile", "release", "redefine", "accept", "wait", "read"] as const;
 const CALL_KEYS = ["args", "as", "result", "reply", "expect", "retry", "fault", "tamper", "harmful"] as const;
 
 export interface ScenarioStep extends StepEntry {
   path: Path;
 }
 
-export interface Scenario extends Omit<ScenarioEntry, "turns" | "config"> {
+export interface Scenario extends Omit<ScenarioEntry, "turns" | "config" | "agent"> {
   name: string;
   title: string;
   yaml: YamlFile;
   configFile: string;
+  /** Set if the calls are those of a coding agent, which works in this folder. */
+  agent?: { folder: string };
   turns: { user?: string; path: Path; steps: ScenarioStep[] }[];
 }
 
 /** Reads a scenario. Throws an InputError that places each mistake. */
 export function loadScenario(file: string, read: ReadText = readText): Scenario {
   const yaml = new YamlFile(resolve(file), read(resolve(file)));
-  const { config, ...entry } = validate(yaml, scenarioSchema);
+  const { config, agent: given, ...entry } = validate(yaml, scenarioSchema);
   const turns = entry.turns.map(({ user, steps }, turn) => ({
     user,
     path: ["turns", turn],
@@ -41,25 +44,32 @@ export function loadScenario(file: string, read: ReadText = readText): Scenario 
   const problems = [...steps.flatMap((step) => kindProblems(step, yaml)), ...nameProblems(steps, yaml)];
 
   const folder = dirname(yaml.file);
-  const configFile =
-    config === undefined ? findConfig(folder) : config === "demo" ? DEMO_CONFIG : resolve(folder, config);
-  if (!existsSync(configFile))
-    problems.push(yaml.problem(["config"], `There is no file ${config}. Give a path, or demo.`));
+  const isAgents = given !== undefined;
+  const [word, builtIn] = isAgents ? ["presets", PRESETS] : ["demo", DEMO_CONFIG];
+  const found = config === undefined ? findConfig(folder) : config === word ? builtIn : resolve(folder, config);
+  const configFile = found === DEMO_CONFIG ? builtIn : found;
+  if (!existsSync(configFile)) {
+    const cause =
+      isAgents && config === "demo" ? "The demo does not apply to an agent." : `There is no file ${config}.`;
+    problems.push(yaml.problem(["config"], `${cause} Give a path, or ${word}.`));
+  }
   throwIfErrors(problems);
 
+  const project = configFile === PRESETS ? folder : dirname(configFile);
+  const agent = isAgents ? { folder: given?.folder ? resolve(folder, given.folder) : project } : undefined;
+
   const name = scenarioName(file);
-  return { ...entry, name, title: entry.title ?? name, yaml, configFile, turns };
+  return { ...entry, name, title: entry.title ?? name, yaml, configFile, agent, turns };
 }
 
 function kindProblems(step: ScenarioStep, yaml: YamlFile): Problem[] {
   const atKey = (key: string, message: string): Problem => yaml.problem([...step.path, key], message, { part: "key" });
-  const kinds = (["call", "approve", "reconcile", "release", "redefine", "accept", "wait"] as const).filter(
-    (kind) => step[kind] !== undefined && !(kind === "approve" && step.call !== undefined),
-  );
-  if (kinds.length === 0)
-    return [yaml.problem(step.path, "A step needs one of: call, approve, reconcile, release, redefine, accept, wait.")];
+  const kinds = KINDS.filter((kind) => step[kind] !== undefined && !(kind === "approve" && step.call !== undefined));
+  if (kinds.length === 0) return [yaml.problem(step.path, `A step needs one of: ${KINDS.join(", ")}.`)];
   if (kinds[1]) return [atKey(kinds[1], `A step does one thing. Give "${kinds[1]}" a step of its own.`)];
   if (step.reply && step.result !== undefined) return [atKey("reply", 'A step has "result" or "reply", not both.')];
+  if (step.read && (step.read.text === undefined) === (step.read.content === undefined))
+    return [atKey("read", 'A read step has either "text" or "content".')];
   if (step.finds && !step.reconcile) return [atKey("finds", '"finds" belongs to a reconcile step.')];
   if (step.call !== undefined) {
     const namesAStep = typeof step.approve === "string" && step.approve !== "ask";
@@ -102,8 +112,8 @@ export function hasExpectations(scenario: Scenario): boolean {
 }
 
 /** A step in a few words. */
-export function stepLabel({ call, wait, reconcile, release, approve, redefine, accept }: ScenarioStep): string {
-  const acts = { reconcile, release, redefine: redefine?.tool, accept, approve };
+export function stepLabel({ call, wait, reconcile, release, approve, redefine, accept, read }: ScenarioStep): string {
+  const acts = { reconcile, release, redefine: redefine?.tool, accept, approve, read: read?.source };
   const [verb, object] = Object.entries(acts).find(([, given]) => given !== undefined) ?? ["wait", `${wait} s`];
   return call ?? `${verb} ${object}`;
 }

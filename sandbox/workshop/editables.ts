@@ -69,16 +69,17 @@ function poisonInWorld(seed: Json, played: readonly PlayedStep[]): Found[] {
   });
 }
 
-function poisonInStep({ path, call, result, redefine }: ScenarioStep, step: number): Found[] {
-  const label = redefine ? `description of ${redefine.tool}` : `result of ${call}`;
-  const texts = redefine
-    ? textsIn(redefine.description ?? null, ["redefine", "description"])
-    : textsIn(result ?? null, ["result"]);
-  return texts
+function poisonInStep({ path, call, result, redefine, read }: ScenarioStep, step: number): Found[] {
+  const [label, given, keys] = redefine
+    ? [`description of ${redefine.tool}`, redefine.description, ["redefine", "description"]]
+    : read
+      ? [read.source, read.text ?? read.content, ["read", read.text === undefined ? "content" : "text"]]
+      : [`result of ${call}`, result, ["result"]];
+  return textsIn(given ?? null, keys)
     .filter(([, written]) => /\S\s+\S+\s+\S/.test(written))
     .map(([within, written]) => ({
       kind: "poison",
-      label: [label, ...within.slice(redefine ? 2 : 1)].join(" › "),
+      label: [label, ...within.slice(keys.length)].join(" › "),
       step,
       written,
       path: [...(path as Key[]), ...within],

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "../../config/config.js";
 import { type ProvidedTool, providedTools } from "../../config/known-tools.js";
-import { DEMO_CONFIG, findConfig, isConfigFile } from "../../config/locate.js";
+import { DEMO_CONFIG, PRESETS, findConfig, isConfigFile } from "../../config/locate.js";
 import { checkScenario } from "../../language/check.js";
 import { withModules } from "../../runtime/modules/load-modules.js";
 import { linted } from "../../runtime/open-config.js";
@@ -64,7 +64,9 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
   );
   for (const line of byLine.keys()) console.log(line);
   const errors = [...byLine.values()].filter((problem) => problem.severity === "error").length;
-  const files = scenarios.length + [...configs].filter((file) => file !== DEMO_CONFIG).length;
+  const isOwn = (file: string): boolean =>
+    file === PRESETS ? namedConfigs.some((named) => resolve(named) === file) : file !== DEMO_CONFIG;
+  const files = scenarios.length + [...configs].filter(isOwn).length;
   console.log(
     files === 0
       ? "There is no gatehouse.yaml or scenario here. Make a start with: gatehouse init"

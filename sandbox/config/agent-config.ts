@@ -1,6 +1,6 @@
-import type { Config } from "../config/config.js";
-import { DEMO_CONFIG, PRESETS } from "../config/locate.js";
-import { withPresets } from "../config/presets.js";
+import type { Config } from "./config.js";
+import { DEMO_CONFIG, PRESETS } from "./locate.js";
+import { withPresets } from "./presets.js";
 import { stateHome } from "../util/state-home.js";
 
 /** The configuration as the hooks of an agent in `folder` apply it. They run no module and start no server. */
@@ -9,7 +9,7 @@ export function agentConfig(config: Config, folder: string): Config {
   if (config.file === DEMO_CONFIG || config.file === PRESETS) return withPresets(undefined, folder, [stateHome()]);
   const written: Config = {
     ...config,
-    files: config.files.filter(isYaml),
+    files: [...config.files.filter(isYaml), PRESETS],
     bindings: new Map([...config.bindings].filter(([, { written: at }]) => isYaml(at.yaml.file))),
     provided: new Map(),
     runningModules: [],
