@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { DEMO_CONFIG, findConfig } from "../../sandbox/config/locate.js";
 import type { Result } from "../../sandbox/editor/protocol.js";
-import { USUAL_MCP_FILES } from "../../sandbox/import/mcp-json.js";
+import { PROJECT_FILES } from "../../sandbox/import/places.js";
 import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";
@@ -48,13 +48,13 @@ export async function importFromMcpJson(
 }
 
 async function pickMcpFile(folder: string): Promise<vscode.Uri | undefined> {
-  const found = USUAL_MCP_FILES.filter((name) => existsSync(join(folder, name)));
+  const found = PROJECT_FILES.filter((name) => existsSync(join(folder, name)));
   const items = found.map((label) => ({ label, uri: vscode.Uri.file(join(folder, label)) }));
   const another = { label: "Another file…", uri: undefined };
   const placeHolder = "Which file? Each server in it is started once, to list its tools.";
   const choice = found.length === 0 ? another : await vscode.window.showQuickPick([...items, another], { placeHolder });
   if (choice !== another) return choice?.uri;
-  const filters = { JSON: ["json", "jsonc"] };
+  const filters = { "JSON or TOML": ["json", "jsonc", "toml"] };
   return (await vscode.window.showOpenDialog({ title: "Import from mcp.json", filters }))?.[0];
 }
 

@@ -67,7 +67,7 @@ command("init", "Write a starter configuration and one scenario. It overwrites n
 );
 
 command("import", "Add the servers of an mcp.json to the configuration, and draft a binding for each tool.")
-  .argument("[file]", "the file (default: .vscode/mcp.json, .mcp.json, .cursor/mcp.json or mcp.json)")
+  .argument("[file]", "an mcp.json, or an agent's settings (default: the project's, or else your agent's own)")
   .action(async (file, flags) => exitWith((await import("./commands/import.js")).importCommand(file, flags)));
 
 program

@@ -33,7 +33,12 @@ export interface Imported {
 }
 
 /** It starts each server once, to ask for its tools. Importing again drafts the bindings that are still missing. */
-export async function importServers(mcpFile: string, configFile: string, oldText: string | null): Promise<Imported> {
+export async function importServers(
+  mcpFile: string,
+  configFile: string,
+  oldText: string | null,
+  project = dirname(configFile),
+): Promise<Imported> {
   let text = oldText?.trim() ? oldText : NEW_CONFIG;
   const add = (key: string, entries: string[]): void => {
     text = withEntries(text, configFile, key, entries);
@@ -41,7 +46,7 @@ export async function importServers(mcpFile: string, configFile: string, oldText
   const read: ReadText = (file) => (file === configFile ? text : readText(file));
 
   const before = await withModules(loadConfig(configFile, read));
-  const { servers: found, notes } = readMcpJson(mcpFile, dirname(configFile));
+  const { servers: found, notes } = await readMcpJson(mcpFile, dirname(configFile), project);
   const taken = new Set(before.provided.keys());
   const [servers, tools, asked]: [string[], string[], string[]] = [[], [], []];
   const isKnown = ({ name }: FoundServer): boolean => before.servers.some((server) => server.name === name);

@@ -1,15 +1,13 @@
-// Reads the servers of an mcp.json, in VS Code's form or the common `mcpServers` one, as entries for gatehouse.yaml.
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+// Turns the servers of an mcp.json, or of an agent's settings, into entries for gatehouse.yaml.
+import { isAbsolute, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { isSecret } from "../config/secret-values.js";
 import type { ServerEntry } from "../config/server-schema.js";
 import { MOCK_SERVER } from "../mocks/mocks.js";
 import { isJsonObject } from "../util/json.js";
 import { InputError, startOf } from "../yaml/problem.js";
-import { readText } from "../yaml/read-text.js";
-
-export const USUAL_MCP_FILES = [".vscode/mcp.json", ".mcp.json", ".cursor/mcp.json", "mcp.json"];
+import { isToml, listedServers } from "./listed-servers.js";
+import { workspaceOf } from "./places.js";
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.record(z.string(), text.nullable());
@@ -22,14 +20,9 @@ const givenServerSchema = z.object({
   envFile: z.string().optional(),
   url: z.string().min(1).optional(),
   serverUrl: z.string().min(1).optional(),
+  httpUrl: z.string().min(1).optional(),
   headers: texts.optional(),
   disabled: z.boolean().optional(),
-});
-const serversSchema = z.record(z.string(), z.unknown()).optional();
-const fileSchema = z.object({
-  servers: serversSchema,
-  mcpServers: serversSchema,
-  mcp: z.object({ servers: serversSchema }).optional(),
 });
 
 export interface FoundServer {
@@ -40,24 +33,28 @@ export interface FoundServer {
 }
 
 /** `configFolder` is where the entries will stand. `notes` say what a person still has to do, and what was left out. */
-export function readMcpJson(file: string, configFolder: string): { servers: FoundServer[]; notes: string[] } {
-  const { servers, mcpServers, mcp } = fileSchema.safeParse(parseWithComments(file)).data ?? {};
-  const given = Object.entries({ ...mcp?.servers, ...mcpServers, ...servers });
-  if (given.length === 0)
-    throw new InputError([
-      { ...startOf(file), severity: "error", message: 'There is no server under "servers" or "mcpServers".' },
-    ]);
+export async function readMcpJson(
+  file: string,
+  configFolder: string,
+  project: string,
+): Promise<{ servers: FoundServer[]; notes: string[] }> {
+  const listed = await listedServers(file, project);
+  if (listed.length === 0) {
+    const keys = isToml(file) ? '"mcp_servers"' : '"servers" or "mcpServers"';
+    throw new InputError([{ ...startOf(file), severity: "error", message: `There is no server under ${keys}.` }]);
+  }
 
-  // An editor starts a server in the workspace, which is above its own folder of settings.
-  const workspace = /^\.(?:vscode|cursor)$/.test(basename(dirname(file))) ? dirname(dirname(file)) : dirname(file);
-  const toWorkspace = relative(configFolder, workspace).replaceAll(sep, "/");
+  const toWorkspace = relative(configFolder, workspaceOf(file, project)).replaceAll(sep, "/");
   const notes: string[] = [];
-  const found = given.flatMap(([name, value]): FoundServer[] => {
-    const { data: server, error } = givenServerSchema.safeParse(withoutNulls(value));
+  const found = listed.flatMap(({ name, given, leftOut = [], malformed }): FoundServer[] => {
+    const { data: server, error } = givenServerSchema.safeParse(withoutNulls(given));
     const obstacle = server
       ? obstacleTo(name, server)
-      : `"${error.issues[0]?.path.join(".") || name}" has another form than expected`;
-    if (server && obstacle === undefined) return [entryOf(name, server, toWorkspace, notes)];
+      : `"${(malformed ?? error).issues[0]?.path.join(".") || name}" has another form than expected`;
+    if (server && obstacle === undefined) {
+      if (leftOut.length > 0) notes.push(`Left out these settings of "${name}": ${leftOut.join(", ")}.`);
+      return [entryOf(name, server, toWorkspace, notes)];
+    }
     notes.push(`Left out "${name}": ${obstacle}.`);
     return [];
   });
@@ -71,38 +68,19 @@ function withoutNulls(server: unknown): unknown {
     : server;
 }
 
-function parseWithComments(file: string): unknown {
-  const source = readText(file);
-  const errors: ParseError[] = [];
-  const value: unknown = parse(source, errors, { allowTrailingComma: true });
-  if (!errors[0]) return value;
-  const lines = source.slice(0, errors[0].offset).split("\n");
-  const [line, column] = [lines.length, (lines.at(-1)?.length ?? 0) + 1];
-  const cause = printParseErrorCode(errors[0].error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  throw new InputError([
-    {
-      file,
-      line,
-      column,
-      endLine: line,
-      endColumn: column + 1,
-      severity: "error",
-      message: `This is not JSON: ${cause}.`,
-    },
-  ]);
-}
-
 type GivenServer = z.infer<typeof givenServerSchema>;
 
-function obstacleTo(name: string, { disabled, command, args = [], url, serverUrl }: GivenServer): string | undefined {
+function obstacleTo(
+  name: string,
+  { disabled, command, args = [], url, serverUrl, httpUrl }: GivenServer,
+): string | undefined {
   if (disabled) return "it is disabled";
   if (name === MOCK_SERVER) return "that is the name of the built-in systems";
-  if ((command ?? url ?? serverUrl) === undefined) return "it has no command and no url";
+  if ((command ?? url ?? serverUrl ?? httpUrl) === undefined) return "it has no command and no url";
   const isGatehouse =
     args.includes("serve") && [command ?? "", ...args].some((word) => /gatehouse(?:\.\w+|@\S+)?$/.test(word));
-  const isCopiedEntry = name === "gatehouse" && /^http:\/\/(?:127\.0\.0\.1|localhost):\d+\/mcp$/.test(url ?? "");
+  const isCopiedEntry =
+    name === "gatehouse" && /^http:\/\/(?:127\.0\.0\.1|localhost):\d+\/mcp$/.test(httpUrl ?? url ?? "");
   return isGatehouse || isCopiedEntry ? "it is Gatehouse itself" : undefined;
 }
 
@@ -135,7 +113,7 @@ function entryOf(name: string, server: GivenServer, toWorkspace: string, notes: 
     );
 
   if (server.command === undefined) {
-    const address = server.url ?? server.serverUrl ?? "";
+    const address = server.httpUrl ?? server.url ?? server.serverUrl ?? "";
     const url = translate(
       address.replace(
         /([?&])([^=&#]+)=([^&#]*)/g,

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { runImport } from "../import/run-import.js";
 import { codesOf, overStdio, textOf } from "../mcp/clients.js";
 import { FIXTURE_SERVER, fixtureEntry, tool } from "../mcp/workspace.js";
 import { gatehouse } from "../support/command.js";
@@ -20,7 +21,7 @@ function imported(files, { args = [], env } = {}) {
   const offer = JSON.stringify({ tools: [send, wipe] });
   const cwd = tempFolder({ "own.json": offer, "twin.json": offer, ...files });
   const text = () => readFileSync(join(cwd, "gatehouse.yaml"), "utf8");
-  return { ...gatehouse(["import", ...args], { cwd, env }), cwd, text, config: () => parse(text()) };
+  return { ...runImport(cwd, { args, env }), cwd, text, config: () => parse(text()) };
 }
 
 describe("gatehouse import", () => {
@@ -54,7 +55,7 @@ describe("gatehouse import", () => {
     assert.match(stdout, /Set API_KEY in the environment: it stands for \$\{input:api-key\}/);
     assert.deepEqual(config().servers.own.env, { KEY: "${env:API_KEY}", PORT: "8080" });
     assert.equal(config().tools, undefined);
-    gatehouse(["import"], { cwd, env: { API_KEY: SECRET } });
+    runImport(cwd, { env: { API_KEY: SECRET } });
     assert.deepEqual(Object.keys(config().tools), ["send", "wipe"]);
   });
 
@@ -96,7 +97,7 @@ describe("gatehouse import", () => {
     const first = text();
     for (const line of before.split("\n")) assert.ok(first.includes(line), line);
     assert.deepEqual(Object.keys(config().tools), ["send", "wipe"]);
-    assert.match(gatehouse(["import"], { cwd }).stdout, /no new server/);
+    assert.match(runImport(cwd).stdout, /no new server/);
     assert.equal(text(), first);
   });
 
