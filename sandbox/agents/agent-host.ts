@@ -68,7 +68,11 @@ export class AgentHost {
 }
 
 export function argumentsOf({ arguments: args }: Pick<AgentCall, "arguments">): JsonObject {
-  return isJsonObject(args) ? args : args === null ? {} : { input: args };
+  if (!isJsonObject(args)) return args === null ? {} : { input: args };
+  // Gemini CLI offers this flag on every tool, to order its calls by.
+  const isForAgent = ([name, value]: [string, Json]): boolean =>
+    name === "wait_for_previous" && typeof value === "boolean";
+  return Object.fromEntries(Object.entries(args).filter((entry) => !isForAgent(entry)));
 }
 
 function resultOf(output: Json, isError = false): JsonObject {

@@ -70,6 +70,7 @@ export class OriginTracker {
   }
 
   sawResult(call: TracedCall, result: JsonObject): void {
+    if (this.#memory.full) return;
     const { tool, argumentsDigest, binding } = call;
     const source: Source = {
       kind: "tool",
