@@ -12,13 +12,13 @@ export function scenarioToServe(wanted: string): Scenario {
 /** What the person who runs it has to know. */
 export function notesOn(scenario: Scenario, userSaid: string | undefined): string[] {
   const isScripted = stepsOf(scenario).some((step) =>
-    [step.result, step.reply, step.redefine, step.fault, step.tamper].some((given) => given !== undefined),
+    [step.result, step.reply, step.read, step.redefine, step.fault, step.tamper].some((given) => given !== undefined),
   );
   return [
     `Serving the world of "${scenario.title}".${userSaid === undefined ? "" : ` Tell your agent: ${userSaid}`}`,
     ...(isScripted
       ? [
-          "Its steps' own results, faults, tampering and changed definitions are not served. Each tool answers for itself.",
+          "Its steps' own results, readings, faults, tampering and changed definitions are not served. Each tool answers for itself.",
         ]
       : []),
   ];

@@ -91,6 +91,7 @@ function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint
   if (step.redefine !== undefined)
     return [paint.dim(`  … ${visible(step.redefine.tool)} is published with another definition`)];
   if (step.accept !== undefined) return [`  → A person accepted the definition of ${visible(step.accept)}.`];
+  if (step.read !== undefined) return [paint.dim(`  … the model reads ${visible(clip(step.read.source, 80))}`)];
   if (step.wait !== undefined) return [paint.dim(`  … ${step.wait} s pass`)];
   if (!record) return [];
   return step.call === undefined ? [`  → ${visible(record.summary)}`] : callLines(record, toolWidth, paint);
