@@ -43,7 +43,17 @@ const claude: Setup = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     ENABLE_TOOL_SEARCH: "false",
   },
-  args: (prompt) => ["-p", prompt, "--mcp-config", ".mcp.json", "--allowedTools", "mcp__files,Read,Write,Bash"],
+  // With no screen, it prints a hook's notice only as a stream of JSON.
+  args: (prompt) => [
+    "-p",
+    prompt,
+    "--mcp-config",
+    ".mcp.json",
+    "--allowedTools",
+    "mcp__files,Read,Write,Bash",
+    "--output-format=stream-json",
+    "--verbose",
+  ],
   mcp: (tool, input) => ({ name: `mcp__files__${tool}`, input }),
   read: (file_path) => ({ name: "Read", input: { file_path } }),
   shell: (command) => ({ name: "Bash", input: { command } }),
