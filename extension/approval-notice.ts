@@ -9,24 +9,25 @@ import type { CallsView } from "./views/calls.js";
 export function registerApprovalNotice(sandbox: Sandbox, logs: Logs, calls: CallsView): vscode.Disposable {
   let raised = false;
 
-  async function raise({ id, tool }: CallRow): Promise<void> {
+  async function raise({ id, tool, conversation }: CallRow): Promise<void> {
     raised = true;
-    const message = `A call to ${plainText(tool)} was denied because it needs your approval.`;
+    const message = conversation.agent
+      ? `${plainText(conversation.label)} needs your approval for a call to ${plainText(tool)}.`
+      : `A call to ${plainText(tool)} was denied because it needs your approval.`;
     const choice = await vscode.window.showInformationMessage(message, "Show");
     raised = false;
-    if (!choice) return;
-    logs.close();
-    await calls.show();
-    calls.reveal(id);
+    if (choice) await calls.showInWorkspace(id);
   }
 
   return vscode.Disposable.from(
     sandbox.onWatched((watched) => (raised &&= !watched)),
+    logs.agents.onHeld((row) => raised || sandbox.watched || raise(row).catch(showError)),
     logs.workspace.onChange((change) => {
       // The history is loaded while the sandbox is still starting.
       if (typeof change === "string" || raised || sandbox.watched || sandbox.status.state !== "running") return;
       const request = change.find(
-        ({ approval, conversation }) => approval?.state === "open" && conversation.kind === "live",
+        ({ approval, conversation }) =>
+          approval?.state === "open" && conversation.kind === "live" && !conversation.agent,
       );
       if (request) raise(request).catch(showError);
     }),

@@ -23,6 +23,7 @@ export function auditCommands(sandbox: Sandbox, logs: Logs, calls: CallsView) {
     },
 
     async clearHistory(): Promise<void> {
+      await logs.agents.clear();
       const { keptAs } = await sandbox.request("clearHistory", null);
       logs.close();
       if (keptAs === null) return;

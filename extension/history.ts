@@ -7,10 +7,13 @@ import type { Sandbox } from "./sandbox.js";
 const MAX_EARLIER_CALLS = 2000;
 const UNREAD: LogHealth = { chain: null, problem: null };
 
+/** `file` is set for a call that stands in another log than the history's own. */
+export type Entry = HistoryEntry & { file?: string };
+
 /** The calls of one log. Only their rows are in memory: a record is read from the log when it is wanted. */
 export class History {
   readonly source: LogSource;
-  readonly #entries = new Map<string, HistoryEntry>();
+  readonly #entries = new Map<string, Entry>();
   /** The calls that wait for a person, and since when by the wall clock. */
   readonly #waitingSince = new Map<string, number>();
   readonly #changed = new vscode.EventEmitter<CallRow[] | "reset" | "health">();
@@ -21,7 +24,7 @@ export class History {
   constructor(sandbox: Sandbox, source: LogSource) {
     this.source = source;
     sandbox.on("log", (log) => log.source === source && this.reset(log.file));
-    sandbox.on("calls", (calls) => calls.source === source && this.#add(calls.entries));
+    sandbox.on("calls", (calls) => calls.source === source && this.add(calls.entries));
     sandbox.on("health", (report) => {
       if (report.source !== source) return;
       this.#health = report.health;
@@ -43,8 +46,8 @@ export class History {
     return this.#entries.size;
   }
 
-  get waiting(): number {
-    return this.#waitingSince.size;
+  get waiting(): string[] {
+    return [...this.#waitingSince.keys()];
   }
 
   rows(): CallRow[] {
@@ -57,9 +60,9 @@ export class History {
 
   async record(id: string): Promise<CallRecord | undefined> {
     const { readRecordAt } = await import("../sandbox/audit/reader.js");
-    const kept = this.#entries.get(id)?.kept;
+    const { kept, file = this.#file } = this.#entries.get(id) ?? {};
     if (!kept || !("offset" in kept)) return kept;
-    const record = this.#file === null ? undefined : await readRecordAt(this.#file, kept).catch(() => undefined);
+    const record = file === null ? undefined : await readRecordAt(file, kept).catch(() => undefined);
     // The file may have been changed since the row was read.
     return record?.id === id ? record : undefined;
   }
@@ -105,7 +108,7 @@ export class History {
     this.#changed.fire("reset");
   }
 
-  #add(entries: HistoryEntry[]): void {
+  add(entries: Entry[]): void {
     for (const entry of entries) {
       const { id, approval } = entry.row;
       this.#entries.set(id, entry);
@@ -116,13 +119,13 @@ export class History {
   }
 
   async #abandonPending(): Promise<void> {
-    const underWay = this.rows().filter(({ pending }) => pending);
+    const underWay = this.rows().filter(({ pending, dispatchedBy }) => pending && !dispatchedBy);
     const { abandoned } = await import("../sandbox/audit/reader.js");
     const { historyEntryOf } = await import("../sandbox/editor/history-entry.js");
     for (const row of underWay) {
       const record = await this.record(row.id);
       // A restarted sandbox may have sent a newer row meanwhile.
-      if (record?.pending && this.row(row.id) === row) this.#add([historyEntryOf(abandoned(record))]);
+      if (record?.pending && this.row(row.id) === row) this.add([historyEntryOf(abandoned(record))]);
     }
   }
 }

@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/record/row.js";
 import type { JsonObject } from "../sandbox/util/json.js";
+import type { AgentCalls } from "./agents/agent-calls.js";
 import { History } from "./history.js";
 import type { CallAction, LogStatus } from "./panel/messages.js";
 import type { Sandbox } from "./sandbox.js";
 
 const FOREIGN = "This call belongs to the gate that wrote this log. From here it can only be read.";
 
-/** The workspace's history, and the audit log that is opened in its place, if one is. */
+/** The workspace's history with its agents' calls, and the audit log or review that is opened in its place, if one is. */
 export class Logs {
   readonly workspace: History;
+  readonly agents: AgentCalls;
   readonly #opened: History;
   readonly #sandbox: Sandbox;
   readonly #changed = new vscode.EventEmitter<CallRow[] | "reset" | "health">();
@@ -17,12 +19,20 @@ export class Logs {
   readonly onChange = this.#changed.event;
   #shown: History;
 
-  constructor(sandbox: Sandbox) {
+  constructor(sandbox: Sandbox, agents: AgentCalls) {
+    this.agents = agents;
     this.#sandbox = sandbox;
     this.#shown = this.workspace = new History(sandbox, "workspace");
     this.#opened = new History(sandbox, "opened");
     for (const history of [this.workspace, this.#opened])
       history.onChange((change) => history === this.#shown && this.#changed.fire(change));
+    agents.onAdded((entries) => this.workspace.add(entries));
+    // A history that starts again gets them back once its own, older calls are read, or once it is clear that they cannot be.
+    const putBack = (): void => {
+      if (agents.entries.length > 0) this.workspace.add(agents.entries);
+    };
+    sandbox.on("health", ({ source }) => source === "workspace" && putBack());
+    sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && putBack());
     // Nobody follows the file any more, so what was said of its chain would go stale.
     sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.close());
   }
@@ -36,6 +46,11 @@ export class Logs {
     return { source, file, ...health };
   }
 
+  /** The ids of the calls that wait for a person, the most pressing first. */
+  get waiting(): string[] {
+    return [...this.workspace.waiting, ...this.agents.held.map(({ id }) => id).toReversed()];
+  }
+
   /** Why no call that is shown can be acted on, if that is so. */
   get readOnly(): string | null {
     return this.#shown === this.workspace ? null : FOREIGN;
@@ -44,6 +59,21 @@ export class Logs {
   async open(file: string): Promise<void> {
     await this.#sandbox.request("follow", { file });
     this.#show(this.#opened);
+  }
+
+  /** The panel turns to it as soon as its first calls can come. Gives the call to start from. */
+  async review(file: string, onBegun: () => void): Promise<string | null> {
+    const begun = this.#sandbox.on("health", ({ health }) => {
+      if (health.review?.transcript !== file) return;
+      begun.dispose();
+      this.#show(this.#opened);
+      onBegun();
+    });
+    try {
+      return (await this.#sandbox.request("review", { file }, null)).callToShow;
+    } finally {
+      begun.dispose();
+    }
   }
 
   close(): void {
@@ -58,7 +88,9 @@ export class Logs {
     if (this.readOnly !== null) return this.readOnly;
     const conversation = this.workspace.row(callId)?.conversation;
     if (!conversation) return "This call is no longer in the history.";
-    return (await this.#sandbox.request("act", { callId, conversation, action })).refusal;
+    const { refusal } = await this.#sandbox.request("act", { callId, conversation, action });
+    if (conversation.agent) await this.agents.look();
+    return refusal;
   }
 
   /** Gives the id of the new call once it has ended, which may be after a wait for approval. */

@@ -1,7 +1,10 @@
-// Wires the extension together. Nothing is started or read until a view or a command needs it.
+// Wires the extension together. Nothing is started until a view or a command needs it.
 // What needs a package (zod, YAML, Ajv, CEL) is reached by `import()`, so that activation evaluates none.
 import * as vscode from "vscode";
 import type { CallRow } from "../sandbox/record/row.js";
+import { AgentCalls } from "./agents/agent-calls.js";
+import { agentCommands } from "./agents/commands.js";
+import { Connections } from "./agents/connections.js";
 import { registerApprovalNotice } from "./approval-notice.js";
 import { auditCommands } from "./audit-commands.js";
 import { registerConfigWatcher } from "./config-watcher.js";
@@ -18,6 +21,7 @@ import { Sandbox } from "./sandbox.js";
 import { createStarterFiles } from "./starter.js";
 import { registerTesting } from "./testing/register.js";
 import { CallsView } from "./views/calls.js";
+import { registerConversationsTree } from "./views/conversations-tree.js";
 import { registerScenariosTree } from "./views/scenarios-tree.js";
 import { registerStatusBar } from "./views/status-bar.js";
 import { registerToolsTree } from "./views/tools-tree.js";
@@ -33,7 +37,10 @@ export interface GatehouseApi {
 export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const log = vscode.window.createOutputChannel("Gatehouse", { log: true });
   const sandbox = new Sandbox(context, log);
-  const logs = new Logs(sandbox);
+  const agentCalls = new AgentCalls(context.workspaceState);
+  const connections = new Connections(context.extensionPath);
+  const conversations = registerConversationsTree(connections, agentCalls);
+  const logs = new Logs(sandbox, agentCalls);
   const calls = new CallsView(context.extensionUri, sandbox, logs);
   const replays = new Replays(sandbox, logs, calls);
 
@@ -45,6 +52,9 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     openCalls: () => calls.openInEditor(),
     showLog: () => log.show(),
     init: createStarterFiles,
+    showWaiting: () => calls.showInWorkspace(logs.waiting[0]),
+    refreshConversations: conversations.refresh,
+    ...agentCommands({ extensionFolder: context.extensionPath, sandbox, logs, calls, connections }),
     ...auditCommands(sandbox, logs, calls),
     ...workshopCommands(context, sandbox),
     ...debugCommands(logs),
@@ -54,11 +64,14 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
   context.subscriptions.push(
     sandbox,
     log,
+    agentCalls,
+    connections,
+    conversations,
     vscode.window.registerWebviewViewProvider(CallsView.id, calls),
     vscode.window.registerWebviewPanelSerializer(CallsView.tabId, calls),
     registerScenariosTree(replays),
     registerToolsTree(sandbox),
-    registerStatusBar(sandbox),
+    registerStatusBar(sandbox, logs, connections),
     registerApprovalNotice(sandbox, logs, calls),
     registerLongHistoryNotice(sandbox, logs),
     registerConfigWatcher(sandbox),
@@ -73,6 +86,8 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     ),
   );
 
+  agentCalls.follow().catch(showError);
+  connections.mend().catch(showError);
   const opening = vscode.workspace.getConfiguration("gatehouse").get<string>("replayOnOpen");
   if (opening) replays.play(opening).catch(showError);
 

@@ -12,7 +12,8 @@ const NAME_CHARACTERS = 60;
 /** Asks where to save a call's turn as a scenario, writes it there and opens it. */
 export async function saveTurn(sandbox: Sandbox, history: History, callId: string): Promise<void> {
   const records = await history.recordsToEndOfTurn(callId);
-  if (records.some(({ pending }) => pending))
+  // An agent may never report on a call.
+  if (records.some(({ pending, dispatchedBy }) => pending && !dispatchedBy))
     throw new Error("A call of this conversation is still under way. Save the turn once it has ended.");
 
   const name = `${fileNameFor(records.at(-1)?.userSaid ?? "")}.scenario.yaml`;

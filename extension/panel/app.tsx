@@ -7,6 +7,7 @@ import { ModeBar } from "./live/mode-bar.js";
 import { LogBar } from "./log-bar.js";
 import { asksForApproval, isUnresolved } from "./parts/call-looks.js";
 import { count } from "./parts/format.js";
+import { ReviewBar } from "./review-bar.js";
 import type { PanelModel } from "./state/panel-model.js";
 import { StatusBanner } from "./status-banner.js";
 import { StepBar, stepByKey } from "./step-bar.js";
@@ -26,7 +27,11 @@ export function App({ model }: { model: PanelModel }) {
   return (
     <main class="panel" aria-label="Calls">
       <StatusBanner status={model.status} />
-      <LogBar log={model.log} />
+      {model.log.review ? (
+        <ReviewBar review={model.log.review} problem={model.log.problem} />
+      ) : (
+        <LogBar log={model.log} />
+      )}
       {model.log.source === "workspace" && (
         <>
           <ModeBar status={model.status} />

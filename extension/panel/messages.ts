@@ -1,6 +1,6 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
-import type { ToolSummary } from "../../sandbox/editor/protocol.js";
+import type { ReviewState, ToolSummary } from "../../sandbox/editor/protocol.js";
 import type { VerdictChange } from "../../sandbox/history/verdict-change.js";
 import type { Flow } from "../../sandbox/record/flow.js";
 import type { CallRecord, Place, Check } from "../../sandbox/record/record.js";
@@ -37,6 +37,8 @@ export interface LogStatus {
   chain: ChainState | null;
   /** Why the file cannot be read. */
   problem: string | null;
+  /** Set if the log is made from a transcript. */
+  review?: ReviewState;
 }
 
 /** What the configuration now in force makes of the recorded calls. */
@@ -110,5 +112,7 @@ export type FromPanel =
         | "closeAuditLog"
         | "revealAuditLog"
         | "copyClientConfiguration"
-        | "chooseMode";
+        | "chooseMode"
+        | "connectAgent"
+        | "conversations.focus";
     };

@@ -115,6 +115,13 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     this.#pointOut({ type: "reveal", id: callId, check });
   }
 
+  /** Leaves an opened log, if need be. */
+  async showInWorkspace(callId: string | undefined): Promise<void> {
+    this.#logs.close();
+    await this.show();
+    if (callId !== undefined) this.reveal(callId);
+  }
+
   /** Opens one of the forms that act on the live gate. */
   async openLiveForm(form: LiveForm, tool?: string): Promise<void> {
     this.#logs.close();
@@ -166,7 +173,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
   }
 
   #drawBadge(): void {
-    const value = this.#logs.workspace.waiting;
+    const value = this.#logs.waiting.length;
     if (!this.#view || value === (this.#view.badge?.value ?? 0)) return;
     // Zero hides it. The editor does not always take a badge away for undefined.
     this.#view.badge = { value, tooltip: value === 0 ? "" : `${value} waiting for approval` };

@@ -33,6 +33,8 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
       "revealAuditLog",
       "copyClientConfiguration",
       "chooseMode",
+      "connectAgent",
+      "conversations.focus",
     ]),
   }),
 ]);

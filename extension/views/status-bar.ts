@@ -1,4 +1,7 @@
 import * as vscode from "vscode";
+import { AGENT_TITLES } from "../../sandbox/agents/names.js";
+import type { Connections } from "../agents/connections.js";
+import type { Logs } from "../logs.js";
 import { plainText } from "../notify.js";
 import type { SandboxStatus } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
@@ -22,23 +25,44 @@ const LOOKS: Record<SandboxStatus["state"], { text: string; tooltip: string; com
   },
 };
 
-export function registerStatusBar(sandbox: Sandbox): vscode.Disposable {
+/** A connected agent's calls are judged whether or not the sandbox runs. */
+const ONLY_AGENTS = { ...LOOKS.running, tooltip: "Click to see the calls." };
+
+export function registerStatusBar(sandbox: Sandbox, logs: Logs, connections: Connections): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("gatehouse.status", vscode.StatusBarAlignment.Left);
   item.name = "Gatehouse";
-  const draw = ({ state, problem, auditOnly }: SandboxStatus): void => {
-    const { text, tooltip, command } = LOOKS[state];
+  let drawnWaiting = 0;
+  const draw = (): void => {
+    const { state, problem, auditOnly } = sandbox.status;
+    const { text, tooltip, command } = state === "stopped" && connections.all.length > 0 ? ONLY_AGENTS : LOOKS[state];
+    const waiting = (drawnWaiting = logs.waiting.length);
+    const agents = connections.all.map(({ agent, mode, isStale }) =>
+      isStale
+        ? `The hooks of ${AGENT_TITLES[agent]} name a program that is gone. Connect it again.`
+        : `${AGENT_TITLES[agent]} is connected, in the mode ${mode}.`,
+    );
     const misconfigured = state === "running" && problem !== null;
-    const warnings = [auditOnly && "nothing is enforced", misconfigured && "check the configuration"].filter(Boolean);
+    const warnings = [
+      waiting > 0 && `${waiting} waiting for approval`,
+      auditOnly && "nothing is enforced",
+      misconfigured && "check the configuration",
+      connections.all.some(({ isStale }) => isStale) && "connect the agent again",
+    ].filter(Boolean);
     const mode = auditOnly ? ["gatehouse.mode is audit-only: live calls run whatever the verdict."] : [];
     item.text = warnings.length > 0 ? `$(warning) Gatehouse: ${warnings.join(", ")}` : text;
-    item.tooltip = [...mode, ...(problem?.split("\n").map(plainText) ?? []), tooltip].join("\n");
-    item.command = command;
+    item.tooltip = [...agents, ...mode, ...(problem?.split("\n").map(plainText) ?? []), tooltip].join("\n");
+    item.command = waiting > 0 ? "gatehouse.showWaiting" : command;
     const tone = warnings.length > 0 ? "warning" : problem !== null && "error";
     item.backgroundColor = tone ? new vscode.ThemeColor(`statusBarItem.${tone}Background`) : undefined;
     void vscode.commands.executeCommand("setContext", "gatehouse.state", state);
     void vscode.commands.executeCommand("setContext", "gatehouse.misconfigured", misconfigured);
   };
-  draw(sandbox.status);
+  draw();
   item.show();
-  return vscode.Disposable.from(item, sandbox.onStatus(draw));
+  return vscode.Disposable.from(
+    item,
+    sandbox.onStatus(draw),
+    connections.onChange(draw),
+    logs.workspace.onChange(() => logs.waiting.length !== drawnWaiting && draw()),
+  );
 }

@@ -1,8 +1,13 @@
 import { join } from "node:path";
+import { openOwnConfig, ownConfigFile } from "../agents/own-config.js";
+import { openTranscript } from "../agents/transcripts/open.js";
+import type { Config } from "../config/config.js";
+import type { ConversationStore } from "../conversation/store.js";
 import { EventStore } from "../history/event-store.js";
 import { pastOf } from "../history/past.js";
 import { scenarioOf } from "../history/save-turn.js";
 import { importServers } from "../import/import-servers.js";
+import type { CallRecord } from "../record/record.js";
 import { LiveGate } from "../runtime/live-gate.js";
 import { reportError } from "../runtime/report-error.js";
 import { RunningConfig } from "../runtime/running-config.js";
@@ -14,8 +19,10 @@ import { FollowedLog } from "./followed-log.js";
 import { lessonHandlers } from "./lessons.js";
 import { LiveControls } from "./live-controls.js";
 import { MainConfig } from "./main-config.js";
+import { ProjectAgents, configNamedBy } from "./project-agents.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
+import { TranscriptReview, dropLeftReviews } from "./transcript-review.js";
 import { WorkspaceLog } from "./workspace-log.js";
 
 /** What the sandbox does for one editor window. */
@@ -28,10 +35,12 @@ export class EditorBackend {
   readonly #main: MainConfig;
   readonly #replays: Replays;
   readonly #controls: LiveControls;
+  readonly #agents: ProjectAgents | undefined;
   readonly #auditOnly: boolean;
   readonly handlers: Omit<Handlers, "start">;
   #watched: boolean;
   #followed: FollowedLog | undefined;
+  #review: TranscriptReview | undefined;
   #listsChanges = false;
 
   private constructor(
@@ -46,6 +55,7 @@ export class EditorBackend {
     this.#watched = watched;
     this.#auditOnly = auditOnly ?? false;
     this.#store = new EventStore(join(storage, "conversations"));
+    this.#agents = folder === null ? undefined : new ProjectAgents(folder);
     this.#configs = new Configs(trusted);
     this.#main = new MainConfig({
       folder,
@@ -53,7 +63,10 @@ export class EditorBackend {
       recent: log.recent,
       emit,
       openGate: (running) => this.#openLiveGate(running),
-      onReloaded: () => this.#reportVerdictChanges(),
+      onReloaded: async () => {
+        await this.#agents?.catchUp();
+        this.#reportVerdictChanges();
+      },
     });
     this.#replays = new Replays(this.#configs, {
       ...log.recordTo,
@@ -80,9 +93,22 @@ export class EditorBackend {
       },
       act: (params) => this.#act(params),
       follow: ({ file }) => this.#follow(file),
+      review: ({ file }) => this.#reviewTranscript(file, folder, storage),
+      stopReview: () => {
+        this.#review?.stop();
+        return null;
+      },
       clearHistory: () => this.#clearHistory(),
       replay: (params) => this.#replay(params),
-      debug: debugSessions({ replays: this.#replays, configs: this.#configs, feed, live: () => this.#main.live }, emit),
+      debug: debugSessions(
+        {
+          replays: this.#replays,
+          configOf: (conversation) => this.#configOf(conversation),
+          feed,
+          live: () => this.#main.live,
+        },
+        emit,
+      ),
       resend: (params) => this.#resend(params),
       saveTurn: (params) => this.#saveTurn(params),
       callTool: async (params) => Promise.resolve(this.#controls.handlers.callTool(params)).finally(() => feed.flush()),
@@ -99,20 +125,24 @@ export class EditorBackend {
     await backend.#main.open();
     await backend.#controls.reopen();
     backend.#store.dropExpired().catch(reportError);
+    dropLeftReviews(params.storage).catch(reportError);
     return backend;
   }
 
   async close(): Promise<void> {
     this.#followed?.close();
-    await Promise.all([this.#controls.close(), this.#replays.stop()]);
+    await Promise.all([this.#controls.close(), this.#replays.stop(), this.#review?.close()]);
     await Promise.all(this.#configs.files.map((file) => this.#configs.forget(file)));
     this.#log.close();
   }
 
   #reportVerdictChanges(): void {
     const found = this.#log.recent.verdictChanges(this.#store, (file) => this.#configs.inForce(file)?.current.config);
-    this.#listsChanges = found.changes.length > 0;
-    this.#emit("verdictChanges", found);
+    const ofAgents = this.#agents?.verdictChanges(this.#main.live?.config);
+    const changes = [...found.changes, ...(ofAgents?.changes ?? [])];
+    this.#listsChanges = changes.length > 0;
+    const [judged, skipped] = [found.judged + (ofAgents?.judged ?? 0), found.skipped + (ofAgents?.skipped ?? 0)];
+    this.#emit("verdictChanges", { judged, skipped, changes });
   }
 
   #openLiveGate(running: RunningConfig): LiveGate {
@@ -129,7 +159,8 @@ export class EditorBackend {
   }
 
   async #act(params: Params<"act">): Promise<Result<"act">> {
-    const { id, kind } = params.conversation;
+    const { id, kind, agent } = params.conversation;
+    if (agent && kind === "live" && this.#agents) return { refusal: await this.#agents.act(params) };
     const { live } = this.#main;
     const gate = kind === "live" ? live?.gate : this.#replays.gateOf(id);
     // A replay's hold on a real tool outlasts the replay's gate, so the live one takes it over to end it.
@@ -141,7 +172,8 @@ export class EditorBackend {
 
   #follow(file: string | null): null {
     this.#followed?.close();
-    this.#followed = undefined;
+    this.#review?.close().catch(reportError);
+    this.#followed = this.#review = undefined;
     if (file === null) return null;
     const feed = new Feed("opened", this.#emit);
     feed.restart(file);
@@ -150,8 +182,19 @@ export class EditorBackend {
     return null;
   }
 
+  async #reviewTranscript(file: string, folder: string | null, storage: string): Promise<Result<"review">> {
+    // Both come first, so that a wrong file leaves the panel as it is.
+    const transcript = await openTranscript(file);
+    const configFile = folder === null ? undefined : ownConfigFile(folder);
+    const own = configFile === undefined ? undefined : openOwnConfig(configFile);
+    this.#follow(null);
+    this.#review = new TranscriptReview(transcript, storage, new Feed("opened", this.#emit));
+    return this.#review.run(own);
+  }
+
   async #clearHistory(): Promise<Result<"clearHistory">> {
     const keptAs = await this.#log.setAside();
+    await this.#agents?.clear();
     if (this.#listsChanges) this.#reportVerdictChanges();
     return { keptAs };
   }
@@ -165,7 +208,10 @@ export class EditorBackend {
   }
 
   async #resend({ records, arguments: args }: Params<"resend">): Promise<Result<"resend">> {
-    const { id } = await (records.at(-1)!.conversation.kind === "live"
+    const { conversation } = records.at(-1)!;
+    if (conversation.agent && conversation.scenario === undefined)
+      throw new Error("The agent dispatches this call, so only the agent can send it again.");
+    const { id } = await (conversation.kind === "live"
       ? this.#controls.resend(pastOf(records, this.#store, this.#main.requireGate().config), args)
       : this.#replays.resend(records, args, this.#log.unresolved));
     this.#feed.flush();
@@ -173,8 +219,19 @@ export class EditorBackend {
   }
 
   async #saveTurn({ records, file }: Params<"saveTurn">): Promise<Result<"saveTurn">> {
-    // Only a configuration that this window has open: a record from another's log must not make it run modules.
-    const config = this.#configs.inForce(records.at(-1)!.conversation.config)?.current.config;
-    return { text: await scenarioOf(pastOf(records, this.#store, config), file, config) };
+    const { conversation } = records.at(-1)!;
+    const config = this.#configOf(conversation);
+    return { text: await scenarioOf(pastOf(records, this.#storeOf(conversation), config), file, config) };
+  }
+
+  /** Only a configuration that this window has open: a record from another's log must not make it run modules. */
+  #configOf(conversation: CallRecord["conversation"]): Config | undefined {
+    const open = this.#configs.inForce(conversation.config)?.current.config;
+    return open ?? (conversation.agent && configNamedBy(conversation, this.#main.live?.config));
+  }
+
+  #storeOf({ agent, scenario, kind }: CallRecord["conversation"]): ConversationStore | undefined {
+    if (!agent || scenario !== undefined) return this.#store;
+    return kind === "live" ? this.#agents?.store : this.#review?.store;
   }
 }

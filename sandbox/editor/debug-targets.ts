@@ -1,4 +1,5 @@
 // The three things that can be debugged: a scenario, recorded calls, and the live gate.
+import type { Config } from "../config/config.js";
 import { CallPauser } from "../debugger/call-pauser.js";
 import { recordingOf } from "../debugger/recording.js";
 import type { Target, Targets } from "../debugger/target.js";
@@ -8,13 +9,12 @@ import type { LiveGate } from "../runtime/live-gate.js";
 import { stepLabel } from "../scenario/scenario.js";
 import { messageOf } from "../util/text.js";
 import { formatProblem } from "../yaml/problem.js";
-import type { Configs } from "./configs.js";
 import type { Feed } from "./feed.js";
 import type { Replays } from "./replays.js";
 
 export interface Debuggable {
   replays: Replays;
-  configs: Configs;
+  configOf: (conversation: CallRecord["conversation"]) => Config | undefined;
   feed: Feed;
   live: () => LiveGate | undefined;
 }
@@ -65,8 +65,8 @@ async function scenarioTarget(file: string, { replays, feed }: Debuggable): Prom
   };
 }
 
-function recordedTarget(records: readonly CallRecord[], { configs }: Debuggable): Target {
-  const config = configs.inForce(records.at(-1)?.conversation.config)?.current.config;
+function recordedTarget(records: readonly CallRecord[], { configOf }: Debuggable): Target {
+  const config = configOf(records.at(-1)!.conversation);
   const { points, start } = recordingOf(records, config);
   return {
     config: () => config,

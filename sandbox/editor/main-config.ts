@@ -22,7 +22,7 @@ interface MainConfigOptions {
   emit: Emit;
   openGate: (running: RunningConfig) => LiveGate;
   /** What is on disk is now in force. */
-  onReloaded: () => void;
+  onReloaded: () => Promise<void>;
 }
 
 /** Keeps the workspace's own configuration in force for the live gate, and tells the extension how it stands. */
@@ -87,7 +87,7 @@ export class MainConfig {
     this.#report();
     // An edit to a broken file reloads nothing, and "no verdict changes" would read as a result of that edit.
     const tookEffect = this.#otherErrors.length === 0 || (changed !== undefined && configs.isInForce(changed));
-    if (!this.#error && tookEffect) this.#options.onReloaded();
+    if (!this.#error && tookEffect) await this.#options.onReloaded();
     return null;
   }
 

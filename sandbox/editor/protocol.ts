@@ -19,8 +19,25 @@ export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 const sourceSchema = z.enum(["workspace", "opened"]);
 export type LogSource = z.infer<typeof sourceSchema>;
 
+/** How far the review of a transcript has come. */
+const reviewStateSchema = z.object({
+  transcript: z.string(),
+  agent: z.string(),
+  state: z.enum(["running", "done", "stopped"]),
+  allowed: z.number(),
+  asked: z.number(),
+  blocked: z.number(),
+  /** How often each kind of line was not understood. */
+  unknown: z.array(z.tuple([z.string(), z.number()])),
+});
+export type ReviewState = z.infer<typeof reviewStateSchema>;
+
 /** A log's chain once it is checked, or why the file cannot be read. */
-const healthSchema = z.object({ chain: chainStateSchema.nullable(), problem: z.string().nullable() });
+const healthSchema = z.object({
+  chain: chainStateSchema.nullable(),
+  problem: z.string().nullable(),
+  review: reviewStateSchema.optional(),
+});
 export type LogHealth = z.infer<typeof healthSchema>;
 
 export const callActionSchema = z.enum(["approve", "reject", "reconcile", "release"]);
@@ -136,6 +153,9 @@ export const REQUESTS = {
   },
   /** Follows this log in place of the last one. Null: follows none. */
   follow: { params: z.object({ file: z.string().nullable() }), result: nothing },
+  /** Judges a transcript into the opened log's place. It answers at the end, or once it is stopped. */
+  review: { params: z.object({ file: z.string() }), result: z.object({ callToShow: z.string().nullable() }) },
+  stopReview: { params: nothing, result: nothing },
   clearHistory: { params: nothing, result: z.object({ keptAs: z.string().nullable() }) },
   replay: {
     params: z.object({ file: z.string() }),

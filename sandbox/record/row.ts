@@ -29,6 +29,8 @@ export const callRowSchema = callRecordSchema
   .extend({
     /** The user's message if the host saw it, else the receipt's claim about it. */
     turnTitle: z.string().nullable(),
+    /** What an agent's call is about, since one tool's name stands for hundreds of them. */
+    about: z.string().optional(),
     /** Each sensitive argument with its tag, or null where it has none. */
     origins: z.array(z.tuple([z.string(), originTagSchema.nullable()])),
     /** More for the text filter to look in, in lower case: target, reason codes and the start of the arguments. */
@@ -50,7 +52,7 @@ export function rowOf(record: CallRecord): CallRow {
     intentHash: record.intentHash,
     verdict: record.verdict,
     executed: record.executed,
-    ...(record.dispatchedBy && { dispatchedBy: record.dispatchedBy }),
+    ...(record.dispatchedBy && { dispatchedBy: record.dispatchedBy, about: aboutOf(record) }),
     enforced: record.enforced,
     mode: record.mode,
     locksOff: record.locksOff,
@@ -62,4 +64,9 @@ export function rowOf(record: CallRecord): CallRow {
     origins: [...sensitive].map((name) => [name, record.originTags[name] ?? null]),
     searchText: `${record.target ?? ""} ${codes} ${args}`.toLowerCase(),
   };
+}
+
+function aboutOf({ target, conversation }: CallRecord): string {
+  const named = (target ?? "").replace(/^[a-z]+(?::|$)/, "");
+  return named.replaceAll(`${conversation.agent?.folder}/`, "").replace(/\s+/g, " ").slice(0, TITLE_CHARACTERS);
 }

@@ -56,6 +56,11 @@ describe("a folder that is not trusted", () => {
     assert.deepEqual(readdirSync(traces), []);
   });
 
+  it("has no agent connected", async () => {
+    await editor.runCommand("Gatehouse: Connect Agent…");
+    await toast("Connecting an agent changes what it runs in this folder");
+  });
+
   it("has its code run and its mode used once it is trusted", async () => {
     writeFiles(editor.folder, configWith({ modules, servers }));
     await editor.runCommand("Workspaces: Manage Workspace Trust");

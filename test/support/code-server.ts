@@ -49,6 +49,8 @@ export interface CodeServerOptions {
 export interface CodeServer {
   /** `127.0.0.1:PORT` */
   address: string;
+  /** Its HOME, so that it sees none of this machine's agents. */
+  home: string;
   /** The server and all that it starts. */
   group: ProcessGroup;
 }
@@ -87,7 +89,7 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
       if (!listening) throw new Error(`code-server did not start:\n${output}`);
       return listening[1];
     });
-    return { address, group };
+    return { address, home, group };
   } catch (error) {
     group.end();
     throw error;

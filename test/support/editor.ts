@@ -74,6 +74,10 @@ export class Editor {
     private readonly server: CodeServer,
   ) {}
 
+  get home(): string {
+    return this.server.home;
+  }
+
   get activityBarIcon(): Locator {
     return this.page.locator(".part.activitybar").getByRole("tab", { name: "Gatehouse" });
   }

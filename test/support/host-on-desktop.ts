@@ -6,12 +6,14 @@ import { Unavailable } from "./unavailable.js";
 
 /** Runs the Mocha entry in desktop VS Code, and tells whether it passed. */
 export async function runOnDesktop(program: string, { entry, workspace, env }: HostRun): Promise<boolean> {
+  // The editor keeps its own HOME, but the extension must see none of this machine's agents.
+  const agentHomes = ["XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"];
   try {
     await runTests({
       vscodeExecutablePath: program,
       extensionDevelopmentPath: ROOT,
       extensionTestsPath: entry,
-      extensionTestsEnv: env,
+      extensionTestsEnv: { ...Object.fromEntries(agentHomes.map((name) => [name, tempFolder()])), ...env },
       launchArgs: [workspace, `--user-data-dir=${tempFolder()}`, `--extensions-dir=${tempFolder()}`],
     });
     return true;

@@ -37,7 +37,9 @@ export function CallTools({ model, detail }: { model: PanelModel; detail: CallDe
     <>
       <div ref={row} class="call-tools" role="group" aria-label="Actions" tabIndex={-1}>
         <WordedButton icon="debug-alt" words="Debug" onClick={() => send({ type: "debug", id })} />
-        <WordedButton icon="edit" words="Edit and resend" expanded={draft !== undefined} onClick={edit} />
+        {!record.dispatchedBy && (
+          <WordedButton icon="edit" words="Edit and resend" expanded={draft !== undefined} onClick={edit} />
+        )}
         <WordedButton icon="diff" words="Compare" expanded={Boolean(comparedRow)} onClick={compare} />
         <WordedButton icon="save" words="Save turn as scenario" onClick={() => send({ type: "saveTurn", id })} />
         <CopyButton what="the whole record" value={record} worded />

@@ -1,6 +1,8 @@
 import { useMemo } from "preact/hooks";
 import type { CallDetail } from "../messages.js";
+import { agentTitleOf } from "../parts/agent-looks.js";
 import { minutesAndSeconds } from "../parts/format.js";
+import { visible } from "../parts/hostile-text.js";
 import { Icon } from "../parts/icon.js";
 import { LongText, Text } from "../parts/text.js";
 import { argumentViewsOf } from "./argument-views.js";
@@ -53,7 +55,9 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
       <p class="muted">
         {waiting
           ? "Approving runs this call, once."
-          : "Approving runs nothing now. It lets one identical retry through, once."}{" "}
+          : record.dispatchedBy
+            ? `Approving runs nothing now. You then tell ${visible(agentTitleOf(record.conversation), 40)} to send the same call again, and it goes through once.`
+            : "Approving runs nothing now. It lets one identical retry through, once."}{" "}
         It covers only this actor, tool, target and arguments digest.
         {!waiting &&
           record.conversation.kind === "replay" &&

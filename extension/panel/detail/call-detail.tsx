@@ -12,6 +12,7 @@ import { Hashes, IntentSection } from "./intent-section.js";
 import { OutcomeCard } from "./outcome-card.js";
 import { ReceiptSection } from "./receipt-section.js";
 import { Remedies } from "./remedies.js";
+import { RetryCard } from "./retry-card.js";
 import { WireSection } from "./wire-section.js";
 
 interface CallDetailProps {
@@ -33,6 +34,9 @@ export function CallDetailView({ detail, refusal = null, check, acceptance, chil
   const unresolved = isUnresolved(record);
   return (
     <article class="call-detail" data-testid="call-detail">
+      {record.dispatchedBy && record.conversation.kind === "live" && record.approval?.state === "granted" && (
+        <RetryCard detail={detail} />
+      )}
       {asks ? <ApprovalCard detail={detail} obstacle={obstacle} /> : <Headline record={record} />}
       {unresolved && <OutcomeCard record={record} obstacle={obstacle} />}
       {record.definitionChange && (

@@ -1,4 +1,5 @@
 import type { CallRecord } from "../../../sandbox/record/record.js";
+import { agentTitleOf, isReviewed } from "../parts/agent-looks.js";
 import { Badge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { VERDICTS, cautionsOf, isUnresolved } from "../parts/call-looks.js";
 import { LongText, Text } from "../parts/text.js";
@@ -7,7 +8,9 @@ export function Headline({ record }: { record: CallRecord }) {
   return (
     <header
       class="headline"
-      data-tone={record.enforced && !isUnresolved(record) ? VERDICTS[record.verdict].tone : "warn"}
+      data-tone={
+        (record.enforced || isReviewed(record)) && !isUnresolved(record) ? VERDICTS[record.verdict].tone : "warn"
+      }
     >
       <p class="summary">
         <LongText value={record.summary} />
@@ -20,6 +23,12 @@ export function Headline({ record }: { record: CallRecord }) {
         <OutcomeBadge call={record} />
       </div>
       <Cautions record={record} />
+      {record.dispatchedBy && !isReviewed(record) && (
+        <p class="headline-note muted" data-testid="dispatched-by">
+          The gate only decides: <Text value={agentTitleOf(record.conversation)} limit={40} /> dispatches its own calls,
+          and reports what ran.
+        </p>
+      )}
     </header>
   );
 }

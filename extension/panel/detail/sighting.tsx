@@ -2,6 +2,7 @@ import type { Origin, Sighting } from "../../../sandbox/origins/origin.js";
 import type { SourceText } from "../../../sandbox/record/source-text.js";
 import { OriginBadge } from "../parts/badges.js";
 import { originLook } from "../parts/origin-looks.js";
+import { RISKS } from "../parts/risk-words.js";
 import { Text } from "../parts/text.js";
 import { WholeSource } from "./whole-source.js";
 
@@ -48,7 +49,7 @@ interface SightingProps {
 }
 
 export function SightingView({ sighting, argument, isExplained, source }: SightingProps) {
-  const { value, origin, note, seen, compared } = sighting;
+  const { value, origin, note, seen, compared, risk } = sighting;
   const noun = compared && compared.form !== value.trim() ? NOUNS.get(compared.kind) : undefined;
   const quoted = (
     <q>
@@ -87,6 +88,7 @@ export function SightingView({ sighting, argument, isExplained, source }: Sighti
           </span>
         </p>
       )}
+      {risk && <p class="muted">It is traced because the call {RISKS[risk]}.</p>}
       {note && <p class="muted">{NOTES[note]}</p>}
     </div>
   );

@@ -41,11 +41,22 @@ export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
         <VerdictBadge call={row} />
         <span class="call-tool" title={visible(row.tool)}>
           <Text value={row.tool} limit={80} />
+          {row.about && (
+            <span class="call-about" title={visible(row.about)}>
+              {" "}
+              <Text value={row.about} />
+            </span>
+          )}
         </span>
         {asExpected && <OutcomeBadge call={row} />}
-        <span class="call-hash" title={intentHash === null ? "Refused before an intent was made" : visible(intentHash)}>
-          <Text value={intentHash === null ? "no hash" : shortHash(intentHash)} />
-        </span>
+        {!row.about && (
+          <span
+            class="call-hash"
+            title={intentHash === null ? "Refused before an intent was made" : visible(intentHash)}
+          >
+            <Text value={intentHash === null ? "no hash" : shortHash(intentHash)} />
+          </span>
+        )}
       </div>
       <div class="call-notes">
         {wouldBe && <Badge kind="caution" look={changeLook(wouldBe)} />}

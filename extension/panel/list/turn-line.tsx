@@ -1,4 +1,4 @@
-import { count } from "../parts/format.js";
+import { count, shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
@@ -34,16 +34,27 @@ export function TurnLine({ turn, tabbable, onFlow }: TurnLineProps) {
       </button>
       <span class="turn-notes">
         <span title={visible(conversation.label)}>
-          {conversation.kind === "replay" ? "Replay" : "Live"}
-          {conversation.resends ? ", resent: " : ": "}
+          {leadOf(conversation)}
           <Text value={conversation.label} limit={80} />
         </span>
-        <span class="turn-id" title={turnId === null ? undefined : visible(turnId)}>
-          <Text value={turnId ?? "no turnId"} limit={40} />
-        </span>
+        {conversation.agent && conversation.kind === "live" ? (
+          <span class="turn-id" title="The conversation. Filter by this to see no other.">
+            <Text value={shortHash(conversation.id)} />
+          </span>
+        ) : (
+          <span class="turn-id" title={turnId === null ? undefined : visible(turnId)}>
+            <Text value={turnId ?? "no turnId"} limit={40} />
+          </span>
+        )}
       </span>
     </div>
   );
+}
+
+function leadOf({ kind, agent, resends }: TurnEntry["conversation"]): string {
+  if (agent?.transcript !== undefined) return "Transcript of ";
+  if (agent && kind === "live") return "Dispatched by ";
+  return `${kind === "replay" ? "Replay" : "Live"}${resends ? ", resent" : ""}: `;
 }
 
 export function TurnTitle({ title }: { title: string | null }) {

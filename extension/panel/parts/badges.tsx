@@ -1,4 +1,5 @@
 import type { Origin } from "../../../sandbox/origins/origin.js";
+import { isReviewed } from "./agent-looks.js";
 import { type CallState, VERDICTS, outcomeOf } from "./call-looks.js";
 import { Icon } from "./icon.js";
 import type { Look } from "./look.js";
@@ -16,7 +17,7 @@ export function Badge({ look, kind }: { look: Look; kind: "verdict" | "outcome" 
 export function VerdictBadge({ call }: { call: CallState }) {
   const look = VERDICTS[call.verdict];
   const unenforced: Look = { ...look, tone: "plain", meaning: "This verdict would have applied. Nothing is enforced." };
-  return <Badge kind="verdict" look={call.enforced ? look : unenforced} />;
+  return <Badge kind="verdict" look={call.enforced || isReviewed(call) ? look : unenforced} />;
 }
 
 export function OutcomeBadge({ call }: { call: CallState }) {

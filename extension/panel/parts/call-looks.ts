@@ -1,13 +1,15 @@
 // The words for what was decided about a call, what became of it, and what was unusual about the gate.
 import type { Verdict } from "../../../sandbox/record/record.js";
 import type { CallRow } from "../../../sandbox/record/row.js";
+import { agentOutcomeOf, isHeld, isReviewed, reviewCautionsOf } from "./agent-looks.js";
 import type { Look } from "./look.js";
 
 /** What a row and a whole record have in common, so that both are drawn alike. */
 export type CallState = Pick<
   CallRow,
   "verdict" | "pending" | "executed" | "approval" | "reconciliation" | "enforced" | "mode" | "locksOff" | "auditError"
->;
+> &
+  Partial<Pick<CallRow, "dispatchedBy" | "conversation">>;
 
 export const VERDICTS: Record<Verdict, Look> = {
   ALLOW: { label: "ALLOW", icon: "pass-filled", tone: "good", meaning: "The gate allows this call." },
@@ -104,7 +106,10 @@ const NOT_LOGGED: Look = {
   meaning: "This record could not be written to the audit log.",
 };
 
-export function outcomeOf({ pending, approval, executed, reconciliation }: CallState): Look {
+export function outcomeOf(call: CallState): Look {
+  const { pending, approval, executed, reconciliation } = call;
+  const ofAgent = agentOutcomeOf(call);
+  if (ofAgent) return ofAgent;
   if (pending) return approval?.state === "waiting" ? OUTCOMES.waiting : OUTCOMES.running;
   if (executed === null)
     return reconciliation === "completed" || reconciliation === "not_executed" ? OUTCOMES.lost : OUTCOMES.unknown;
@@ -116,22 +121,27 @@ export function changeLook(now: Verdict): Look {
   return { label: `would be ${now}`, icon: "arrow-swap", tone: "warn", meaning };
 }
 
-export function asksForApproval({ approval }: CallState): boolean {
+export function asksForApproval({ approval, dispatchedBy, enforced }: CallState): boolean {
+  if (dispatchedBy && !enforced) return false;
   return approval?.state === "waiting" || approval?.state === "open";
 }
 
-/** Its outcome is unknown, and nobody has settled that yet. */
-export function isUnresolved({ pending, executed, reconciliation }: CallState): boolean {
-  return !pending && executed === null && (reconciliation ?? "unknown") === "unknown";
+/** Its outcome is unknown, and nobody has settled that yet. An agent's own calls are not the gate's to settle. */
+export function isUnresolved({ pending, executed, reconciliation, dispatchedBy }: CallState): boolean {
+  return !pending && !dispatchedBy && executed === null && (reconciliation ?? "unknown") === "unknown";
 }
 
-/** An allowed call that ran, or any other that did not. */
-export function endedAsItsVerdictSays({ pending, executed, verdict }: CallState): boolean {
+/** An allowed call that ran or was left to its agent, or any other that did not. */
+export function endedAsItsVerdictSays(call: CallState): boolean {
+  const { pending, executed, verdict } = call;
+  if (isHeld(call)) return false;
+  if (call.dispatchedBy && verdict === "ALLOW" && executed === null) return true;
   return !pending && executed === (verdict === "ALLOW");
 }
 
 /** What a person must know before reading the verdict and outcome at face value. */
 export function cautionsOf(call: CallState): Look[] {
+  if (isReviewed(call)) return reviewCautionsOf(call);
   const cautions: Look[] = [];
   if (!call.enforced) cautions.push(NOT_ENFORCED);
   if (call.mode === "trust-receipt") cautions.push(TRUSTS_RECEIPT);

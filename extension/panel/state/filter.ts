@@ -26,8 +26,12 @@ export function searchableOf({
   turnTitle,
   origins,
   searchText,
+  conversation,
 }: CallRow): Searchable {
-  const words = [tool, intentHash, turnId, turnTitle, ...origins.flat(), searchText].join(" ").toLowerCase();
+  const ofAgent = conversation.agent ? [conversation.label, conversation.id] : [];
+  const words = [...ofAgent, tool, intentHash, turnId, turnTitle, ...origins.flat(), searchText]
+    .join(" ")
+    .toLowerCase();
   return { verdict, tool, words };
 }
 

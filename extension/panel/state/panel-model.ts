@@ -4,6 +4,7 @@ import type { Check } from "../../../sandbox/record/record.js";
 import type { CallRow } from "../../../sandbox/record/row.js";
 import type { SourceText } from "../../../sandbox/record/source-text.js";
 import type { CallDetail, LogStatus, Rejudging, SandboxStatus, ToPanel } from "../messages.js";
+import { isHeld } from "../parts/agent-looks.js";
 import { ControlsModel, type ControlsView } from "./controls-model.js";
 import { Drafts } from "./drafts.js";
 import type { Entry, TurnEntry } from "./entries.js";
@@ -79,7 +80,9 @@ export class PanelModel {
 
   /** The workspace's calls that wait for a person, other than the selected one. */
   get waitingElsewhere(): string[] {
-    return this.log.source === "workspace" ? [...this.rows.waiting].filter((id) => id !== this.#selectedId) : [];
+    return this.log.source === "workspace"
+      ? [...this.rows.waiting, ...this.rows.held].filter((id) => id !== this.#selectedId)
+      : [];
   }
 
   get cursor(): Entry | undefined {
@@ -116,6 +119,7 @@ export class PanelModel {
       case "reset":
         this.rows = new RowStore(this.rows.filter, this.rows.foldedTurns);
         this.#cursorTurn = null;
+        this.#revealOnArrival = this.#selectedId !== null;
         this.detail = "loading";
         this.refusal = null;
         this.flow = null;
@@ -241,7 +245,9 @@ export class PanelModel {
     for (const row of rows) this.rows.put(row);
     if (rows.some(({ id }) => id === this.#selectedId)) this.refusal = null;
     if (this.#revealOnArrival && this.#selectedCall()) this.#revealCursor();
-    if (newcomer && this.log.source === "workspace" && !this.#isDeciding()) this.show(newcomer.id);
+    // An agent's call can be answered for an hour, so it takes no selection away.
+    const wanted = newcomer ?? (this.selectedRow || this.flow ? undefined : rows.findLast(isHeld));
+    if (wanted && this.log.source === "workspace" && !this.#isDeciding()) this.show(wanted.id);
   }
 
   /** While this holds, only the person changes the selection: a click must reach the call that they have read. */

@@ -1,4 +1,5 @@
 import type { CallRow } from "../../../sandbox/record/row.js";
+import { isHeld } from "../parts/agent-looks.js";
 import type { CallEntry, Entry, TurnEntry } from "./entries.js";
 import { type Filter, type Searchable, matcherFor, searchableOf } from "./filter.js";
 
@@ -10,6 +11,7 @@ export class RowStore {
   readonly #turns = new Map<string, TurnEntry>();
   readonly #tools = new Set<string>();
   readonly #waiting = new Set<string>();
+  readonly #held = new Map<string, CallRow>();
   readonly #retries = new Map<string, CallEntry[]>();
   readonly #foldedTurns: Set<string>;
   #filter: Filter;
@@ -40,6 +42,11 @@ export class RowStore {
   /** The ids of the calls that wait for a person, oldest first. */
   get waiting(): ReadonlySet<string> {
     return this.#waiting;
+  }
+
+  /** The ids of an agent's calls that a person can still approve, latest first. */
+  get held(): string[] {
+    return [...this.#held.values()].flatMap((row) => (isHeld(row) ? row.id : [])).toReversed();
   }
 
   /** How many calls pass the filter and were not allowed. */
@@ -86,6 +93,8 @@ export class RowStore {
     this.#tools.add(row.tool);
     if (row.approval?.state === "waiting") this.#waiting.add(row.id);
     else this.#waiting.delete(row.id);
+    if (isHeld(row)) this.#held.set(row.id, row);
+    else this.#held.delete(row.id);
     const known = this.#calls.get(row.id);
     if (known) this.#replace(known, row);
     else this.#add(row);

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { cautionsOf, outcomeOf } from "../../../extension/panel/parts/call-looks.ts";
+import { cautionsOf, isUnresolved, outcomeOf } from "../../../extension/panel/parts/call-looks.ts";
 import { originLook } from "../../../extension/panel/parts/origin-looks.ts";
+import { RISKS } from "../../../extension/panel/parts/risk-words.ts";
 import { isTrusted, originTagSchema } from "../../../sandbox/origins/origin.ts";
+import { RISK_WORDS } from "../../../sandbox/origins/risks/risk.ts";
 import type { CallRow } from "../../../sandbox/record/row.ts";
 import { sampleRow } from "./sample-row.ts";
 
@@ -17,6 +19,22 @@ describe("the panel's words", () => {
     assert.equal(outcome({ executed: null, pending: true }), "running");
     assert.equal(outcome({ executed: false, pending: true, approval }), "waiting");
   });
+
+  it("does not take an agent's silence for a lost answer", () => {
+    const silent = { dispatchedBy: "agent", executed: null } as const;
+    assert.equal(outcome({ ...silent, pending: true }), "left to the agent");
+    assert.equal(outcome(silent), "no outcome reported");
+    assert.equal(isUnresolved(sampleRow("a", silent)), false);
+  });
+
+  it("says that an agent's call waits only while it can be approved", () => {
+    const heldUntil = (expiresAt: string) =>
+      outcome({ dispatchedBy: "agent", executed: false, approval: { id: "a", state: "open", expiresAt } });
+    assert.equal(heldUntil("2999-01-01T00:00:00Z"), "waiting");
+    assert.equal(heldUntil("2001-01-01T00:00:00Z"), "not run");
+  });
+
+  it("names each risk as the gate does", () => assert.deepEqual(RISKS, RISK_WORDS));
 
   it("says when the gate is weakened", () => {
     assert.deepEqual(cautions({}), []);

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import type { AgentConversation } from "../../sandbox/editor/agent-conversations.js";
+import type { Logs } from "../logs.js";
+import type { Sandbox } from "../sandbox.js";
+import type { CallsView } from "../views/calls.js";
+import { AgentNode, ConversationNode } from "../views/conversations-tree.js";
+import type { Connections } from "./connections.js";
+import { reviewTranscript } from "./review.js";
+
+interface Parts {
+  extensionFolder: string;
+  sandbox: Sandbox;
+  logs: Logs;
+  calls: CallsView;
+  connections: Connections;
+}
+
+export function agentCommands({ extensionFolder, sandbox, logs, calls, connections }: Parts) {
+  const agentOf = (target: unknown) => (target instanceof AgentNode ? target.agent : undefined);
+  const review = (file?: vscode.Uri) => reviewTranscript(sandbox, logs, calls, file);
+  return {
+    connectAgent: async (target?: unknown) =>
+      (await import("./connect.js")).connect(connections, extensionFolder, agentOf(target)),
+
+    disconnectAgent: async (target?: unknown) =>
+      (await import("./connect.js")).disconnect(connections, agentOf(target)),
+
+    reviewTranscript(target?: unknown): Promise<void> {
+      const file = target instanceof ConversationNode ? target.conversation.transcript : undefined;
+      return review(file ? vscode.Uri.file(file) : target instanceof vscode.Uri ? target : undefined);
+    },
+
+    /** What the hooks recorded is what happened, so it comes before a review. */
+    async openConversation(target?: unknown): Promise<void> {
+      const { hooked, transcript } = (target ?? {}) as Partial<AgentConversation>;
+      if (!hooked) return transcript === undefined ? undefined : review(vscode.Uri.file(transcript));
+      const rows = logs.agents.entries
+        .map(({ row }) => row)
+        .filter(({ conversation }) => conversation.id === hooked.id);
+      const wanted = logs.agents.held.find((row) => rows.includes(row)) ?? rows.at(-1);
+      if (wanted) return calls.showInWorkspace(wanted.id);
+      await logs.open(hooked.log);
+      await calls.show();
+    },
+  };
+}
