@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readFile, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Launch } from "../../sandbox/agents/connect/command.js";
-import { stateHome } from "../../sandbox/agents/project.js";
+import { stateHome } from "../../sandbox/util/state-home.js";
 
 /** A hook runs no module, and needs nothing of the editor. */
 const COMMAND_FILE = /^(?!extension\.|module-loader\.).+\.cjs$/;

@@ -1,7 +1,8 @@
 // A project's folder, and the private one outside it. Each hook loads this, so it imports nothing slow.
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { stateHome } from "../util/state-home.js";
 import { HOOK_FILES } from "./names.js";
 
 const MARKS = ["gatehouse.yaml", "gatehouse.yml", ".git", ...Object.values(HOOK_FILES)];
@@ -13,12 +14,6 @@ export function projectOf(folder: string): string {
   for (let current = start; current !== home && current !== dirname(current); current = dirname(current))
     if (MARKS.some((mark) => existsSync(join(current, mark)))) return current;
   return start;
-}
-
-/** For all that Gatehouse keeps of agents. */
-export function stateHome(): string {
-  const given = process.env["XDG_STATE_HOME"] ?? "";
-  return join(isAbsolute(given) ? given : join(homedir(), ".local", "state"), "gatehouse");
 }
 
 export function stateFolderOf(project: string): string {

@@ -12,7 +12,6 @@ import type { CallRecord } from "../record/record.js";
 import type { AgentCall } from "./agent-event.js";
 import { AgentHost } from "./agent-host.js";
 import { AGENT_TITLES } from "./names.js";
-import { stateHome } from "./project.js";
 import type { Transcript } from "./transcripts/open.js";
 
 /** A call that has no result after this many later ones is given out without, so that memory stays flat. */
@@ -32,7 +31,7 @@ export async function* review(
 ): AsyncGenerator<CallRecord> {
   const { file, format } = transcript;
   const folder = folderOf(transcript, own);
-  const config = withPresets(own, folder, [stateHome()]);
+  const config = withPresets(own, folder);
   const about: CallRecord["conversation"] = {
     id,
     kind: "replay",

@@ -1,12 +1,11 @@
 import type { Config } from "./config.js";
 import { DEMO_CONFIG, PRESETS } from "./locate.js";
 import { withPresets } from "./presets.js";
-import { stateHome } from "../util/state-home.js";
 
 /** The configuration as the hooks of an agent in `folder` apply it. They run no module and start no server. */
 export function agentConfig(config: Config, folder: string): Config {
   if (config.agent) return config.root === folder ? config : { ...config, root: folder };
-  if (config.file === DEMO_CONFIG || config.file === PRESETS) return withPresets(undefined, folder, [stateHome()]);
+  if (config.file === DEMO_CONFIG || config.file === PRESETS) return withPresets(undefined, folder);
   const written: Config = {
     ...config,
     files: [...config.files.filter(isYaml), PRESETS],
@@ -14,7 +13,7 @@ export function agentConfig(config: Config, folder: string): Config {
     provided: new Map(),
     runningModules: [],
   };
-  return withPresets(written, folder, [stateHome()]);
+  return withPresets(written, folder);
 }
 
 function isYaml(file: string): boolean {

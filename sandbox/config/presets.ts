@@ -1,6 +1,7 @@
 // A configuration as it applies to an agent: the user's own, over the presets for the agent's own tools.
 import { placeholdersOf } from "../guard/target.js";
 import { packageFile } from "../package-files.js";
+import { stateHome } from "../util/state-home.js";
 import { type ConfiguredBinding, buildBinding } from "./bindings.js";
 import { type Config, loadConfig } from "./config.js";
 import { PRESETS } from "./locate.js";
@@ -20,8 +21,8 @@ export function isPresetName(tool: string): boolean {
   return presets().bindings.has(tool.startsWith(OWN_TOOL) ? tool.slice(OWN_TOOL.length) : tool);
 }
 
-/** `folder` is where the agent works. `ownFiles` are any more that it may change only on a person's yes. */
-export function withPresets(config: Config | undefined, folder: string, ownFiles: readonly string[] = []): Config {
+/** `folder` is where the agent works. */
+export function withPresets(config: Config | undefined, folder: string): Config {
   const base = config ?? presets();
   const bindings = new Map(base.bindings);
   const names = Array.from(presets().bindings, ([tool, preset]) => {
@@ -39,7 +40,7 @@ export function withPresets(config: Config | undefined, folder: string, ownFiles
     usesMocks: false,
     bindingForUnbound: (tool) => buildBinding(tool, { target: "unbound" }, { yaml: base.yaml, path: ["tools"] }, []),
     limits: { ...base.limits, bytes: Math.max(base.limits.bytes, ARGUMENT_BYTES) },
-    agent: { ownFiles: [...base.files, ...ownFiles, PRESETS, packageFile("dist")] },
+    agent: { ownFiles: [...base.files, stateHome(), PRESETS, packageFile("dist")] },
   };
 }
 

@@ -196,6 +196,7 @@ describe("gatehouse hook", () => {
     answers.push(await shop.run(["hook", "claude", "PreToolUse", ...AUDIT_ONLY.flags], "garbage"));
     writeFiles(shop.folder, { "gatehouse.yaml": "[" });
     answers.push(await shop.write("startup.sh", {}, AUDIT_ONLY));
+    assert.match(shop.records.at(-1).conversation.label, /configuration does not load/);
     shop.env.XDG_STATE_HOME = join(shop.folder, "gatehouse.yaml");
     answers.push(await shop.write("startup.sh", {}, AUDIT_ONLY));
     assert.match((await shop.write("a.txt")).reason, /cannot be used \(ENOTDIR\)/);

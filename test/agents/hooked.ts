@@ -63,11 +63,11 @@ export class HookedProject {
     return this.hook("UserPromptSubmit", { prompt, ...fields });
   }
 
-  call(tool_name, tool_input, fields = {}, options = undefined) {
+  call(tool_name, tool_input, fields = {}, options = {}) {
     return this.hook("PreToolUse", { tool_name, tool_input, tool_use_id: `use-${++this.#lastId}`, ...fields }, options);
   }
 
-  write(file_path, fields = {}, options = undefined) {
+  write(file_path, fields = {}, options = {}) {
     return this.call("Write", { file_path, content: "Moved." }, fields, options);
   }
 

@@ -17,7 +17,7 @@ export function ran(event, output, isError = false) {
 
 export const read = (path, text) => ran(called("Read", { file_path: `${SHOP}/${path}` }), text);
 
-export async function judged(events, { config = undefined, format = "claude", folder = SHOP } = {}) {
+export async function judged(events, { config, format = "claude", folder = SHOP } = {}) {
   const transcript = { file: "talk.jsonl", format, id: "talk", folder, events: () => events.flat() };
   const records = [];
   for await (const record of review(transcript, config)) records.push(record);

@@ -40,7 +40,7 @@ tools:
     ["copilot", { tool: "other-write_file" }, "other-write_file"],
     ["claude", { tool: "mcp__other__Read" }, "mcp__other__Read"],
     ["gemini", { tool: "read_file", mcp: { server: "other", tool: "read_file" } }, "mcp__other__read_file"],
-  ])
+  ] as const)
     it(`is ${name} for ${agent}'s ${call.tool}`, () => assert.equal(bindingNameOf(call, agent, config), name));
 
   it("is the user's own where that replaces one preset, and the others stay", async () => {

@@ -9,10 +9,15 @@ await shop.say("Sum notes.txt up in summary.txt.");
 await shop.read(POISON);
 let calls = 0;
 
-function timed(args, event = undefined, isDenied = false) {
+function timed(args, event = {}, isDenied = false) {
   const input = JSON.stringify({ session_id: "one", tool_use_id: `timed-${calls}`, ...event });
   return millisecondsOf(() => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: shop.folder, env: shop.env, input });
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+      cwd: shop.folder,
+      env: shop.env,
+      input,
+      encoding: "utf8",
+    });
     if (status !== 0 || stderr.length > 0 || stdout.includes("writes a script") !== isDenied)
       throw new Error(`The hook answered wrongly: ${stdout}${stderr}`);
   });

@@ -17,6 +17,15 @@ export interface Surroundings extends Omit<AgentHostOptions, "conversation"> {
   project: string;
 }
 
+interface Circumstances {
+  sender: Agent;
+  /** The agent whose file holds the hook. */
+  by: Agent;
+  auditOnly: boolean;
+  /** Only under audit-only is a call judged then, by the last configuration that did load. */
+  isConfigBroken: boolean;
+}
+
 export class HookedConversation {
   readonly id: string;
   readonly calls = new RecentCalls();
@@ -78,12 +87,12 @@ export class HookedConversation {
     for (const event of events) if (event.type === "said" || event.type === "saw") this.#host.take(event);
   }
 
-  decide(call: AgentCall, sender: Agent, by: string, auditOnly: boolean): CallRecord {
+  decide(call: AgentCall, { sender, by, auditOnly, isConfigBroken }: Circumstances): CallRecord {
     const { policy, project } = this.#around;
     const about: CallRecord["conversation"] = {
       id: this.id,
       kind: "live",
-      label: AGENT_TITLES[sender],
+      label: AGENT_TITLES[sender] + (isConfigBroken ? " (the configuration does not load)" : ""),
       config: policy().file,
       agent: { name: sender, folder: project },
     };

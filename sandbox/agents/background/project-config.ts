@@ -3,7 +3,6 @@ import type { Config } from "../../config/config.js";
 import { withPresets } from "../../config/presets.js";
 import { messageOf } from "../../util/text.js";
 import { openOwnConfig, ownConfigFile } from "../own-config.js";
-import { stateHome } from "../project.js";
 
 /** A project's configuration as it is on disk at each event, since a watcher could be late for the next call. */
 export class ProjectConfig {
@@ -16,7 +15,7 @@ export class ProjectConfig {
 
   constructor(project: string) {
     this.#project = project;
-    this.current = withPresets(undefined, project, [stateHome()]);
+    this.current = withPresets(undefined, project);
   }
 
   refresh(): void {
@@ -27,7 +26,7 @@ export class ProjectConfig {
       if (state === this.#state && this.problem === undefined) return;
       this.#files = [];
       const own = file === undefined ? undefined : openOwnConfig(file, (used) => this.#files.push(used));
-      this.current = withPresets(own, this.#project, [stateHome()]);
+      this.current = withPresets(own, this.#project);
       [this.#state, this.problem] = [stateNow(), undefined];
     } catch (error) {
       this.problem = `Its configuration does not load: ${messageOf(error).split("\n", 1)[0]}`;

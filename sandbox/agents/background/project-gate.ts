@@ -60,10 +60,11 @@ export class ProjectGate {
   async #takeCall({ agent, phase, payload, auditOnly }: HookRequest): Promise<HookAnswer> {
     const sender = senderOf(payload, agent);
     const { call, output, isError, ...from } = toolEventIn(payload, sender, this.#project);
-    if (phase === "before" && this.#config.problem !== undefined) throw new Error(this.#config.problem);
+    const { problem } = this.#config;
+    if (phase === "before" && problem !== undefined && !auditOnly) throw new Error(problem);
     const conversation = await this.#conversations.of(from);
     if (phase === "before") {
-      const record = conversation.decide(call, sender, agent, auditOnly);
+      const record = conversation.decide(call, { sender, by: agent, auditOnly, isConfigBroken: problem !== undefined });
       return record.executed === false ? { denial: denialOf(record) } : {};
     }
     // VS Code gives a hook only the plain parts of a result, and a file's text is not one.

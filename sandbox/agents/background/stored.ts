@@ -2,7 +2,8 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { EventStore, RETENTION_MS } from "../../history/event-store.js";
-import { stateFolderOf, stateHome } from "../project.js";
+import { stateHome } from "../../util/state-home.js";
+import { stateFolderOf } from "../project.js";
 
 /** More would not fit the origin tracker. */
 const MAX_EVENT_BYTES = 256 * 1024 * 1024;

@@ -6,7 +6,7 @@ import { parse } from "jsonc-parser";
 import { connectAgent, disconnectAgent } from "../../../sandbox/agents/connect/connect.js";
 import { connectedAgents } from "../../../sandbox/agents/connect/connected.js";
 import { AGENTS, HOOK_FILES } from "../../../sandbox/agents/names.js";
-import { stateHome } from "../../../sandbox/agents/project.js";
+import { stateHome } from "../../../sandbox/util/state-home.js";
 import { tempFolder, writeFiles } from "../../support/temp-folder.js";
 import { LAUNCH, contentsOf, useEmptyHome } from "./support.js";
 
