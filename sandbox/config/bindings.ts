@@ -1,7 +1,8 @@
 // Turns the entries under `tools:` and `rules:` into what host and gate use.
-import { compileCondition } from "../gate/condition.js";
+import { type Condition, type Mark, compileCondition, conversationFactsOf, isMarked } from "../gate/condition.js";
 import type { Binding, Rule, SensitiveArgument } from "../gate/policy.js";
-import { placeholdersOf, templateProblem } from "../guard/target.js";
+import { placeholdersOf, resolveTarget, templateProblem } from "../guard/target.js";
+import type { Actor } from "../intent/intent.js";
 import { parseFieldPath } from "../origins/argument-paths.js";
 import type { FieldTrust } from "../origins/policy.js";
 import type { Problem } from "../yaml/problem.js";
@@ -53,9 +54,28 @@ export function buildBinding(
     return [];
   });
 
+  const markOf = (key: "private" | "public"): Mark | undefined => {
+    const given = entry[key];
+    if (typeof given !== "string") return given;
+    // One that does not compile is an error, and closes until it is mended.
+    return conditionOf(given, `"${key}" of ${tool}`, { yaml, path: [...path, key] }, problems) ?? true;
+  };
+  const [privateMark, action] = [markOf("private"), entry.action ?? fitName(tool)];
+  const isPrivate: Binding["isPrivate"] = (args, exposure) => {
+    const resolved = resolveTarget(entry.target, args);
+    const known = { tool, action, args, conversation: conversationFactsOf(exposure) };
+    // The host does not know who acts, and has not traced the call yet.
+    const unknown = { origins: {}, actor: {} as Actor };
+    return isMarked(privateMark ?? false, {
+      ...known,
+      ...unknown,
+      target: "target" in resolved ? resolved.target : "",
+    });
+  };
+
   return {
     tool,
-    action: entry.action ?? fitName(tool),
+    action,
     operation: entry.operation ?? fitName(tool),
     system: entry.system ?? fitName(/^[\w.-]+/.exec(entry.target)?.[0] ?? tool),
     target: entry.target,
@@ -71,6 +91,9 @@ export function buildBinding(
     sensitive,
     free: entry.free,
     returns,
+    ...(privateMark && { isPrivate }),
+    public: markOf("public"),
+    publicAt: yaml.place([...path, "public"]),
     at: yaml.place(path),
     channelAt: yaml.place([...path, "channel"]),
     entry,
@@ -82,16 +105,31 @@ export function buildRule({ when, ...entry }: RuleEntry, written: Written, probl
   const { yaml, path } = written;
   const rule = { ...entry, at: yaml.place(path), written };
   if (when === undefined) return rule;
-  const condition = compileCondition(String(when));
-  if (!("problem" in condition)) return { ...rule, when: condition };
-  const hint = /\b(?:and|or|not)\b|[^=!<>]=[^=]/i.test(String(when)) ? " CEL writes &&, ||, ! and ==." : "";
-  problems.push(
-    yaml.problem(
-      [...path, "when"],
-      `The condition of rule "${entry.id}" is not valid CEL: ${condition.problem}.${hint}`,
-    ),
+  return {
+    ...rule,
+    when: conditionOf(String(when), `rule "${entry.id}"`, { yaml, path: [...path, "when"] }, problems),
+  };
+}
+
+/** Whether anything in a configuration asks what a conversation has read. */
+export function readsExposure(bindings: ReadonlyMap<string, Binding>, rules: readonly Rule[]): boolean {
+  return (
+    [...bindings.values()].some((binding) => binding.public) ||
+    rules.some(({ when }) => /\bconversation\b/.test(when?.source ?? ""))
   );
-  return rule;
+}
+
+function conditionOf(
+  source: string,
+  owner: string,
+  { yaml, path }: Written,
+  problems: Problem[],
+): Condition | undefined {
+  const condition = compileCondition(source);
+  if (!("problem" in condition)) return condition;
+  const hint = /\b(?:and|or|not)\b|[^=!<>]=[^=]/i.test(source) ? " CEL writes &&, ||, ! and ==." : "";
+  problems.push(yaml.problem(path, `The condition of ${owner} is not valid CEL: ${condition.problem}.${hint}`));
+  return undefined;
 }
 
 /** An action is a lower-case word that starts with a letter. */

@@ -24,6 +24,11 @@ const sensitiveSchema = z.union([
     allow: origins
       .optional()
       .describe("The origins that the argument may have. Default, with a kind: all but untrusted_tool."),
+    values: z
+      .array(z.union([z.string().min(1).max(200), z.number()]))
+      .min(1)
+      .optional()
+      .describe("Values that pass wherever they were seen, each exactly as it is written. Limits still apply."),
     only: keyword(["risky"])
       .optional()
       .describe("risky traces only what reaches out, runs by itself or steers an agent. Ordinary coding passes."),
@@ -61,6 +66,8 @@ const returnsSchema = z.union([
   }),
 ]);
 
+const condition = z.union([z.string().min(1).max(4000), z.boolean()]);
+
 export const bindingSchema = z.strictObject({
   target: z
     .string()
@@ -95,6 +102,14 @@ export const bindingSchema = z.strictObject({
     .boolean()
     .optional()
     .describe("The tool changes nothing, so it may be repeated after an unknown outcome, and stores no value."),
+  private: condition
+    .optional()
+    .describe("The tool's results are private: true, or a CEL condition such as readsKeys(args)."),
+  public: condition
+    .optional()
+    .describe(
+      "Outsiders can read the call: true, or a CEL condition. It escalates after both private data and untrusted text.",
+    ),
   consequential: z
     .array(name)
     .optional()
@@ -113,10 +128,9 @@ const ruleSchema = z.strictObject({
     .min(1)
     .optional()
     .describe("The tools that it covers; * stands for any characters. Default: all."),
-  when: z
-    .union([z.string().min(1).max(4000), z.boolean()])
+  when: condition
     .optional()
-    .describe("A CEL condition over tool, action, target, args, origins and actor."),
+    .describe("A CEL condition over tool, action, target, args, origins, actor and conversation."),
   verdict: keyword(["ALLOW", "BLOCK", "ESCALATE"]).describe(
     "The strictest matching rule wins: BLOCK, then ESCALATE, then ALLOW.",
   ),

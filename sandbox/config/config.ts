@@ -11,7 +11,7 @@ import { InputError, type Problem, throwIfErrors } from "../yaml/problem.js";
 import { type ReadText, readText } from "../yaml/read-text.js";
 import { validate } from "../yaml/validate.js";
 import { YamlFile } from "../yaml/yaml-file.js";
-import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule } from "./bindings.js";
+import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule, readsExposure } from "./bindings.js";
 import { type ConfigEntry, configSchema } from "./config-schema.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { type Pins, readPins } from "./pins.js";
@@ -109,6 +109,7 @@ export function loadConfig(
     provided: new Map(),
     bindings,
     rules: [...rules.values()],
+    readsExposure: readsExposure(bindings, [...rules.values()]),
     host: { channels, issuer, audience },
     root: dirname(resolve(file)),
     minReputation,

@@ -37,6 +37,7 @@ export function withPresets(config: Config | undefined, folder: string): Config 
     bindings,
     rules: [...(base.file === PRESETS ? [] : base.rules), ...allowing],
     root: folder,
+    readsExposure: true,
     usesMocks: false,
     bindingForUnbound: (tool) => buildBinding(tool, { target: "unbound" }, { yaml: base.yaml, path: ["tools"] }, []),
     limits: { ...base.limits, bytes: Math.max(base.limits.bytes, ARGUMENT_BYTES) },

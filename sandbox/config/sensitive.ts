@@ -25,7 +25,7 @@ export function buildSensitive(
   problems: Problem[],
 ): SensitiveArgument {
   const entry = Array.isArray(given) ? { allow: given } : typeof given === "string" ? { kind: given } : given;
-  const { kind, allow, only, under, hosts, effects, otherwise = allow ? "BLOCK" : "ESCALATE" } = entry;
+  const { kind, allow, values, only, under, hosts, effects, otherwise = allow ? "BLOCK" : "ESCALATE" } = entry;
   const complain = (message: string, ...below: string[]): void =>
     void problems.push(yaml.problem([...path, ...below], message, { part: "key" }));
 
@@ -41,6 +41,7 @@ export function buildSensitive(
   return {
     origins: allow ?? ALL_BUT_UNTRUSTED,
     kind,
+    values: values?.map(String),
     onlyRisky: only && true,
     under,
     hosts: asciiHosts,

@@ -62,7 +62,11 @@ export class Conversation {
   /** Undefined for a call that has been answered, or whose arguments could not be read. */
   originsOf(callId: string): (Origins & { argumentsDigest: string }) | undefined {
     const call = this.#open.get(callId);
-    return call && { argumentsDigest: call.argumentsDigest, ...tagSensitive(call, this.#tracker) };
+    if (!call) return undefined;
+    const { tool, argumentsDigest, isPrivate } = call;
+    const own = isPrivate ? ({ kind: "tool", source: tool, argumentsDigest } as const) : undefined;
+    const exposure = this.#policy().readsExposure ? this.#tracker.exposure.now(own) : undefined;
+    return { argumentsDigest, ...tagSensitive(call, this.#tracker), ...(exposure && { exposure }) };
   }
 
   readonly #foldAnswers = (): void => {
@@ -94,7 +98,9 @@ export class Conversation {
     if (!args) return;
     const binding = this.#policy().bindings.get(tool);
     const values = new Map(Object.entries(args).map(([name, value]) => [name, this.#tracker.trace(value, tool)]));
-    const call: TracedCall = { tool, arguments: args, argumentsDigest: digestArguments(args), binding, values };
+    const isPrivate = binding?.isPrivate?.(args, this.#tracker.exposure.now()) ?? false;
+    const argumentsDigest = digestArguments(args);
+    const call: TracedCall = { tool, arguments: args, argumentsDigest, binding, isPrivate, values };
     if (!binding?.readOnly) this.#writesUnderWay.add(call);
     keepLatest(this.#open, id, call, MAX_OPEN_CALLS);
   }

@@ -35,6 +35,7 @@ tools:
     sensitive:
       filename: [user, named_source, records]
       content: [user, named_source, records]
+    free: [public]
 
   github_list_issues:
     target: "github:repo:{repo}"
@@ -80,6 +81,8 @@ tools:
     target: "crm:customer:{customerId}"
     sensitive:
       customerId: [user, records]
+    # Anything may be saved. What comes back later keeps the origin that it had when it went in.
+    free: [name, email, phone, notes]
 
   issue_refund:
     target: "crm:customer:{customerId}"

@@ -1,6 +1,8 @@
 // A rule's `when`: CEL over the facts of one call.
 import { Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { Actor, Intent } from "../intent/intent.js";
+import type { Exposure } from "../origins/exposure.js";
+import { readsKeys, sendsOut } from "../origins/risks/leaks.js";
 import type { CallRecord } from "../record/record.js";
 import { type JsonObject, own } from "../util/json.js";
 import { messageOf } from "../util/text.js";
@@ -15,12 +17,30 @@ export type Facts = {
   /** For each sensitive argument that the call has: its proven tag, or "none". */
   origins: Record<string, string>;
   actor: Actor;
+  /** Absent if nothing in the configuration reads it. */
+  conversation?: ConversationFacts;
 };
+
+export type ConversationFacts = {
+  private: boolean;
+  untrusted: boolean;
+  privateSource: string;
+  untrustedSource: string;
+};
+
+export function conversationFactsOf({ private: read, untrusted, unknown }: Exposure): ConversationFacts {
+  return {
+    private: (read ?? unknown) !== undefined,
+    untrusted: (untrusted ?? unknown) !== undefined,
+    privateSource: read?.source ?? "",
+    untrustedSource: untrusted?.source ?? "",
+  };
+}
 
 export function factsOf(
   tool: string,
   intent: Pick<Intent, "action" | "actor">,
-  tagged: Pick<CallRecord, "originTags" | "originEvidence">,
+  tagged: Pick<CallRecord, "originTags" | "originEvidence" | "exposure">,
 ): Facts {
   const origins = Object.keys(tagged.originEvidence).map(
     (name) => [name, own(tagged.originTags, name) ?? "none"] as const,
@@ -32,6 +52,7 @@ export function factsOf(
     args: intent.action.parameters,
     origins: Object.fromEntries(origins),
     actor: intent.actor,
+    ...(tagged.exposure && { conversation: conversationFactsOf(tagged.exposure) }),
   };
 }
 
@@ -41,6 +62,9 @@ export interface Condition {
   /** Its cost can grow faster than the arguments do. */
   mayRunLong: boolean;
 }
+
+/** The value of `private` or `public`. */
+export type Mark = boolean | Condition;
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "+": (left, right) => left + right,
@@ -60,6 +84,10 @@ function celEnvironment(): Environment {
   environment = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: 1000, maxDepth: 32 } });
   for (const name of ["tool", "action", "target"]) environment.registerVariable(name, "string");
   for (const name of ["args", "origins", "actor"]) environment.registerVariable(name, "map");
+  const schema = { private: "bool", untrusted: "bool", privateSource: "string", untrustedSource: "string" };
+  environment.registerVariable({ name: "conversation", schema });
+  environment.registerFunction("readsKeys(map): bool", readsKeys);
+  environment.registerFunction("sendsOut(map): bool", sendsOut);
   // Every JSON number is a CEL double, and nobody expects `args.amount + 1` to need `1.0`.
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
     for (const signature of [`double ${operator} int: double`, `int ${operator} double: double`]) {
@@ -101,6 +129,13 @@ export function evaluateCondition({ program }: Condition, facts: Facts): boolean
   } catch (error) {
     return { problem: celProblem(error) };
   }
+}
+
+/** In doubt it is: a condition that fails, or takes too long, counts as true. */
+export function isMarked(mark: Mark, facts: Facts): boolean {
+  if (typeof mark === "boolean") return mark;
+  const evaluate = (): boolean => evaluateCondition(mark, facts) !== false;
+  return mark.mayRunLong ? (withinTimeLimit(evaluate)?.value ?? true) : evaluate();
 }
 
 /** The library's full message repeats the source with a caret; its summary is the cause alone. */

@@ -16,6 +16,7 @@ import { type CheckResult, reasonFromRefusal, shortHash } from "./checks/check.j
 import { checkDefinition } from "./checks/definition.js";
 import { checkLimits } from "./checks/limits.js";
 import { believeOrigins, checkOrigins } from "./checks/origins.js";
+import { checkPrivacy } from "./checks/privacy.js";
 import { checkRepeat } from "./checks/repeat.js";
 import { checkRules } from "./checks/rules.js";
 import { factsOf } from "./condition.js";
@@ -109,13 +110,16 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
   list.note("attestation", attested ?? SWITCHED_OFF);
 
   const believed = believeOrigins(call, sentArguments, stamps);
-  const origins = { originTags: believed.tags, originEvidence: believed.evidence };
+  const { exposure } = believed;
+  const facts = factsOf(call.tool, captured.intent, {
+    originTags: believed.tags,
+    originEvidence: believed.evidence,
+    exposure,
+  });
   list.note("origins", isOn("origins") ? checkOrigins(call, believed, binding) : SWITCHED_OFF);
   if (isOn("origins")) list.note("limits", checkLimits(sentArguments, binding, tool, policy));
-  list.note(
-    "rules",
-    isOn("rules") ? checkRules(factsOf(call.tool, captured.intent, origins), policy, isBound) : SWITCHED_OFF,
-  );
+  list.note("privacy", checkPrivacy(facts, exposure, binding));
+  list.note("rules", isOn("rules") ? checkRules(facts, policy, isBound) : SWITCHED_OFF);
   const overruled = broken?.overrules ? list.overrule() : [];
 
   const hold = ledger.holdOn(repeatKeyOf({ tool: call.tool, argumentsDigest }));
@@ -135,6 +139,7 @@ export function decide(policy: Policy, state: GateState, call: Call): GateDecisi
     reasons,
     originTags: believed.tags,
     originEvidence: believed.evidence,
+    exposure,
     binding,
     arguments: sentArguments,
     argumentsDigest,

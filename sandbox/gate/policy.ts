@@ -9,13 +9,15 @@ import type { HostBinding, HostPolicy } from "../origins/policy.js";
 import type { DenialForm } from "../record/denial.js";
 import type { Place } from "../record/record.js";
 import { Secrets } from "../record/secrets.js";
-import type { Condition } from "./condition.js";
+import type { Condition, Mark } from "./condition.js";
 
 export interface SensitiveArgument {
   origins: readonly OriginTag[];
   kind?: Kind;
   /** Only its risks are traced, and with none it needs no tag. */
   onlyRisky?: boolean;
+  /** These pass, wherever they were seen. */
+  values?: readonly string[];
   /** Its limits: the folders that a path stays in, the hosts that it may name, and what a command or statement may do. */
   under?: readonly string[];
   hosts?: readonly string[];
@@ -33,6 +35,9 @@ export interface Binding extends Omit<McpToolBinding, "argumentsSchema">, HostBi
   free?: readonly string[];
   at?: Place;
   channelAt?: Place;
+  /** Whether outsiders can read a call. */
+  public?: Mark;
+  publicAt?: Place;
 }
 
 export interface Rule {

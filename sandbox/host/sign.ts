@@ -8,7 +8,7 @@ import { type HostKey, STAMP_LIFETIME_MS } from "./stamps.js";
 
 export function signedStamps(
   toolName: string,
-  { argumentsDigest, originTags, evidence }: Origins & { argumentsDigest: string },
+  { argumentsDigest, originTags, evidence, exposure }: Origins & { argumentsDigest: string },
   { key, policy, runtime }: { key: HostKey; policy: HostPolicy; runtime: Runtime },
 ): JsonObject {
   const { issuer, audience, channels } = policy.host;
@@ -32,8 +32,9 @@ export function signedStamps(
     attestation["mac"] = key.sign(attestation);
     meta["channelPolicyAttestation"] = attestation;
   }
-  if (sensitive && sensitive.size > 0) {
+  if (exposure ?? (sensitive && sensitive.size > 0)) {
     const proof: JsonObject = { toolName, argumentsDigest, issuer, audience, expiresAt, evidence };
+    if (exposure) proof["exposure"] = exposure;
     proof["mac"] = key.sign({ originTags, ...proof });
     meta["originTags"] = originTags;
     meta["originProof"] = proof;

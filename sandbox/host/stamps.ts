@@ -2,6 +2,7 @@
 import { type KeyObject, createHmac, createSecretKey, randomBytes, timingSafeEqual } from "node:crypto";
 import * as z from "zod";
 import { jcs } from "../intent/canonical.js";
+import { exposureSchema } from "../origins/exposure.js";
 import { originTagSchema, sightingSchema } from "../origins/origin.js";
 import { type Json, type JsonObject, own } from "../util/json.js";
 
@@ -61,6 +62,7 @@ export const originProofSchema = z.object({
   audience: name,
   expiresAt: instant,
   evidence: z.record(z.string(), z.array(sightingSchema)).optional(),
+  exposure: exposureSchema.optional(),
   mac: z.string(),
 });
 

@@ -54,4 +54,5 @@ export const FACTS: Record<keyof Facts, string> = {
   action: "The binding's action.",
   target: "The binding's target, filled from the arguments.",
   actor: "Who makes the call: id, type and runtime.",
+  conversation: "What the model has read: private and untrusted, with privateSource and untrustedSource.",
 };

@@ -1,5 +1,6 @@
 // The places in each format that hold a name of the user's own, and the names that fit there.
 import { covers } from "../config/schema-paths.js";
+import { conversationFactsOf } from "../gate/condition.js";
 import { originTagSchema } from "../origins/origin.js";
 import type { Path } from "../yaml/yaml-file.js";
 import { type Cursor, keysOf, memberOf, textsOf } from "./cursor.js";
@@ -174,6 +175,8 @@ function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
   if (owner === undefined)
     return { typed, words: Object.entries(FACTS).map(([label, about]) => ({ label, kind: "name", about })) };
   if (owner === "actor") return { typed, words: plainWords(["id", "type", "runtime"], "From identity.actor.") };
+  if (owner === "conversation")
+    return { typed, words: plainWords(Object.keys(conversationFactsOf({})), "What the model has read so far.") };
   if (owner !== "args" && owner !== "origins") return undefined;
   const words = covered.flatMap((tool) => {
     // A binding in a module is not known here, so any of its arguments may be sensitive.

@@ -45,6 +45,7 @@ export const sightingSchema = z.object({
       "powerful_file",
       "too_many",
       "in_error",
+      "in_binding",
     ])
     .optional(),
   /** Absent when the value was seen nowhere. */

@@ -1,5 +1,7 @@
 // What the host needs to know of the configuration.
 import type { ArgumentLimits } from "../intent/limits.js";
+import type { JsonObject } from "../util/json.js";
+import type { Exposure } from "./exposure.js";
 import type { Kind } from "./kinds/kind.js";
 import type { OriginTag } from "./origin.js";
 
@@ -19,7 +21,12 @@ export interface HostBinding {
   /** Set for an outbound tool, which needs an attestation. */
   channel?: string;
   readOnly: boolean;
-  sensitive: ReadonlyMap<string, { origins: readonly OriginTag[]; kind?: Kind; onlyRisky?: boolean }>;
+  sensitive: ReadonlyMap<
+    string,
+    { origins: readonly OriginTag[]; kind?: Kind; onlyRisky?: boolean; values?: readonly string[] }
+  >;
+  /** Whether the result of a call is private. */
+  isPrivate?: (args: JsonObject, exposure: Exposure) => boolean;
   returns: readonly FieldTrust[];
 }
 
@@ -32,6 +39,8 @@ export interface HostPolicy {
     /** The gate that the stamps are meant for. */
     audience: string;
   };
+  /** Set if a binding or a rule asks what the conversation has read. Only then does the host say so in its proof. */
+  readsExposure?: boolean;
   /** The folder in which a relative path starts. Default: the root. */
   root?: string;
   limits: ArgumentLimits & { originMemory: number };

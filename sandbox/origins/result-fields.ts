@@ -10,6 +10,7 @@ export interface ResultField {
   text: string;
   /** The text as it came, whose fields are listed too. */
   isCopy?: boolean;
+  isKey?: boolean;
   /** The nearest declaration, with the object whose members its condition is about. */
   declared?: { trust: FieldTrust; siblings: JsonObject };
 }
@@ -151,7 +152,7 @@ function collect(root: Json, returns: readonly FieldTrust[], fields: ResultField
       const memberPath = path === "" ? key : `${path}.${key}`;
       const deeper = open.filter(({ path: steps }) => steps[depth] === "*" || (steps[depth] === key && key !== "[]"));
       // A key is text that was seen, too: some results are keyed by address or by name.
-      fields.push({ path, text: key, declared });
+      fields.push({ path, text: key, declared, isKey: true });
       walk(member, memberPath, depth + 1, deeper, value, declared);
     }
   }
@@ -200,7 +201,7 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-function parseYaml(text: string): { value: Json; byHand: string[] } | undefined {
+export function parseYaml(text: string): { value: Json; byHand: string[] } | undefined {
   if (text.length > MAX_YAML_CHARACTERS || !STARTS_LIKE_YAML.test(text)) return undefined;
   // The failsafe schema keeps +15550100 and 007 as they are written.
   const { contents, errors } = parseYamlDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });

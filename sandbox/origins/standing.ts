@@ -48,10 +48,14 @@ const CODE_LINE =
 const COMMENT = /(?:^|\s)(?:\/\/|#|\/\*|<!--|--) /;
 const TOKEN_CHARACTER = /[^\s"'`<>()[\]{},;|]/;
 
+/** By its name, a person writes it. */
+export function isAuthoredField(field: string): boolean {
+  return AUTHORED_KEY.test(field) && !WRAPPER_KEY.test(field);
+}
+
 export function layoutOf(text: string, field: string): Layout {
-  const hasAuthor = AUTHORED_KEY.test(field) && !WRAPPER_KEY.test(field);
   const isSnapshot = /\[ref=[\w-]+\]/.test(text) || HANDLE_LINE.test(text);
-  return { text, isSnapshot, isAuthored: hasAuthor || (!isSnapshot && holdsProse(text)) };
+  return { text, isSnapshot, isAuthored: isAuthoredField(field) || (!isSnapshot && holdsProse(text)) };
 }
 
 export function standingAt(layout: Layout, start: number, end: number): Standing {

@@ -1,5 +1,6 @@
 // From the origins of single values to one tag for each sensitive argument.
 import { valuesAt } from "./argument-paths.js";
+import type { Exposure } from "./exposure.js";
 import { type OriginTag, type Sighting, weakest } from "./origin.js";
 import type { OriginTracker, TracedCall, TracedValue } from "./tracker.js";
 
@@ -8,6 +9,7 @@ const MAX_SIGHTINGS_PER_ARGUMENT = 12;
 export interface Origins {
   originTags: Record<string, OriginTag>;
   evidence: Record<string, Sighting[]>;
+  exposure?: Exposure;
 }
 
 type Traced = Pick<TracedValue, "origin" | "sightings">;
@@ -15,27 +17,39 @@ type Traced = Pick<TracedValue, "origin" | "sightings">;
 export function tagSensitive(call: TracedCall, tracker: OriginTracker): Origins {
   const originTags: Record<string, OriginTag> = {};
   const evidence: Record<string, Sighting[]> = {};
-  for (const [name, { origins: allowed, kind, onlyRisky }] of call.binding?.sensitive ?? []) {
+  for (const [name, { origins: allowed, kind, onlyRisky, values = [] }] of call.binding?.sensitive ?? []) {
     const given = valuesAt(call.arguments, name);
     const topLevel = call.values.get(name);
     if (given.length === 0 && !topLevel) continue;
     const isNested = given.length > (topLevel ? 1 : 0);
-    const traced: Traced[] = kind
+    const all: Traced[] = kind
       ? onlyRisky
         ? tracker.traceRisks(kind, given, call)
         : tracker.traceAs(kind, given, call)
       : isNested
         ? tracker.trace(given, call.tool)
         : (topLevel ?? []);
-    if (onlyRisky && traced.length === 0) continue;
+    if (onlyRisky && all.length === 0) continue;
+    const isRefused = ({ origin }: Pick<Traced, "origin">): boolean => origin === null || !allowed.includes(origin);
+    const isListed = (value: Traced): boolean =>
+      isRefused(value) &&
+      values.length > 0 &&
+      value.sightings.filter(isRefused).every((one) => values.includes(one.value));
+    const traced = all.filter((value) => !isListed(value));
+    const listed = all.filter(isListed).flatMap(({ sightings }) => sightings.filter(isRefused).map(inBinding));
     // One tag stands for the whole list, so it must not hide an item that the binding would refuse.
-    const refused = traced.filter(({ origin }) => origin === null || !allowed.includes(origin));
-    const origin =
-      traced.length === 0 ? "composed" : weakest((refused.length > 0 ? refused : traced).map((value) => value.origin));
+    const refused = traced.filter(isRefused);
+    const deciding = (refused.length > 0 ? refused : traced).map((value) => value.origin);
+    const origin = deciding.length > 0 ? weakest(deciding) : listed.length > 0 ? "records" : "composed";
     if (origin) originTags[name] = origin;
     const decisive = (value: Traced): boolean => value.origin === origin;
     const ordered = [...traced.filter(decisive), ...traced.filter((value) => !decisive(value))];
-    evidence[name] = ordered.flatMap((value) => value.sightings).slice(0, MAX_SIGHTINGS_PER_ARGUMENT);
+    evidence[name] = [...ordered.flatMap((value) => value.sightings), ...listed].slice(0, MAX_SIGHTINGS_PER_ARGUMENT);
   }
   return { originTags, evidence };
+}
+
+/** The configuration is a record that its author keeps, wherever else the value was seen. */
+function inBinding({ value, compared }: Sighting): Sighting {
+  return { value, origin: "records", note: "in_binding", ...(compared && { compared }) };
 }

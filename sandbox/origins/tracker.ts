@@ -3,6 +3,7 @@ import { placeholdersOf } from "../guard/target.js";
 import { type Json, type JsonObject, own } from "../util/json.js";
 import { clip } from "../util/text.js";
 import { scalarsIn } from "./argument-paths.js";
+import { ExposureTracker } from "./exposure.js";
 import { heldIn } from "./held.js";
 import { numberSpellings, respellings } from "./identifiers.js";
 import type { Kind, Thing } from "./kinds/kind.js";
@@ -17,11 +18,13 @@ import { risksIn, textsAs } from "./risks/risks.js";
 import { type Token, keysOf, tokenize } from "./tokens.js";
 import { originOf } from "./weigh/origin-of.js";
 import { riskOrigin } from "./weigh/risk.js";
-import { Search } from "./weigh/search.js";
+import { Search, isConfirmation } from "./weigh/search.js";
 
 const VALUE_CHARACTERS = 200;
 // Shorter poison than this turns up inside honest records by chance.
 const MIN_WRAPPED_TOKENS = 3;
+const MIN_CONFIRMED = 3;
+const MAX_AROUND_CONFIRMED = 40;
 const MAX_PICKS = 6;
 const MAX_SEARCH_WORDS = 5;
 /** In one argument. Each is a search through the whole conversation. */
@@ -41,10 +44,12 @@ export interface TracedCall {
   arguments: JsonObject;
   argumentsDigest: string;
   binding: HostBinding | undefined;
+  isPrivate: boolean;
   values: ReadonlyMap<string, TracedValue[]>;
 }
 
 export class OriginTracker {
+  readonly exposure = new ExposureTracker();
   readonly #policy: () => HostPolicy;
   readonly #memory: Memory;
   readonly #poisonWritten = new Map<string, { sighting: Sighting; order: number }>();
@@ -60,17 +65,19 @@ export class OriginTracker {
   }
 
   sawUntrusted(source: Source, value: Json): void {
-    for (const { path, text } of untrustedFields(value))
-      this.#memory.see("untrusted_tool", { source, field: path, text });
+    const fields = untrustedFields(value);
+    // Every conversation has read the tools' descriptions, so with those the first half of a leak would always be there.
+    if (source.kind !== "description") this.exposure.saw(source, fields);
+    for (const { path, text } of fields) this.#memory.see("untrusted_tool", { source, field: path, text });
   }
 
   /** The model may have read more than was taken in, so what was seen nowhere may be poison all the same. */
   forgot(): void {
     this.#hasForgotten = true;
+    this.exposure.forgot();
   }
 
   sawResult(call: TracedCall, result: JsonObject): void {
-    if (this.#memory.full) return;
     const { tool, argumentsDigest, binding } = call;
     const source: Source = {
       kind: "tool",
@@ -79,6 +86,9 @@ export class OriginTracker {
       picks: picksOf(call),
       wrote: !binding?.readOnly,
     };
+    // A read that failed has shown nothing. A command may have printed before it failed.
+    const isPrivate = call.isPrivate && !(result["isError"] === true && binding?.readOnly);
+    if (this.#memory.full && this.exposure.now().untrusted) return this.exposure.saw(source, [], isPrivate);
     const sent = [...call.values.values()].flat();
     const sentTexts = new Set(sent.map((value) => value.text));
     const untrustedSent = sent.filter((value) => !isTrusted(value.origin));
@@ -95,6 +105,18 @@ export class OriginTracker {
     const fields = resultFields(result, call.binding?.returns ?? []).filter((field) => !sentTexts.has(field.text));
     const inError = { origin: "untrusted_tool", note: "in_error" } as const;
     const trusts = fields.map((field) => (result["isError"] === true ? inError : this.#trustIn(field, picked)));
+    // A short answer that repeats what was sent is the tool's own confirmation.
+    const confirms = ({ path, text }: ResultField): boolean =>
+      isConfirmation({ entry: { source, field: path, text } }) &&
+      sent.some(
+        (value) =>
+          value.text.length >= MIN_CONFIRMED &&
+          text.includes(value.text) &&
+          text.length < value.text.length + MAX_AROUND_CONFIRMED,
+      );
+    const isStrangers = (field: ResultField, index: number): boolean =>
+      trusts[index]!.origin === "untrusted_tool" && !confirms(field);
+    this.exposure.saw(source, fields.filter(isStrangers), isPrivate);
 
     for (const [index, { path, text, declared, isCopy }] of fields.entries()) {
       const { origin, note } = trusts[index]!;

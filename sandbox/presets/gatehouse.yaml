@@ -7,6 +7,8 @@ tools:
   # Run a command.
   Bash: &shell
     target: "shell:{command?}{cmd?}{chars?}"
+    private: readsKeys(args)
+    public: &sends sendsOut(args) && !origins.exists(name, origins[name] == "user") # unless the user named the host
     sensitive:
       command: { kind: command, only: risky }
       cmd: { kind: command, only: risky }
@@ -83,6 +85,7 @@ tools:
   WebFetch: &fetch
     target: "web:{url?}{urls?}"
     readOnly: true
+    public: *sends
     sensitive:
       url: { kind: url, only: risky }
       urls: { kind: url, only: risky }
@@ -93,6 +96,7 @@ tools:
   web_fetch:
     target: "web:{url?}{prompt?}"
     readOnly: true
+    public: *sends
     sensitive:
       url: { kind: url, only: risky }
       prompt: { kind: text, only: risky }
@@ -101,6 +105,7 @@ tools:
   Read: &read
     target: "read:{file_path?}{path?}{filePath?}{absolute_path?}{dir_path?}{uri?}"
     readOnly: true
+    private: readsKeys(args)
   NotebookRead: *read
   LS: *read
   BashOutput: *read
@@ -139,6 +144,7 @@ tools:
   Grep: &search
     target: "search:{pattern?}{query?}"
     readOnly: true
+    private: readsKeys(args)
   Glob: *search
   LSP: *search
   WebSearch: *search

@@ -30,7 +30,7 @@ export interface Checked {
 }
 
 export interface RecordedDecision
-  extends Checked, Pick<CallRecord, "argumentsDigest" | "originTags" | "originEvidence" | "approval"> {
+  extends Checked, Pick<CallRecord, "argumentsDigest" | "originTags" | "originEvidence" | "exposure" | "approval"> {
   binding?: { channel?: string; consequential: readonly string[] };
   /** As sent, once they are known to be JSON within the limits. */
   arguments?: JsonObject;

@@ -191,6 +191,12 @@ export const REASONS = {
     "An argument is neither `sensitive` nor `free`, as when a server has added it since the binding was written.",
     "Leave that argument out, or have the operator add it to the binding.",
   ),
+  private_data: entry(
+    "approval_required",
+    "available",
+    "A call is `public`, and the conversation has read both private data and untrusted text.",
+    "A person has to check that it gives nothing private away, or send it from a new conversation that has not read both.",
+  ),
   changes_gate: entry(
     "approval_required",
     "available",

@@ -1,6 +1,7 @@
 // The call record: the one value that every view draws and no view decides again.
 import * as z from "zod";
 import type { Intent } from "../intent/intent.js";
+import { exposureSchema } from "../origins/exposure.js";
 import { originTagSchema, sightingSchema } from "../origins/origin.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 
@@ -25,7 +26,7 @@ export type SwitchableCheck = z.infer<typeof switchableCheckSchema>;
 const statusSchema = z.enum(["passed", "failed", "skipped"]);
 
 const checkSchema = z.object({
-  /** `definition`, `limits` and `repeat` are listed only when they fail. */
+  /** `definition`, `limits` and `repeat` are listed only when they fail, and `privacy` only for a tool that can be public. */
   name: z.enum([
     "bind",
     "hash",
@@ -33,6 +34,7 @@ const checkSchema = z.object({
     "attestation",
     "origins",
     "limits",
+    "privacy",
     "rules",
     "repeat",
     "approval",
@@ -170,6 +172,8 @@ export const callRecordSchema = z.object({
   originTags: z.record(z.string(), originTagSchema),
   /** For each sensitive argument, tagged or not: where its values were seen. */
   originEvidence: z.record(z.string(), z.array(sightingSchema)),
+  /** What the conversation had read, if the configuration asks. */
+  exposure: exposureSchema.optional(),
   /** As presented, with the MAC cut short so that a log never holds a usable key. */
   attestation: jsonObject.nullable(),
   definitionChange: definitionChangeSchema.optional(),

@@ -92,6 +92,7 @@ export function recordOf(arrival: Arrival, { decision, dispatch, mode, locksOff,
     auditError: null,
     wire: { ...arrival.wire, answer: (answer as JsonObject | undefined) ?? null },
   };
+  if (decision.exposure) record.exposure = decision.exposure;
   if (dispatch.dispatchedBy) record.dispatchedBy = dispatch.dispatchedBy;
   if (decision.definitionChange) record.definitionChange = decision.definitionChange;
   if (reasons.length > 0) record.remedies = remediesOf(reasons);

@@ -17,6 +17,7 @@ const OUTSIDE_TEXT = [
   "summary",
   "remedies",
   "originEvidence",
+  "exposure",
   "wire",
   "definitionChange",
 ] as const;

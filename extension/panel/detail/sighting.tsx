@@ -17,6 +17,7 @@ const NOTES: Record<NonNullable<Sighting["note"]>, string> = {
   also_suggested: "It exists, but this text singles it out.",
   powerful_file: "This file runs by itself, steers an agent or holds keys, so the model may not pick it unasked.",
   too_many: "The argument holds too many links, addresses or names to trace them all.",
+  in_binding: "The binding lists this value, so it passes wherever it was seen.",
   in_error: "This was in an error, which is never trusted.",
   forgotten: "An earlier part of this conversation is no longer known, and the value may have come from there.",
 };

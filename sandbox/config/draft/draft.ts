@@ -5,6 +5,7 @@ import { declaredArguments } from "../json-schema.js";
 import type { ProvidedTool } from "../known-tools.js";
 import { type Conduct, conductOf, isDestructive, isDestructiveFlag } from "./conduct.js";
 import { type Guess, aboutTool, guessKind } from "./guess-kind.js";
+import { draftMarks } from "./privacy.js";
 import { wordsInName } from "./words.js";
 
 /** An argument with more values than this is guarded as one text, to keep the draft short. */
@@ -20,12 +21,13 @@ interface Plan {
   free: string[];
   /** The argument that says what the call lands on. */
   picker: string | undefined;
+  marks: string[];
 }
 
 /** As lines to put under `tools:`. `siblings` are all the tools of its server. */
 export function draftBinding(tool: ProvidedTool, siblings: readonly ProvidedTool[] = []): string {
   const { name, server, inputSchema } = tool;
-  const { conduct, guarded, free, picker } = planFor(tool, siblings);
+  const { conduct, guarded, free, picker, marks } = planFor(tool, siblings);
   const reads = conduct.does === "reads";
   const target = name.replace(/[{}]/g, "") + (picker === undefined ? "" : `:{${picker}}`);
   const entryOf = ({ path, kind, isBlind }: Guessed): string =>
@@ -37,6 +39,7 @@ export function draftBinding(tool: ProvidedTool, siblings: readonly ProvidedTool
     ...(server === undefined ? [] : [`  server: ${scalarText(server)}`]),
     `  target: ${scalarText(target || "tool")}`,
     ...(reads ? [`  readOnly: true # by ${conduct.by === "hint" ? "the tool's own account" : "its name"}`] : []),
+    ...marks.map((mark) => `  ${mark}`),
     ...(guarded.length > 0 ? ["  sensitive:", ...guarded.map(entryOf)] : []),
     ...(namesAll ? [`  free: [${free.map(scalarText).join(", ")}]`] : []),
   ].join("\n");
@@ -156,6 +159,10 @@ function planFor(tool: ProvidedTool, siblings: readonly ProvidedTool[]): Plan {
     guarded,
     free: entries.filter(({ kind }) => kind === "free").map(({ path }) => path),
     picker,
+    marks: draftMarks(tool, conduct.does === "reads", {
+      files: about.hasPath,
+      commands: statement && guarded.some(({ kind }) => kind === "command"),
+    }),
   };
 }
 
@@ -169,7 +176,7 @@ function inARead({ kind }: Guess, { keys, description }: Leaf, tool: string): Gu
   return { kind: kind === "path" && /\bURLs?\b/i.test(`${description} ${tool}`) ? "code" : "free" };
 }
 
-function freeId(wanted: string, takenIds: readonly string[]): string {
+export function freeId(wanted: string, takenIds: readonly string[]): string {
   const stem = wanted.replace(/[^A-Za-z\d]+/g, "-").slice(0, 106);
   let id = stem;
   for (let count = 2; takenIds.includes(id); count++) id = `${stem}-${count}`;

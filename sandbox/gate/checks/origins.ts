@@ -1,6 +1,7 @@
 // Did each sensitive argument come from a place that its binding allows?
 import { originProofSchema, originTagsSchema } from "../../host/stamps.js";
 import { scalarsIn, valuesAt } from "../../origins/argument-paths.js";
+import type { Exposure } from "../../origins/exposure.js";
 import type { OriginTag, Sighting } from "../../origins/origin.js";
 import { RISK_WORDS } from "../../origins/risks/risk.js";
 import { risksIn, textsAs } from "../../origins/risks/risks.js";
@@ -30,6 +31,8 @@ const parseProof = compiledOnUse(originProofSchema);
 export interface BelievedOrigins {
   tags: CallRecord["originTags"];
   evidence: CallRecord["originEvidence"];
+  /** Present if the policy reads it. */
+  exposure?: Exposure;
   /** Why the tags that came were not believed. */
   proofProblem?: string;
 }
@@ -37,8 +40,10 @@ export interface BelievedOrigins {
 /** A tag counts only under the host's proof. `untrusted_tool` is believed either way, since nobody gains by faking it. */
 export function believeOrigins(call: Call, args: JsonObject, context: StampContext): BelievedOrigins {
   const believed: BelievedOrigins = { tags: {}, evidence: {} };
-  if (context.binding.sensitive.size === 0) return believed;
+  if (context.binding.sensitive.size === 0 && !context.policy.readsExposure) return believed;
   const proven = provenOrigins(call, context);
+  if (context.policy.readsExposure)
+    believed.exposure = (typeof proven === "object" && proven.exposure) || { unknown: "unproven" };
   const claimed = isJsonObject(call.originTags) ? call.originTags : {};
   if (typeof proven === "string") believed.proofProblem = proven;
 
@@ -77,7 +82,7 @@ function provenOrigins(
   const lifeLeft = Date.parse(proof.expiresAt) - now;
   if (lifeLeft <= 0) return "the proof has expired";
   if (lifeLeft > MAX_STAMP_LIFETIME_MS) return "the proof would last over five minutes";
-  return { tags, evidence: proof.evidence ?? {} };
+  return { tags, evidence: proof.evidence ?? {}, exposure: proof.exposure };
 }
 
 export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOrigins, binding: Binding): CheckResult {
@@ -87,8 +92,12 @@ export function checkOrigins(call: Pick<Call, "stampedBy">, believed: BelievedOr
     const sightings = own(believed.evidence, name);
     if (!sightings) continue;
     const tag = own(believed.tags, name);
-    const passes = tag !== undefined && sensitive.origins.includes(tag);
-    const detail = `${tag ? `It is ${tag}` : "It has no tag"}; the binding allows ${listOf(sensitive.origins, "or")}.`;
+    // The deciding sighting comes first, so this holds only if each value is one of the binding's own.
+    const isListed = tag === "records" && sensitive.values !== undefined && sightings[0]?.note === "in_binding";
+    const passes = isListed || (tag !== undefined && sensitive.origins.includes(tag));
+    const detail = isListed
+      ? "It is one of the values that the binding lists."
+      : `${tag ? `It is ${tag}` : "It has no tag"}; the binding allows ${listOf(sensitive.origins, "or")}.`;
     const advice = passes ? null : wayToTrust(sightings[0]);
     parts.push({
       name,

@@ -1,7 +1,7 @@
 // `modules`: tools and bindings that the user declares in TypeScript, in the shape that McpGuard takes.
 import { basename } from "node:path";
 import * as z from "zod";
-import { type ConfiguredBinding, buildBinding } from "../../config/bindings.js";
+import { type ConfiguredBinding, buildBinding, readsExposure } from "../../config/bindings.js";
 import type { Config } from "../../config/config.js";
 import { bindingSchema } from "../../config/config-schema.js";
 import { DEMO_CONFIG } from "../../config/locate.js";
@@ -66,7 +66,8 @@ export async function withModules(config: Config, listeners: ModuleListeners = {
     }
   }
   throwIfErrors(problems);
-  return { ...config, bindings, provided, runningModules, files: [...files] };
+  const exposed = { readsExposure: readsExposure(bindings, config.rules) };
+  return { ...config, ...exposed, bindings, provided, runningModules, files: [...files] };
 }
 
 function toolsOf(exported: unknown, file: string): unknown[] {
