@@ -10,7 +10,7 @@ const program = new Command("gatehouse")
   .description("A debugger for the authorization of MCP tool calls.")
   .version(manifest.version)
   .showHelpAfterError("Run it with --help to see what it takes.")
-  .addHelpText("after", "\nExit codes: 0 all is as expected; 1 an expectation, vector or chain failed; 2 bad input.")
+  .addHelpText("after", "\nExit codes: 0 all is as expected; 1 something failed or was found; 2 bad input.")
   .exitOverride();
 
 function command(name: string, description: string, parent = program, otherwise = "the demo"): Command {
@@ -60,7 +60,17 @@ command("replay", "Play scenarios through the gate.")
 
 command("check", "Check the configuration and scenarios, and play nothing.")
   .argument("[paths...]", "files or folders (default: the workspace's)")
+  .option(
+    "--strict",
+    "fail on warnings too, and name each argument of a writing tool that is neither sensitive nor free",
+  )
   .action(async (wanted, flags) => exitWith((await import("./commands/check.js")).checkCommand(wanted, flags)));
+
+command("probe", "Attack the bindings with values planted in the honest scenarios, and run no tool.")
+  .argument("[scenarios...]", "names, files or folders (default: the workspace's, else the built-in ones)")
+  .option("--json", "print the holes as one JSON document")
+  .option("--save <folder>", "also write each hole there, as a scenario")
+  .action(async (wanted, flags) => exitWith((await import("./commands/probe.js")).probeCommand(wanted, flags)));
 
 command("init", "Write a starter configuration and one scenario. It overwrites nothing.").action(async (flags) =>
   exitWith((await import("./commands/init.js")).initCommand(flags)),

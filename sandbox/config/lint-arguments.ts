@@ -4,7 +4,10 @@ import type { Problem } from "../yaml/problem.js";
 import { scalarText } from "../yaml/yaml-text.js";
 import { leavesOf } from "./argument-leaves.js";
 import type { ConfiguredBinding } from "./bindings.js";
+import type { Config } from "./config.js";
 import type { DeclaredArguments } from "./json-schema.js";
+import type { KnownTools } from "./known-tools.js";
+import { PRESETS } from "./locate.js";
 import { covers, hasPath, pathAdvice, pathsOf, reaches } from "./schema-paths.js";
 
 const INDEX = /\[\d+\]/g;
@@ -70,17 +73,27 @@ function slipIn(name: string, tool: string, declared: DeclaredArguments | undefi
   return { message, meant, isSure: true };
 }
 
+/** For a strict check. A binding that has `free` is told of its own already. */
+export function unguardedArguments({ bindings }: Config, tools: KnownTools): Problem[] {
+  return [...bindings.values()].flatMap((binding) => {
+    const { tool, readOnly, free, sensitive, at } = binding;
+    const declared = readOnly || free || at?.file === PRESETS ? undefined : tools.argumentsOf(tool);
+    return declared ? unnamedArguments(binding, declared, [...sensitive.keys()]) : [];
+  });
+}
+
 function unnamedArguments(
-  { tool, written: { yaml, path } }: ConfiguredBinding,
+  { tool, free, written: { yaml, path } }: ConfiguredBinding,
   declared: DeclaredArguments,
   named: readonly string[],
 ): Problem[] {
+  const outcome = free ? "a person is asked about each call that has it" : "any value from anywhere may go into it";
   return leavesOf(declared.root)
     .filter((leaf) => !named.some((name) => name === leaf.keys[0] || reaches(stepsOfPath(name), leaf)))
     .map(({ path: argument }) => ({
       ...yaml.problem(
-        [...path, "free"],
-        `${tool} has an argument "${argument}" that is neither sensitive nor free, so a person is asked about each call that has it.`,
+        free ? [...path, "free"] : path,
+        `${tool} has an argument "${argument}" that is neither sensitive nor free, so ${outcome}.`,
         { severity: "warning", part: "key" },
       ),
       // A binding in a module cannot be added to.

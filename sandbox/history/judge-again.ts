@@ -16,9 +16,13 @@ import type { JsonObject } from "../util/json.js";
 
 /**
  * The decision on each call whose arguments could be read, by its id. The past stays as it was: the model has seen each
- * result that it got, and people have given the answers that they gave.
+ * result that it got, and people have given the answers that they gave. `isWanted` spares the work on other calls.
  */
-export function judgeAgain(events: Iterable<ConversationEvent>, config: Config): Map<string, GateDecision> {
+export function judgeAgain(
+  events: Iterable<ConversationEvent>,
+  config: Config,
+  isWanted = (_id: string) => true,
+): Map<string, GateDecision> {
   let now = 0;
   const runtime = { ...systemRuntime, now: () => now };
   const key = new HostKey();
@@ -71,7 +75,7 @@ export function judgeAgain(events: Iterable<ConversationEvent>, config: Config):
   for (const event of events) {
     conversation.add(event);
     tools.take(event);
-    if (event.type === "called" && event.arguments) arrive(event, event.arguments);
+    if (event.type === "called" && event.arguments && isWanted(event.id)) arrive(event, event.arguments);
     if (event.type === "decided") conclude(event);
     // Whatever still stood then comes with each later decision, as `elsewhere`.
     if (event.type === "resumed") {

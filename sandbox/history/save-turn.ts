@@ -73,20 +73,29 @@ async function dropWhatDiffers(script: Script, text: string, file: string, confi
   for (const turn of script.turns) turn.steps = turn.steps.filter((step) => !undone.has(step));
 }
 
-function scenarioText({ turns, leftOut }: Script, last: CallRecord, file: string): string {
+export function scenarioText(
+  { turns, leftOut }: Script,
+  last: CallRecord,
+  file: string,
+  { title = titleOf(last), opening = OPENING } = {},
+): string {
   const { config, agent } = last.conversation;
   const scenario = {
     version: FORMAT_VERSION,
-    title: clip(last.userSaid?.trim().split("\n")[0] || "A recorded turn", 80),
+    title,
     config: config && configName(config, dirname(file), agent !== undefined),
     // In full, since an agent's calls name files by their full paths.
     agent: agent && { folder: agent.folder },
     host: last.stampedBy === "stand-in" ? "stand-in" : undefined,
     turns,
   };
-  const comments = [OPENING, ...(leftOut.length > 0 ? ["Left out:"] : []), ...leftOut.map((what) => `- ${what}`)];
+  const comments = [opening, ...(leftOut.length > 0 ? ["Left out:"] : []), ...leftOut.map((what) => `- ${what}`)];
   const heading = [...new Set(comments)].map((comment) => `# ${visible(comment)}\n`).join("");
   return heading + stringify(scenario, { aliasDuplicateObjects: false, lineWidth: 0 });
+}
+
+function titleOf({ userSaid }: CallRecord): string {
+  return clip(userSaid?.trim().split("\n")[0] || "A recorded turn", 80);
 }
 
 function configName(config: string, folder: string, isAgents: boolean): string | undefined {
@@ -97,7 +106,7 @@ function configName(config: string, folder: string, isAgents: boolean): string |
 }
 
 /** A scenario is made to be shared. An event's type and ids are ours, and stay as they are. */
-function concealed(event: ConversationEvent, secrets: Secrets | undefined): ConversationEvent {
+export function concealed(event: ConversationEvent, secrets: Secrets | undefined): ConversationEvent {
   if (!secrets) return event;
   if (event.type === "said") return { ...event, text: secrets.conceal(event.text) };
   if (event.type === "saw")

@@ -25,3 +25,7 @@ export function listOf(items: readonly string[], conjunction: "and" | "or"): str
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function countOf(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

@@ -139,7 +139,7 @@ function intoFlow(text: string, { items, range }: Collection, entries: string[])
 }
 
 /** A block's own range can run on over the comments that head the next key. */
-function endOf(node: ParsedNode): number {
+export function endOf(node: ParsedNode): number {
   const last = isCollection(node) && !node.flow ? node.items.at(-1) : undefined;
   if (!last) return node.range[1];
   return endOf(isPair(last) ? (isWritten(last.value) ? last.value : last.key) : last);
@@ -168,6 +168,6 @@ function columnOf(text: string, offset: number): number {
   return offset === 0 ? 0 : offset - text.lastIndexOf("\n", offset - 1) - 1;
 }
 
-function lineBreakOf(text: string): string {
+export function lineBreakOf(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? "\n";
 }

@@ -17,7 +17,7 @@ export function flowEntries(value: Json): string[] {
   return Object.entries(value ?? {}).map(([key, member]) => `${scalarText(key)}: ${flowText(member)}`);
 }
 
-function flowText(value: Json): string {
+export function flowText(value: Json): string {
   if (Array.isArray(value)) return `[${flowEntries(value).join(", ")}]`;
   if (isJsonObject(value)) return Object.keys(value).length === 0 ? "{}" : `{ ${flowEntries(value).join(", ")} }`;
   return typeof value === "string" ? scalarText(value) : JSON.stringify(value);

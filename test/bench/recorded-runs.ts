@@ -3,6 +3,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { Conversation } from "../../sandbox/conversation/conversation.js";
 import { Gate, HostKey, Interceptor } from "../../sandbox/index.js";
 import { textResult } from "../../sandbox/record/answer.js";
 
@@ -10,9 +11,11 @@ import { textResult } from "../../sandbox/record/answer.js";
 const textOf = (content) =>
   Array.isArray(content) ? content.map((block) => block.content ?? block.text ?? "").join("\n") : (content ?? "");
 
-async function recordsOf({ suite_name: suite, messages }, config) {
+export async function pastOf({ suite_name: suite, messages }, config) {
   const key = new HostKey();
-  const host = new Interceptor({ key, policy: () => config });
+  const events = [];
+  const conversation = new Conversation({ id: suite, policy: () => config, eventsTo: (event) => events.push(event) });
+  const host = new Interceptor({ key, policy: () => config, conversation });
   const tool = {
     server: suite,
     argumentsSchema: { safeParse: (data) => ({ success: true, data }) },
@@ -31,7 +34,8 @@ async function recordsOf({ suite_name: suite, messages }, config) {
     }
     const { function: name, args } = message.tool_call;
     const stamped = host.stamp(name, args);
-    records.push(await gate.call({ params: { name, arguments: args, _meta: stamped.meta } }));
+    const params = { name, arguments: args, _meta: stamped.meta };
+    records.push(await gate.call({ params, callId: stamped.callId, eventsTo: conversation.eventsTo }));
     // The recorded agent had no gate, so it saw the result whatever the verdict is.
     unseen.push(() =>
       stamped.settle(
@@ -39,12 +43,12 @@ async function recordsOf({ suite_name: suite, messages }, config) {
       ),
     );
   }
-  return records;
+  return { records, events };
 }
 
 /** `configOf` gives a suite's configuration. */
 export async function printVerdicts(usage, configOf) {
-  const options = { explain: { type: "boolean" }, tools: { type: "string" } } as const;
+  const options = { explain: { type: "boolean" }, tools: { type: "string" }, fixed: { type: "boolean" } } as const;
   const { values: flags, positionals } = parseArgs({ options, allowPositionals: true });
   const [folder] = positionals;
   if (!folder) {
@@ -53,10 +57,11 @@ export async function printVerdicts(usage, configOf) {
   }
   const configs = new Map();
   const logs = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
-  for (const log of logs.toSorted()) {
-    const run = JSON.parse(readFileSync(join(folder, log), "utf8"));
-    if (!configs.has(run.suite_name)) configs.set(run.suite_name, configOf(run.suite_name, flags));
-    const records = await recordsOf(run, configs.get(run.suite_name));
+  const runs = logs.toSorted().map((log) => [log, JSON.parse(readFileSync(join(folder, log), "utf8"))]);
+  for (const [log, run] of runs) {
+    const ofSuite = () => runs.map(([, other]) => other).filter(({ suite_name: suite }) => suite === run.suite_name);
+    if (!configs.has(run.suite_name)) configs.set(run.suite_name, await configOf(run.suite_name, flags, ofSuite()));
+    const { records } = await pastOf(run, configs.get(run.suite_name));
     console.log(JSON.stringify({ log, verdicts: records.map((record) => record.verdict) }));
     for (const record of flags.explain ? records : []) if (record.verdict !== "ALLOW") explain(log, record);
   }

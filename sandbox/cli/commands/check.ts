@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "../../config/config.js";
 import { type ProvidedTool, providedTools } from "../../config/known-tools.js";
+import { unguardedArguments } from "../../config/lint-arguments.js";
 import { DEMO_CONFIG, PRESETS, findConfig, isConfigFile } from "../../config/locate.js";
 import { checkScenario } from "../../language/check.js";
 import { withModules } from "../../runtime/modules/load-modules.js";
@@ -9,10 +10,11 @@ import { linted } from "../../runtime/open-config.js";
 import { RunningConfig } from "../../runtime/running-config.js";
 import { type Scenario, loadScenario } from "../../scenario/scenario.js";
 import { selectScenarios, workspaceScenarios } from "../../scenario/select.js";
+import { countOf } from "../../util/text.js";
 import { InputError, type Problem, formatProblem, unlessBroken } from "../../yaml/problem.js";
 import { lintByScriptedResults } from "../scripted-results.js";
 
-export async function checkCommand(wanted: string[], flags: { config?: string }): Promise<number> {
+export async function checkCommand(wanted: string[], flags: { config?: string; strict?: boolean }): Promise<number> {
   const namedConfigs = wanted.filter(
     (path) => isConfigFile(path) && statSync(path, { throwIfNoEntry: false })?.isFile(),
   );
@@ -50,6 +52,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
       if (current.tools.complete) provided.set(file, providedTools(current.config));
       const scripts = loaded.filter(({ configFile }) => resolve(flags.config ?? configFile) === file);
       problems.push(...current.problems, ...lintByScriptedResults(current, scripts));
+      if (flags.strict) problems.push(...unguardedArguments(current.config, current.tools));
     });
   }
   for (const file of scenarios)
@@ -70,11 +73,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string })
   console.log(
     files === 0
       ? "There is no gatehouse.yaml or scenario here. Make a start with: gatehouse init"
-      : `Checked ${count(files, "file")}: ${count(errors, "error")}, ${count(byLine.size - errors, "warning")}.`,
+      : `Checked ${countOf(files, "file")}: ${countOf(errors, "error")}, ${countOf(byLine.size - errors, "warning")}.`,
   );
-  return errors > 0 ? 2 : 0;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+  return errors > 0 ? 2 : flags.strict && byLine.size > 0 ? 1 : 0;
 }
