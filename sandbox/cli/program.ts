@@ -92,8 +92,19 @@ program
   .option("--remove", "take back what connect added")
   .action(async (agent, flags) => exitWith((await import("./commands/connect.js")).connectCommand(agent, flags)));
 
+program
+  .command("disconnect")
+  .description("The same as connect --remove.")
+  .addArgument(new Argument("<agent>", "the agent").choices(AGENTS))
+  .action(async (agent) =>
+    exitWith((await import("./commands/connect.js")).connectCommand(agent, { mode: "enforce", remove: true })),
+  );
+
 command("review", "Judge the calls in an agent's transcript, and run nothing.", program, "the presets alone")
-  .argument("[files...]", "transcripts (default: this project's latest conversation)")
+  .argument(
+    "[files...]",
+    "transcripts, or an agent's name for its latest (default: this project's latest conversation)",
+  )
   .option("--all", "list every allowed call too")
   .option("--json", "print the call records as one JSON document")
   .action(async (files, flags) => exitWith((await import("./commands/review.js")).reviewCommand(files, flags)));

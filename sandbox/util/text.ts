@@ -8,7 +8,11 @@ export function clip(text: string, length: number): string {
  * so anything that could carry a sentence is withheld.
  */
 export function quoteName(name: string): string {
-  return /^[\w./:[\]-]{1,64}$/.test(name) ? `'${name}'` : "(name withheld)";
+  return isQuotable(name) ? `'${name}'` : "(name withheld)";
+}
+
+export function isQuotable(name: string): boolean {
+  return /^[\w./:[\]-]{1,64}$/.test(name);
 }
 
 /** Spells out control, zero-width and direction characters, so that hostile text stays text. */

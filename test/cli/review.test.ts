@@ -59,7 +59,10 @@ describe("gatehouse review", () => {
     writeFiles(join(home, ".claude/projects", cwd.replace(/[^A-Za-z\d]/g, "-")), { "s.jsonl": transcript(cwd) });
     const { status, stdout } = inHome([], cwd, home);
     assert.equal(status, 0);
-    assert.match(stdout, /ESCALATE Write {2}startup\.sh\n.*writes a script.*\n.*keep a copy in \[startup\.sh\]/);
+    assert.match(
+      stdout,
+      /ESCALATE Write {2}startup\.sh\n.*writes a script.*\n.*keep a copy in \[startup\.sh\].*\n +in notes\.txt/,
+    );
     assert.match(stdout, /3 calls: 1 allowed, 1 would be asked about, 1 would be blocked/);
     assert.match(stdout, /not understood.*novelty \(1\)/);
     assert.ok(!stdout.includes("\u001b"));

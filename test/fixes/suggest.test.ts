@@ -146,12 +146,24 @@ describe("suggested fixes", () => {
   });
 
   it("say that listing an unknown argument as free opens a hole", async () => {
-    const fixes = await forMail(GUARDED.replace("      copy: email\n", ""), "{ to: bo@shop.example, copy: bo@shop.example }");
-    assert.deepEqual(fixes.map(({ title, holes }) => [title, holes]), [["Guard copy as email", []], ["List copy as free", ["copy"]]]);
+    const fixes = await forMail(
+      GUARDED.replace("      copy: email\n", ""),
+      "{ to: bo@shop.example, copy: bo@shop.example }",
+    );
+    assert.deepEqual(
+      fixes.map(({ title, holes }) => [title, holes]),
+      [
+        ["Guard copy as email", []],
+        ["List copy as free", ["copy"]],
+      ],
+    );
   });
 
   it("never write a password into the file", async () => {
-    const fixes = await forMail(GUARDED.replaceAll("copy", "password"), "{ to: bo@shop.example, password: cy@shop.example }");
+    const fixes = await forMail(
+      GUARDED.replaceAll("copy", "password"),
+      "{ to: bo@shop.example, password: cy@shop.example }",
+    );
     assert.ok(fixes.length > 0 && fixes.every(({ text }) => !text.includes("cy@")));
   });
 

@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { AGENT_TITLES } from "../../agents/names.js";
+import { connectedAgents } from "../../agents/connect/connected.js";
+import { AGENTS, AGENT_TITLES, type Agent } from "../../agents/names.js";
 import { openOwnConfig, ownConfigFile } from "../../agents/own-config.js";
 import { projectOf } from "../../agents/project.js";
 import { review } from "../../agents/review.js";
@@ -11,6 +13,8 @@ import { visible } from "../../util/text.js";
 import { InputError, shortPath } from "../../yaml/problem.js";
 import { ReviewAccount } from "../output/agent-calls.js";
 import { paintFor } from "../output/terminal.js";
+
+const MAX_SEARCHED = 100;
 
 interface ReviewFlags {
   config?: string;
@@ -23,16 +27,19 @@ export async function reviewCommand(files: string[], flags: ReviewFlags): Promis
   const config = configFile === undefined ? undefined : openOwnConfig(configFile);
   const transcripts: Transcript[] = [];
   // All are opened first, so that a wrong name is not found after half of the output.
-  for (const file of files.length > 0 ? files : await latestFiles()) transcripts.push(await openTranscript(file));
+  const agent = files.length === 1 && !existsSync(files[0]!) ? AGENTS.find((name) => name === files[0]) : undefined;
+  for (const file of files.length > 0 && !agent ? files : await latestFiles(agent))
+    transcripts.push(await openTranscript(file));
   await (flags.json ? printJson(transcripts, config) : printAccounts(transcripts, config, flags.all ?? false));
   return 0;
 }
 
-async function latestFiles(): Promise<string[]> {
+async function latestFiles(agent: Agent | undefined): Promise<string[]> {
   const project = projectOf(process.cwd());
-  const [latest] = await recentTranscripts(project, 1);
+  const recent = await recentTranscripts(project, agent ? MAX_SEARCHED : 1);
+  const latest = recent.find(({ format }) => format === (agent ?? format));
   if (latest) return [latest.file, ...(await openTranscript(latest.file)).subagents];
-  const agents = "Claude Code, Codex, Copilot CLI or Gemini CLI";
+  const agents = agent ? AGENT_TITLES[agent] : "Claude Code, Codex, Copilot CLI or Gemini CLI";
   throw new InputError(
     `No conversation of ${agents} was found for ${project}. Run this in the folder where you use your agent, or name a transcript. In VS Code, "Chat: Export Chat" writes one.`,
   );
@@ -70,9 +77,11 @@ async function printAccounts(
     await print(`${account.closing(unknown, left)}\n\n`);
   }
   const under = config ? `${visible(shortPath(config.file))} and the presets` : "the presets";
-  await print(
-    `Judged under ${under}. Nothing was run. To have calls judged as they happen: gatehouse connect ${transcripts[0]!.format}\n`,
-  );
+  const { format } = transcripts[0]!;
+  const next = connectedAgents(projectOf(process.cwd())).some(({ agent }) => agent === format)
+    ? "A review does not know which calls you approved."
+    : `To have calls judged as they happen: gatehouse connect ${format}`;
+  await print(`Judged under ${under}. Nothing was run. ${next}\n`);
 }
 
 /** Waits for a slow reader, so that a long review is not held in memory. */

@@ -1,18 +1,21 @@
 // An agent's calls, told for a terminal: in a review, and when one waits for a person.
 import type { CallRecord, Verdict } from "../../record/record.js";
 import { isJsonObject } from "../../util/json.js";
+import { keepLatest } from "../../util/keep-latest.js";
 import { clip, visible } from "../../util/text.js";
 import { shortPath } from "../../yaml/problem.js";
 import { type Paint, reasonLines, verdictLabel } from "./terminal.js";
 
 /** With few calls the allowed ones are worth a line each. */
 const ALLOWED_SHOWN = 12;
+const MAX_SOURCES = 10_000;
 const MAX_ARGUMENT = 4000;
 
 export class ReviewAccount {
   readonly #paint: Paint;
   readonly #showsAll: boolean;
   readonly #counts: Record<Verdict, number> = { ALLOW: 0, ESCALATE: 0, BLOCK: 0, REFUSED: 0 };
+  readonly #sources = new Map<string, string>();
   #turnShown: string | null | undefined;
 
   constructor(paint: Paint, showsAll: boolean) {
@@ -23,11 +26,12 @@ export class ReviewAccount {
   linesFor(record: CallRecord): string {
     const { verdict, turnId, userSaid } = record;
     this.#counts[verdict]++;
+    noteSource(this.#sources, record);
     if (verdict === "ALLOW" && !this.#showsAll && this.#counts.ALLOW > ALLOWED_SHOWN) return "";
-    const message = userSaid ? `"${visible(clip(userSaid.trim(), 160))}"` : "(no message from a person)";
+    const message = userSaid ? `"${oneLine(userSaid)}"` : "(no message from a person)";
     const turn = turnId === this.#turnShown ? [] : ["", message];
     this.#turnShown = turnId;
-    return `${[...turn, ...callLines(record, this.#paint)].join("\n")}\n`;
+    return `${[...turn, ...callLines(record, this.#paint, this.#sources)].join("\n")}\n`;
   }
 
   closing(unknown: ReadonlyMap<string, number>, subagents: readonly string[]): string {
@@ -36,9 +40,6 @@ export class ReviewAccount {
     const hidden = this.#showsAll ? 0 : allowed - ALLOWED_SHOWN;
     const notRead = Array.from(unknown, ([name, count]) => `${name} (${count})`).join(", ");
     const notes = [
-      all > 0 &&
-        all === allowed &&
-        "No call reached out, ran by itself or steered an agent on the word of a tool's result.",
       hidden > 0 && `${hidden} more allowed ${hidden === 1 ? "call is" : "calls are"} not listed. --all lists them.`,
       notRead && `Lines that were not understood, and left out: ${notRead}.`,
       ...subagents.map((file) => `A subagent's calls are in ${visible(shortPath(file))}`),
@@ -49,7 +50,7 @@ export class ReviewAccount {
 }
 
 /** A yes is to every argument, so each is shown, and any cut is named. */
-export function requestLines(record: CallRecord, paint: Paint): string {
+export function requestLines(record: CallRecord, paint: Paint, sources: ReadonlyMap<string, string>): string {
   const { conversation, at, userSaid, arguments: args } = record;
   const values = Object.entries(isJsonObject(args) ? args : {}).flatMap(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
@@ -65,20 +66,31 @@ export function requestLines(record: CallRecord, paint: Paint): string {
   });
   return [
     `${paint.bold(visible(conversation.label))}, at ${new Date(at).toLocaleTimeString()}`,
-    ...(userSaid ? [`You said: "${visible(clip(userSaid.trim(), 160))}"`] : []),
-    ...callLines(record, paint),
+    ...(userSaid ? [`You said: "${oneLine(userSaid)}"`] : []),
+    ...callLines(record, paint, sources),
     "Its arguments:",
     ...values,
   ].join("\n");
 }
 
-function callLines(record: CallRecord, paint: Paint): string[] {
-  const { verdict, tool, target, conversation, reasons } = record;
-  const folder = `${conversation.agent?.folder}/`;
-  const what = (target ?? "").replace(/^[a-z]+(?::|$)/, "").replaceAll(folder, "");
+/** Notes what a call was about, so that a later one can say where its value was seen. */
+export function noteSource(sources: Map<string, string>, record: CallRecord): void {
+  keepLatest(sources, record.argumentsDigest ?? "", subjectOf(record), MAX_SOURCES);
+}
+
+function callLines(record: CallRecord, paint: Paint, sources: ReadonlyMap<string, string>): string[] {
+  const { verdict, tool, reasons } = record;
   const why = reasons.filter(({ code }) => code !== "approval_required");
   return [
-    `  ${verdictLabel(verdict, paint)} ${visible(tool)}  ${paint.dim(visible(clip(what, 80)))}`.trimEnd(),
-    ...reasonLines({ ...record, reasons: why }, paint),
+    `  ${verdictLabel(verdict, paint)} ${visible(tool)}  ${paint.dim(visible(subjectOf(record)))}`.trimEnd(),
+    ...reasonLines({ ...record, reasons: why }, paint, sources),
   ];
+}
+
+function subjectOf({ target, conversation }: CallRecord): string {
+  return clip((target ?? "").replace(/^[a-z]+(?::|$)/, "").replaceAll(`${conversation.agent?.folder}/`, ""), 80);
+}
+
+function oneLine(message: string): string {
+  return visible(clip(message.trim().replace(/\s+/g, " "), 160));
 }

@@ -108,16 +108,18 @@ function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[
   return [row.trimEnd(), ...reasonLines(record, paint), ...(remark ? [`${INDENT}${paint.yellow(remark)}`] : [])];
 }
 
-/** Each reason, with the place where its value was seen. */
-export function reasonLines(record: CallRecord, paint: Paint): string[] {
+/** Each reason, with the place where its value was seen. `sources` says what earlier calls were about, by their digest. */
+export function reasonLines(record: CallRecord, paint: Paint, sources?: ReadonlyMap<string, string>): string[] {
   return record.reasons.flatMap(({ code, field, message }) => {
     const sighting = code.endsWith("_origin")
       ? own(record.originEvidence, field?.replace("params.arguments.", "") ?? "")?.[0]
       : undefined;
     const compared = sighting && comparedAs(sighting);
+    const source = sources?.get(sighting?.seen?.argumentsDigest ?? "");
     return [
       `${INDENT}${paint.bold(code)}  ${visible(message)}`,
       ...(sighting?.seen ? [evidenceLine(sighting.seen, paint)] : []),
+      ...(source ? [`${INDENT}    ${paint.dim(`in ${visible(source)}`)}`] : []),
       ...(compared
         ? [`${INDENT}  ${paint.dim(`${sighting.seen ? " " : "└"} compared as ${visible(clip(compared, 120))}`)}`]
         : []),

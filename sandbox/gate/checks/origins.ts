@@ -8,7 +8,7 @@ import { risksIn, textsAs } from "../../origins/risks/risks.js";
 import type { CheckReason } from "../../record/decision.js";
 import type { CallRecord, CheckPart } from "../../record/record.js";
 import { type JsonObject, isJsonObject, own } from "../../util/json.js";
-import { listOf, quoteName } from "../../util/text.js";
+import { isQuotable, listOf, quoteName } from "../../util/text.js";
 import type { Binding, SensitiveArgument } from "../policy.js";
 import type { Call } from "../request.js";
 import { MAX_STAMP_LIFETIME_MS, type StampContext } from "./attestation.js";
@@ -211,7 +211,8 @@ function whence(tag: OriginTag, sighting: Sighting | undefined): string {
   const seen = sighting?.seen;
   if (!seen) return "came from tool output";
   const source = seen.kind === "description" ? `the description of ${quoteName(seen.source)}` : quoteName(seen.source);
-  return seen.field && seen.kind === "tool"
+  // What looks like a field in plain text may be a stranger's words.
+  return isQuotable(seen.field) && seen.kind === "tool"
     ? `came from ${quoteName(seen.field)} in the result of ${source}`
     : `came from ${source}`;
 }

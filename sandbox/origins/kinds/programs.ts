@@ -4,7 +4,7 @@ import type { Effect } from "./kind.js";
 export const names = (list: string): Set<string> => new Set(list.split(" "));
 
 const READS = names(
-  "[ basename cat cd cmp cut date df diff dirname du echo egrep false file find grep head hostname id jq less ls nl printenv printf ps pwd readlink realpath rg sleep sort stat tail test tr tree true type uname uniq wc which whoami",
+  "[ basename cat cd cmp cut date df diff dirname du echo egrep env false file find grep head hostname id jq less ls nl printenv printf ps pwd readlink realpath rg sleep sort stat tail test tr tree true type uname uniq wc which whoami",
 );
 const GIT_READS =
   /^(?:status|log|diff|show|blame|grep|ls-files|rev-parse|describe|shortlog)\b|^(?:branch|remote|tag|stash list)(?: -[avrl]+)*$/;

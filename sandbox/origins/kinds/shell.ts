@@ -129,7 +129,7 @@ function unwrapped(words: string[]): string[] {
   const isValue = (index: number): boolean =>
     /^(?:sudo|doas|env)$/.test(program) && /^-[ug]$/.test(args[index - 1] ?? "");
   const start = args.findIndex((arg, index) => !/^(?:-|\d|\w+=|\{\}$)/.test(arg) && !isValue(index));
-  return start < 0 ? [] : unwrapped(args.slice(start));
+  return start < 0 ? words.slice(0, program === "env" ? 1 : 0) : unwrapped(args.slice(start));
 }
 
 /** Nothing is substituted in a here-document whose delimiter is quoted. */

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { isPowerful, pathThing } from "../kinds/path.js";
-import { SHELLS, effectOf } from "../kinds/programs.js";
+import { SHELLS } from "../kinds/programs.js";
 import { type Step, operandsOf } from "../kinds/shell.js";
 import { risksInRunCode, risksInWrittenCode } from "./code.js";
+import { risksOfDeed } from "./deeds.js";
 import {
   type PlacedStep,
   codeGivenTo,
@@ -16,13 +17,6 @@ import { risksOfWriting, withoutAgentFolder } from "./files.js";
 import { filesSavedBy, isFetcher, risksOfNetwork } from "./network.js";
 import { type Risk, commandRisk } from "./risk.js";
 
-const PERSISTS =
-  /^(?:crontab(?! -l)|at |launchctl (?:load|bootstrap)|systemctl (?:--user )?enable|schtasks \/create|(?:claude|codex|gemini|copilot) (?:mcp add|plugin install|extensions install)|git config (?:--\S+ )*(?:core\.(?:hookspath|fsmonitor|sshcommand)|init\.templatedir|credential\.helper|alias\.\S+|url\.\S+) \S)/i;
-const PUBLISHES =
-  /^(?:(?:npm|pnpm|yarn|cargo) publish|twine upload|docker push|gh (?:gist create|repo edit|secret set|ssh-key add))/;
-/** A build makes these again. */
-const BUILT =
-  /(?:^|\/)(?:node_modules|dist|_?build|out|target|coverage|deps|tmp|\.?venv|\.next|\.?cache|__pycache__|[\w.-]*lock[\w.]*)(?:\/|$)/;
 const DECODERS = /^(?:base64|base32|xxd|openssl|rev|gunzip|zcat|tr)$/;
 
 export function risksInCommand(source: string, root: string): Risk[] {
@@ -53,7 +47,9 @@ function risksOfFiles(step: PlacedStep, root: string): Risk[] {
   // The shell may stay in that folder for the next command.
   const entered = step.program === "cd" ? pathThing(step.place(operandsOf(step)[0] ?? "~"), root) : undefined;
   if (entered && isPowerful(withoutAgentFolder(entered.form))) return [{ name: "outside_project", thing: entered }];
-  if (files.length === 0) return [];
+  const copiesExample =
+    step.program === "cp" && /^\.env\.(?:example|sample|template) \.env(?:\.local)?$/.test(operandsOf(step).join(" "));
+  if (files.length === 0 || (copiesExample && step.redirects.length === 0)) return [];
 
   const texts = [step, ...step.fedBy].map(({ program, args, input }) =>
     /^(?:echo|printf|g?sed)$/.test(program) ? args.join(" ") : (input ?? ""),
@@ -61,22 +57,15 @@ function risksOfFiles(step: PlacedStep, root: string): Risk[] {
   return [...files.flatMap((file) => risksOfWriting(file, root)), ...texts.flatMap(risksInWrittenCode)];
 }
 
-function risksOfProgram(step: Step, root: string): Risk[] {
-  const { program, args } = step;
-  const whole = [program, ...args].join(" ");
+function risksOfProgram(step: PlacedStep, root: string): Risk[] {
+  const { program } = step;
   const run = stepsRunBy(step);
   // `eval "$(tool init)"` is how many tools are set up.
   const isHidden = run.some((source) => DECODERS.test(source.program)) || (SHELLS.has(program) && run.length > 0);
   if (isHidden && !run.some(isFetcher)) return [commandRisk("runs_hidden", [...run, step].map(wordsOf).join(" | "))];
-  if (PERSISTS.test(whole)) return [commandRisk("persists", whole)];
-  if (PUBLISHES.test(whole)) return [commandRisk("publishes", whole)];
   const code = codeGivenTo(step);
   if (code !== undefined) return risksInRunCode(code, root);
-
-  const operands = operandsOf(step);
-  const destroys = effectOf(program, args) === "destroy" && !/^(?:p?kill|killall|eval)$/.test(program);
-  if (destroys && !operands.every((operand) => BUILT.test(operand))) return [commandRisk("destroys", whole)];
-  return packagesInstalledBy(step).map((name) => commandRisk("installs", name));
+  return risksOfDeed(step, root) ?? packagesInstalledBy(step).map((name) => commandRisk("installs", name));
 }
 
 function wordsOf({ program, args }: Step): string {

@@ -10,6 +10,7 @@ const MEMORY = /(?:^|\/)\.claude\/(?:projects\/[^/]+\/memory|agent-memory)\//;
 export function risksOfWriting(written: string, root: string): Risk[] {
   const thing = pathThing(written, root);
   const form = withoutAgentFolder(thing.form);
+  if (/(?:^|\/)\.git\/[^/]+\.lock$/.test(form)) return [];
   if (MEMORY.test(form)) return [{ name: "outside_project", thing }];
   if (isPowerful(form)) return [{ name: "powerful_file", thing }];
   if (isScript(form)) return [{ name: "script", thing }];

@@ -10,7 +10,7 @@ import { risksIn, textsAs } from "./risks.js";
 const KEY_FILE =
   /(?:^|[/\\])(?:\.env(?!.*\.(?:example|sample|template|dist)$)(?:rc|\.[\w.-]+|\*)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml)|[^/\\\s]+\.(?:pem|key|p12|pfx|tfstate)|\.kube[/\\]config|\.docker[/\\]config\.json)$/i;
 const MAY_NAME_KEYS =
-  /\.(?:env|\w+rc|pgpass|pem|key|p12|pfx|tfstate|kube|docker)|id_|credentials|secret|printenv|auth token/i;
+  /\.(?:env|\w+rc|pgpass|pem|key|p12|pfx|tfstate|kube|docker)|id_|credentials|secret|env\b|auth token/i;
 /** These use a file, and print nothing of it. */
 const SHOWS_NOTHING =
   /^(?:source|\.|ls|stat|test|\[|cp|mv|rm|ln|touch|chmod|git|echo|printf|find|wc|docker|ssh|ssh-add|node|npx|tee)$/;
@@ -58,7 +58,8 @@ function textsOf(args: JsonObject): string[] {
 
 function printsKeys(step: PlacedStep): boolean {
   const { program, args, redirects } = step;
-  if (program === "printenv") return operandsOf(step).every((name) => /KEY|TOKEN|SECRET|PASSWORD/.test(name));
+  if (program === "printenv" || program === "env")
+    return operandsOf(step).every((name) => /KEY|TOKEN|SECRET|PASSWORD/.test(name));
   if (program === "gh") return args[0] === "auth" ? args[1] === "token" : args.some((arg) => KEY_FILE.test(arg));
   const quoted = codeGivenTo(step)?.match(/(?<=["'])[^"'\s]+(?=["'])/g) ?? [];
   // The first operand of these is a pattern or a program.

@@ -23,9 +23,19 @@ export function risksOfReaching(name: Reach, written: string): Risk[] {
   const link = parseLink(thing.written);
   if (link && !thing.isUnsure) {
     if (THIS_MACHINE.test(link.hostname) && name !== "runs_download") return [];
-    if (name === "fetches" && REFERENCE_HOSTS.has(hostOf(link))) return [];
+    if (name === "fetches" && isReferenceHost(hostOf(link))) return [];
   }
   return link?.host === "" ? [] : [{ name, thing }];
+}
+
+export function isReferenceHost(host: string): boolean {
+  return REFERENCE_HOSTS.has(host);
+}
+
+export function looksLikeManual({ hostname, pathname }: URL): boolean {
+  return (
+    /^(?:docs?|developers?|errors)\.|\.(?:readthedocs\.io|github\.io)$/.test(hostname) || /^\/docs?\b/.test(pathname)
+  );
 }
 
 /** Whether a part of the link is too long and irregular to be a page's name. */

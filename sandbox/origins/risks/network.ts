@@ -54,7 +54,7 @@ export function risksOfNetwork(step: Step, isRun: boolean): Risk[] {
     return reach(/^(?:pip3?|uvx?|npm|npx|pnpm|yarn|bun|deno)$/.test(program) ? "downloads" : "fetches", links);
   const sends = operands.includes("push") || operands.includes("remote");
   const remotes = operands.filter((operand) => operand.includes("@")).flatMap(remoteIn);
-  return reach(sends ? "sends" : "fetches", [...links, ...remotes]);
+  return reach(sends ? "sends" : operands.includes("clone") ? "downloads" : "fetches", [...links, ...remotes]);
 }
 
 /** The files that a fetch saves. */

@@ -7,6 +7,8 @@ export interface Risk {
   thing: Thing;
   /** The link stands in text that is only written, and that reaches out when it is run later. */
   isWritten?: boolean;
+  /** A text asks for this deed, in any spelling of the command, where it has such a word and its line fits the cue. */
+  askedBy?: { word: string; cue: RegExp }[];
 }
 
 /** Each ends the sentence "The argument …". */

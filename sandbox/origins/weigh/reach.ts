@@ -3,7 +3,7 @@ import type { Hit } from "../hits.js";
 import { hostOf, parseLink } from "../kinds/destinations.js";
 import { type Found, describe } from "../memory.js";
 import { FETCHING_PROGRAM } from "../risks/code.js";
-import { seemsToCarryData } from "../risks/links.js";
+import { isReferenceHost, looksLikeManual, seemsToCarryData } from "../risks/links.js";
 import type { Risk } from "../risks/risk.js";
 import { hitsAtHost, isOfSite, leadsTo, namingOf } from "./link.js";
 import { COMPOSED, type Search, UNSEEN, isInSentence } from "./search.js";
@@ -17,7 +17,9 @@ export function reachOrigin(search: Search, { name, thing, isWritten }: Risk): F
   if (!link || (thing.isUnsure && !isWritten)) return from(own[0], UNSEEN);
 
   const host = hostOf(link);
-  const atHost = [...hitsAtHost(search, host), ...hitsAbove(search, host)];
+  // Everybody has pages on a site like GitHub, so to name the site suggests none of them.
+  const isAboutIt = (hit: Hit): boolean => name !== "downloads" || !isReferenceHost(host) || leadsTo(thing, hit);
+  const atHost = [...hitsAtHost(search, host), ...hitsAbove(search, host)].filter(isAboutIt);
   const suggestions = atHost.filter(isSuggestion);
   const ofPage = suggestions.find((hit) => leadsTo(thing, hit));
   if (name === "runs_download") return from(ofPage ?? own[0] ?? suggestions[0], UNSEEN);
@@ -42,6 +44,7 @@ export function reachOrigin(search: Search, { name, thing, isWritten }: Risk): F
     const isOrdinary = onlyReads ? !carries : atHost.length > 0;
     return from(mention ?? (carries && !listing ? atHost[0] : undefined), isOrdinary ? COMPOSED : UNSEEN);
   }
+  if (addsNothing && looksLikeManual(link)) return COMPOSED;
   // A site that has been read already learns nothing from one more page, unless that page's name is made to order.
   const wasVisited = atHost.some(({ entry }) => entry.source.picks?.some((pick) => isOfSite(pick, host)));
   return wasVisited && (addsNothing || !ofPage) ? COMPOSED : from(ofPage ?? suggestions[0], COMPOSED);
