@@ -55,7 +55,7 @@ export async function openSession(files = FILES) {
   const { running } = await configs.open(join(folder, "gatehouse.yaml"));
   const live = new LiveGate(running, { host: "stand-in", userSaid: "Refund 20 to customer 42.", onRecord });
   const debuggable = {
-    configs,
+    configOf: (conversation) => configs.inForce(conversation.config)?.current.config,
     replays: new Replays(configs, { onRecord }),
     feed: new Feed("workspace", () => {}),
     live: () => live,
