@@ -161,7 +161,7 @@ describe("suggested fixes", () => {
 
   it("never write a password into the file", async () => {
     const fixes = await forMail(
-      GUARDED.replaceAll("copy", "password"),
+      GUARDED.replace("copy: email", "copy: [user]").replaceAll("copy", "password"),
       "{ to: bo@shop.example, password: cy@shop.example }",
     );
     assert.ok(fixes.length > 0 && fixes.every(({ text }) => !text.includes("cy@")));
