@@ -11,7 +11,7 @@ const LAYERS = [
   sandbox("cli", "index.ts"),
   ["conformance"],
   sandbox("editor"),
-  sandbox("debugger", "workshop", "language", "import", "fixes"),
+  sandbox("debugger", "workshop", "language", "import", "fixes", "embedded"),
   sandbox("agents", "probe"),
   sandbox("history"),
   sandbox("replay"),

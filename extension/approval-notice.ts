@@ -27,7 +27,7 @@ export function registerApprovalNotice(sandbox: Sandbox, logs: Logs, calls: Call
       if (typeof change === "string" || raised || sandbox.watched || sandbox.status.state !== "running") return;
       const request = change.find(
         ({ approval, conversation }) =>
-          approval?.state === "open" && conversation.kind === "live" && !conversation.agent,
+          approval?.state === "open" && conversation.kind === "live" && !conversation.agent && !conversation.server,
       );
       if (request) raise(request).catch(showError);
     }),

@@ -119,7 +119,9 @@ export class History {
   }
 
   async #abandonPending(): Promise<void> {
-    const underWay = this.rows().filter(({ pending, dispatchedBy }) => pending && !dispatchedBy);
+    const underWay = this.rows().filter(
+      ({ pending, dispatchedBy, conversation }) => pending && !dispatchedBy && !conversation.server,
+    );
     const { abandoned } = await import("../sandbox/audit/reader.js");
     const { historyEntryOf } = await import("../sandbox/editor/history-entry.js");
     for (const row of underWay) {

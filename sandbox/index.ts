@@ -2,6 +2,7 @@
 export { AuditLog } from "./audit/log.js";
 export { loadConfig } from "./config/config.js";
 export { DEMO_CONFIG } from "./config/locate.js";
+export { type GateServerOptions, type ServerGate, gateServer } from "./embedded/gate-server.js";
 export { InputError } from "./yaml/problem.js";
 export { Gate, type GateOptions } from "./gate/gate.js";
 export { outcomeOf } from "./record/outcome.js";

@@ -13,7 +13,7 @@ const IDLE_MS = 2000;
 const BUSY_FOR_MS = 120_000;
 const SET_ASIDE_KEY = "agentConversationsSetAside.v1";
 
-/** The recent calls of the project's connected agents. No sandbox is needed for them, so none of the user's servers is started. */
+/** The recent calls of the project's connected agents and gated servers. No sandbox is needed for them, so none of the user's servers is started. */
 export class AgentCalls implements vscode.Disposable {
   readonly #memory: vscode.Memento;
   readonly #entries = new Map<string, Entry>();

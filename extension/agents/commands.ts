@@ -34,9 +34,7 @@ export function agentCommands({ extensionFolder, sandbox, logs, calls, connectio
     async openConversation(target?: unknown): Promise<void> {
       const { hooked, transcript } = (target ?? {}) as Partial<AgentConversation>;
       if (!hooked) return transcript === undefined ? undefined : review(vscode.Uri.file(transcript));
-      const rows = logs.agents.entries
-        .map(({ row }) => row)
-        .filter(({ conversation }) => conversation.id === hooked.id);
+      const rows = logs.agents.entries.filter(({ file }) => file === hooked.log).map(({ row }) => row);
       const wanted = logs.agents.held.find((row) => rows.includes(row)) ?? rows.at(-1);
       if (wanted) return calls.showInWorkspace(wanted.id);
       await logs.open(hooked.log);

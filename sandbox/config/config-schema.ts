@@ -165,6 +165,10 @@ export const configSchema = z.strictObject({
   unbound: keyword(["REFUSED", "ESCALATE"])
     .optional()
     .describe("The verdict on a call to a tool that has no binding. Such a tool is never listed. Default: REFUSED."),
+  mocks: z
+    .literal(false, "Write mocks: false, or leave it out.")
+    .optional()
+    .describe("No built-in mock stands behind a binding that has its name. For a server that calls gateServer."),
   identity: section(
     z.strictObject({
       tenantId: name.optional().describe("The intent's tenant_id."),

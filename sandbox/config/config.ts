@@ -96,6 +96,7 @@ export function loadConfig(
   const { channels = [], issuer = "gatehouse-host", audience = "gatehouse", minReputation = 0.5 } = merged("host");
   const { intentTtlSeconds = DEFAULT_INTENT_TTL_SECONDS, ...limits } = merged("limits");
   const asksAboutUnbound = layers.findLast(({ entry }) => entry.unbound)?.entry.unbound === "ESCALATE";
+  const refusesMocks = layers.some(({ entry }) => entry.mocks === false);
   const own = layers.at(-1)!.yaml;
   return {
     file: resolve(file),
@@ -104,7 +105,7 @@ export function loadConfig(
     modules: [...new Set(modules)],
     runningModules: [],
     servers: [...servers.values()],
-    usesMocks: servers.size === 0 || layers.some(({ yaml }) => yaml.file === DEMO_CONFIG),
+    usesMocks: !refusesMocks && (servers.size === 0 || layers.some(({ yaml }) => yaml.file === DEMO_CONFIG)),
     pins: readPins(own.file),
     provided: new Map(),
     bindings,

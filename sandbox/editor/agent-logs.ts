@@ -1,7 +1,9 @@
-// The audit logs that a project's background process writes, one for each conversation. They are only read here.
+// The audit logs that a project's background process writes, one for each conversation, and those of the gates inside
+// its own servers, one for each process. They are only read here.
 import { stat } from "node:fs/promises";
 import { logFileOf, loggedConversations } from "../agents/background/stored.js";
-import { AuditReader, type Extent } from "../audit/reader.js";
+import { writerStart } from "../audit/lock.js";
+import { AuditReader, type Extent, abandoned } from "../audit/reader.js";
 import type { CallRecord } from "../record/record.js";
 
 /** Older conversations are opened one at a time, so that a start does not read a month of them. */
@@ -16,6 +18,8 @@ export class AgentLogs {
   readonly #followed = new Map<string, { reader: AuditReader; modifiedAt: number; size: number }>();
   /** Each is left out for as long as its log has this time. */
   readonly #setAside: Map<string, number>;
+  /** The calls that a server's gate has not finished, by their log. */
+  readonly #underWay = new Map<string, Map<string, [CallRecord, Extent]>>();
   #looked: Promise<unknown> = Promise.resolve();
 
   constructor(project: string, onRecord: OnAgentRecord, setAside: [id: string, modifiedAt: number][] = []) {
@@ -57,11 +61,25 @@ export class AgentLogs {
 
   async #catchUp(id: string): Promise<void> {
     const file = logFileOf(this.#project, id);
+    const underWay = this.#underWay.get(id) ?? new Map<string, [CallRecord, Extent]>();
+    // Asked first, so that a writer's last lines are read before its calls are given up.
+    const isWriterGone = underWay.size > 0 && (await writerStart(file)) === undefined;
+    await this.#read(id, file, (record, extent) => {
+      if (record.pending && record.conversation.server !== undefined) underWay.set(record.id, [record, extent]);
+      else underWay.delete(record.id);
+      this.#onRecord(record, extent, file);
+    });
+    if (isWriterGone) for (const [record, extent] of underWay.values()) this.#onRecord(abandoned(record), extent, file);
+    if (isWriterGone || underWay.size === 0) this.#underWay.delete(id);
+    else this.#underWay.set(id, underWay);
+  }
+
+  async #read(id: string, file: string, onRecord: (record: CallRecord, extent: Extent) => void): Promise<void> {
     const { size, mtimeMs: modifiedAt } = await stat(file);
     const known = this.#followed.get(id);
     if (known?.size === size && known.modifiedAt === modifiedAt) return;
     const reader = known && known.reader.offset <= size ? known.reader : new AuditReader(file);
-    await reader.read((record, extent) => this.#onRecord(record, extent, file));
+    await reader.read(onRecord);
     this.#followed.set(id, { reader, modifiedAt, size });
   }
 }

@@ -159,7 +159,8 @@ export class EditorBackend {
   }
 
   async #act(params: Params<"act">): Promise<Result<"act">> {
-    const { id, kind, agent } = params.conversation;
+    const { id, kind, agent, server } = params.conversation;
+    if (server !== undefined) return { refusal: "This call belongs to the gate inside its server." };
     if (agent && kind === "live" && this.#agents) return { refusal: await this.#agents.act(params) };
     const { live } = this.#main;
     const gate = kind === "live" ? live?.gate : this.#replays.gateOf(id);
@@ -211,6 +212,7 @@ export class EditorBackend {
     const { conversation } = records.at(-1)!;
     if (conversation.agent && conversation.scenario === undefined)
       throw new Error("The agent dispatches this call, so only the agent can send it again.");
+    if (conversation.server !== undefined) throw new Error("Only a client of this server can send the call again.");
     const { id } = await (conversation.kind === "live"
       ? this.#controls.resend(pastOf(records, this.#store, this.#main.requireGate().config), args)
       : this.#replays.resend(records, args, this.#log.unresolved));
@@ -227,11 +229,14 @@ export class EditorBackend {
   /** Only a configuration that this window has open: a record from another's log must not make it run modules. */
   #configOf(conversation: CallRecord["conversation"]): Config | undefined {
     const open = this.#configs.inForce(conversation.config)?.current.config;
-    return open ?? (conversation.agent && configNamedBy(conversation, this.#main.live?.config));
+    return (
+      open ??
+      (conversation.agent || conversation.server ? configNamedBy(conversation, this.#main.live?.config) : undefined)
+    );
   }
 
-  #storeOf({ agent, scenario, kind }: CallRecord["conversation"]): ConversationStore | undefined {
-    if (!agent || scenario !== undefined) return this.#store;
+  #storeOf({ agent, server, scenario, kind }: CallRecord["conversation"]): ConversationStore | undefined {
+    if (!(agent || server) || scenario !== undefined) return this.#store;
     return kind === "live" ? this.#agents?.store : this.#review?.store;
   }
 }

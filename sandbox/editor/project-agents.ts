@@ -22,11 +22,16 @@ export class ProjectAgents {
   readonly #project: string;
   readonly #recent = new RecentCalls();
   readonly #logs: AgentLogs;
+  /** A gate inside a server keeps to the file that it was given. */
+  readonly #serversConfigs = new Set<string | undefined>();
 
   constructor(folder: string) {
     this.#project = projectOf(folder);
     this.store = eventStoreOf(this.#project);
-    this.#logs = new AgentLogs(this.#project, (record, { length }) => this.#recent.add(record, length));
+    this.#logs = new AgentLogs(this.#project, (record, { length }) => {
+      if (record.conversation.server !== undefined) this.#serversConfigs.add(record.conversation.config);
+      this.#recent.add(record, length);
+    });
   }
 
   /** Gives null, or why it cannot be done. */
@@ -51,12 +56,17 @@ export class ProjectAgents {
 
   /** The project's configuration is what the next call will meet, whichever one a past call names. */
   verdictChanges(config: Config | undefined): VerdictChanges {
-    return this.#recent.verdictChanges(this.store, () => config);
+    return this.#recent.verdictChanges(this.store, (file) =>
+      this.#serversConfigs.has(file) ? configNamedBy({ config: file }, config) : config,
+    );
   }
 }
 
 /** The configuration that an agent's conversation names, if that is the presets or the project's `own`. */
-export function configNamedBy({ config: file = "" }: CallRecord["conversation"], own?: Config): Config | undefined {
+export function configNamedBy(
+  { config: file = "" }: Pick<CallRecord["conversation"], "config">,
+  own?: Config,
+): Config | undefined {
   if (file.endsWith(PRESETS_ENDING)) return presets();
   // The hooks know a project by its real path, and the editor by the one that it was opened with.
   const isOwn = own && [own.file, existsSync(own.file) && realpathSync.native(own.file)].includes(file);

@@ -45,6 +45,8 @@ export interface GateState {
   auditOnly?: boolean;
   /** Whether there is a panel to send a person to. */
   hasPanel?: boolean;
+  /** The gate runs inside the server that it guards. */
+  isEmbedded?: boolean;
   /** For the lessons, and for mocks only. */
   broken?: { checksOff: readonly SwitchableCheck[]; overrules: boolean };
 }

@@ -76,20 +76,20 @@ export class Gate {
   /** Decides one `tools/call` and, if it may, runs it. What to send back is the record's `wire.answer`. */
   async call(request: CallRequest): Promise<CallRecord> {
     const { auditOnly = false, sabotage, pause } = this.#options;
-    const { signal, onProgress, eventsTo } = request;
+    const { signal, onProgress, eventsTo, tool = this.#options.tool } = request;
     const { call, arrival, metaForTool } = this.#receive(request);
 
     // While a call waits, the configuration can change and an identical call can get lost, so it is decided again.
-    let judged = this.#judge(call, arrival, call.at);
+    let judged = this.#judge(call, arrival, tool, call.at);
     const paused = pause?.(() => this.#writer.concealed(undecidedRecordOf(judged, null)), signal);
     if (paused) {
       await paused;
-      judged = this.#judge(call, arrival);
+      judged = this.#judge(call, arrival, tool);
     }
-    const asking = this.#askPerson(call, judged, request);
+    const asking = this.#askPerson(call, judged, tool, request);
     if (asking) {
       await asking;
-      judged = this.#judge(call, arrival);
+      judged = this.#judge(call, arrival, tool);
     }
     this.#commit(call, judged, eventsTo);
 
@@ -112,7 +112,7 @@ export class Gate {
   handOver(request: CallRequest, auditOnly: boolean): CallRecord {
     const { eventsTo } = request;
     const { call, arrival } = this.#receive(request);
-    const judged = this.#judge(call, arrival, call.at, auditOnly);
+    const judged = this.#judge(call, arrival, this.#options.tool, call.at, auditOnly);
     this.#commit(call, judged, eventsTo);
     const record = handedOver(judged.decision, auditOnly, (...progress) =>
       this.#writer.write(judged.recordOf(...progress)),
@@ -180,11 +180,18 @@ export class Gate {
     return { call, arrival, metaForTool };
   }
 
-  #judge(call: Call, arrival: Arrival, now = this.#runtime.now(), auditOnly = this.#options.auditOnly): Judged {
+  #judge(
+    call: Call,
+    arrival: Arrival,
+    toolNamed: GateOptions["tool"],
+    now = this.#runtime.now(),
+    auditOnly = this.#options.auditOnly,
+  ): Judged {
     const { key, isWatched, sabotage } = this.#options;
-    const [policy, tool] = [this.#options.policy(), this.#options.tool(call.tool)];
+    const [policy, tool] = [this.#options.policy(), toolNamed(call.tool)];
     const { broken, mode, locksOff } = breakageOf({ sabotage, auditOnly }, tool, arrival);
-    const state = { now, key, ledger: this.#ledger, tool, auditOnly, hasPanel: isWatched !== undefined, broken };
+    const reach = { hasPanel: isWatched !== undefined, isEmbedded: arrival.conversation.server !== undefined };
+    const state = { now, key, ledger: this.#ledger, tool, auditOnly, broken, ...reach };
     const decision = decide(policy, state, call);
     // Spent at once, so that no other call can use the attestation while this one waits.
     this.#ledger.spend(decision.nonce, call.id);
@@ -200,7 +207,12 @@ export class Gate {
   }
 
   /** Undefined if the call needs nobody, or nobody can be reached. */
-  #askPerson(call: Call, judged: Judged, { askPerson, signal, eventsTo }: CallRequest): Promise<void> | undefined {
+  #askPerson(
+    call: Call,
+    judged: Judged,
+    toolNamed: GateOptions["tool"],
+    { askPerson, signal, eventsTo }: CallRequest,
+  ): Promise<void> | undefined {
     const { approval, captured } = judged.decision;
     if (approval?.state !== "open" || !captured) return undefined;
     const watching = this.#options.isWatched?.() ?? false;
@@ -214,7 +226,7 @@ export class Gate {
     return this.#waiting.wait(id, { waitMs, signal, show, ask: watching ? undefined : askPerson }).then((approved) => {
       if (approved === false) this.#tell({ type: "rejected", id, waiting: true }, eventsTo);
       // The yes was to the tool that the person was shown, and a reload may have put another server's in its place.
-      if (approved && this.#options.tool(call.tool)?.server === judged.tool?.server)
+      if (approved && toolNamed(call.tool)?.server === judged.tool?.server)
         this.#tell({ type: "approved", id, subject: subjectOf(captured.intent) }, eventsTo);
     });
   }

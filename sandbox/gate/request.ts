@@ -8,7 +8,7 @@ import type { CallRecord } from "../record/record.js";
 import type { Arrival } from "../record/recorder.js";
 import { type Json, type JsonObject, isJsonObject, own } from "../util/json.js";
 import { clip } from "../util/text.js";
-import type { ToolContext } from "./tool.js";
+import type { Tool, ToolContext } from "./tool.js";
 
 const RETRY_KEYS = ["retryHandle", "io.modelcontextprotocol/authorization-context-id"];
 
@@ -30,6 +30,8 @@ export interface CallRequest {
   retryOf?: string;
   /** Why the transport found the request malformed, if it did. */
   malformed?: string;
+  /** In place of the gate's own tools, where each connection has a server to itself. */
+  tool?: (name: string) => Tool | undefined;
   signal?: AbortSignal;
   onProgress?: ToolContext["onProgress"];
   /** Another way to reach a person than the panel. Undefined is no answer. */

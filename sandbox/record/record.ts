@@ -126,6 +126,8 @@ export const callRecordSchema = z.object({
     scenario: z.string().optional(),
     /** For a call that was edited and sent again: the first call of that line, whose conversation it goes on from. */
     resends: z.string().optional(),
+    /** The name of the server, if the gate runs inside it. */
+    server: z.string().optional(),
     /** Set if the calls are an agent's, and so judged with the presets. */
     agent: z
       .object({

@@ -5,11 +5,13 @@ import { KnownTools, providedTools } from "../config/known-tools.js";
 import { lintConfig } from "../config/lint-config.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
 import type { ArgumentsSchema } from "../guard/arguments.js";
-import { Upstream } from "../mcp/upstream/upstream.js";
-import { Secrets } from "../record/secrets.js";
+import type { Upstream } from "../mcp/upstream/upstream.js";
+import type { Secrets } from "../record/secrets.js";
 import type { Problem } from "../yaml/problem.js";
 import type { OpenedConfig } from "./open-config.js";
 import { pinnedTo } from "./tools.js";
+
+export type ToolSource = Pick<Upstream, "name" | "prefix" | "call">;
 
 /** Never throws: a tool that its binding cannot safely guard is marked, so that the gate blocks it. */
 export function attachServers(base: OpenedConfig, upstreams: readonly Upstream[], secrets: Secrets): OpenedConfig {
@@ -41,6 +43,13 @@ export function attachServers(base: OpenedConfig, upstreams: readonly Upstream[]
   }
 
   const allAnswered = upstreams.filter(({ tools }) => tools).length === config.servers.length;
+  return withMisfitsMarked(config, allAnswered, found);
+}
+
+/** Checks the bindings against the provided tools. `found` are the problems that are known already. */
+export function withMisfitsMarked(given: Config, allAnswered: boolean, found: Problem[] = []): OpenedConfig {
+  const provided = new Map(given.provided);
+  const config = { ...given, provided };
   const tools = new KnownTools(config, providedTools(config), allAnswered);
   const problems = [...found, ...lintConfig(config, tools), ...unacceptedDefinitions(config)];
   for (const problem of problems) {
@@ -66,10 +75,10 @@ function unacceptedDefinitions({ bindings, provided, pins, secrets }: Config): P
 }
 
 /** For each running server: the arguments that each of its tools had when it was first listed. */
-const firstArguments = new WeakMap<Upstream, Map<string, string[]>>();
+const firstArguments = new WeakMap<ToolSource, Map<string, string[]>>();
 const schemas = new WeakMap<ToolDefinition, ArgumentsSchema>();
 
-function toolOf(upstream: Upstream, definition: ToolDefinition): Tool {
+export function toolOf(upstream: ToolSource, definition: ToolDefinition): Tool {
   // Compiling is slow, and Ajv keeps all that it has compiled.
   const argumentsSchema = schemas.get(definition) ?? jsonSchemaArguments(definition.inputSchema);
   schemas.set(definition, argumentsSchema);

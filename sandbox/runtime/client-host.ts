@@ -43,6 +43,12 @@ export class ClientHost {
     for (const host of this.#hosts()) host.interceptor.conversation.add(event);
   }
 
+  /** The client may have been shown more than has come this way. */
+  missedSome(): void {
+    this.#shown.set("", { type: "forgot" });
+    for (const host of this.#hosts()) host.interceptor.conversation.add({ type: "forgot" });
+  }
+
   /** It goes to each of the client's conversations, and to those that begin later. Empty text stops that. */
   userSaid(text: string): void {
     this.#userSaid = text || undefined;

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ROOT } from "../support/checkout.js";
+import { tempFolder } from "../support/temp-folder.js";
 
 // Run without the checkout's tsconfig.json, whose path mapping would lead to the source and not to the built library.
 const example = (name) => [
@@ -13,6 +14,24 @@ const example = (name) => [
 ];
 
 describe("the library's examples", () => {
+  it("put an McpServer behind a gatehouse.yaml, with nothing but messages on stdout", async () => {
+    const client = new Client({ name: "test", version: "1" });
+    const errors = [];
+    Object.assign(client, { onerror: (error) => errors.push(error) });
+    const env = { HOME: tempFolder(), XDG_STATE_HOME: tempFolder() };
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: example("gated-server"), cwd: ROOT, env }),
+    );
+    try {
+      const refund = (amount) => client.callTool({ name: "refund", arguments: { order: "42", amount } });
+      assert.equal((await refund(20)).content[0].text, "Refunded 20 on order 42.");
+      await assert.rejects(refund(900), /denied.*large-refunds/);
+      assert.deepEqual(errors, []);
+    } finally {
+      await client.close();
+    }
+  });
+
   it("guard an SDK server", async () => {
     const client = new Client({ name: "test", version: "1" });
     await client.connect(

@@ -37,7 +37,7 @@ export function CallTools({ model, detail }: { model: PanelModel; detail: CallDe
     <>
       <div ref={row} class="call-tools" role="group" aria-label="Actions" tabIndex={-1}>
         <WordedButton icon="debug-alt" words="Debug" onClick={() => send({ type: "debug", id })} />
-        {!record.dispatchedBy && (
+        {!record.dispatchedBy && !record.conversation.server && (
           <WordedButton icon="edit" words="Edit and resend" expanded={draft !== undefined} onClick={edit} />
         )}
         <WordedButton icon="diff" words="Compare" expanded={Boolean(comparedRow)} onClick={compare} />

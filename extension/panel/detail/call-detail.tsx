@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { CallDetail } from "../messages.js";
 import { asksForApproval, isUnresolved } from "../parts/call-looks.js";
+import { serverObstacleOf } from "../parts/server-looks.js";
 import { ApprovalCard } from "./approval-card.js";
 import { Arguments } from "./arguments.js";
 import { AttestationSection } from "./attestation-section.js";
@@ -29,7 +30,7 @@ interface CallDetailProps {
 /** One whole call. It needs only its record, so any page can embed it. */
 export function CallDetailView({ detail, refusal = null, check, acceptance, children }: CallDetailProps) {
   const { record, canonicalIntent } = detail;
-  const obstacle = detail.readOnly ?? refusal;
+  const obstacle = detail.readOnly ?? serverObstacleOf(record) ?? refusal;
   const asks = asksForApproval(record);
   const unresolved = isUnresolved(record);
   return (

@@ -121,7 +121,9 @@ export function changeLook(now: Verdict): Look {
   return { label: `would be ${now}`, icon: "arrow-swap", tone: "warn", meaning };
 }
 
-export function asksForApproval({ approval, dispatchedBy, enforced }: CallState): boolean {
+export function asksForApproval({ approval, dispatchedBy, enforced, conversation }: CallState): boolean {
+  // A gate inside a server takes no answer once it has denied the call.
+  if (conversation?.server) return approval?.state === "waiting";
   if (dispatchedBy && !enforced) return false;
   return approval?.state === "waiting" || approval?.state === "open";
 }

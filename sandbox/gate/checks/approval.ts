@@ -17,6 +17,8 @@ const FOR_AGENT =
   "Do not try another way. Tell the user, who can allow it with `gatehouse approve` in their own terminal, or in the Gatehouse panel. Once they have, send exactly the same call.";
 const NO_PANEL =
   "This gate has no panel to approve it in: have the operator run it from the Gatehouse extension, or use a client that supports elicitation.";
+const IN_SERVER =
+  "Only the person at the client can approve it, in a form: call again from a client that supports elicitation, or have the operator change gatehouse.yaml and restart the server.";
 
 interface ApprovalResult extends CheckResult {
   approval?: Approval;
@@ -29,7 +31,7 @@ export function checkApproval(
   callId: string,
   intent: Intent,
   { verdict, checks }: Checked,
-  { ledger, now, hasPanel }: { ledger: LedgerView; now: number; hasPanel?: boolean },
+  { ledger, now, hasPanel, isEmbedded }: { ledger: LedgerView; now: number; hasPanel?: boolean; isEmbedded?: boolean },
   isAgents: boolean,
 ): ApprovalResult | undefined {
   const answer = ledger.answerTo(callId);
@@ -53,7 +55,7 @@ export function checkApproval(
     return { detail, used, approval: { id: used.id, state: "used", expiresAt: isoTime(now) }, at };
   }
   if (verdict === "BLOCK") return undefined;
-  const remedy = isAgents ? FOR_AGENT : hasPanel ? undefined : NO_PANEL;
+  const remedy = isAgents ? FOR_AGENT : hasPanel ? undefined : isEmbedded ? IN_SERVER : NO_PANEL;
   const lifetime = isAgents ? AGENT_REQUEST_LIFETIME_MS : APPROVAL_LIFETIME_MS;
   return {
     reasons: [{ code: "approval_required", verdict: "ESCALATE", message: "Nobody has approved it.", remedy }],

@@ -1,6 +1,6 @@
 // Asks the person at the client about an escalated call, where there is no panel to ask in.
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { ElicitResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
 import type { CallRequest } from "../../gate/request.js";
 import { nestedArguments } from "../../record/evidence.js";
 import type { CallRecord } from "../../record/record.js";
@@ -16,6 +16,12 @@ const requestedSchema = {
   required: ["approve"],
 };
 
+// Not the SDK's own schema, since the library asks through this file too, and loads no SDK.
+const answerSchema = z.object({
+  action: z.enum(["accept", "decline", "cancel"]),
+  content: z.record(z.string(), z.unknown()).nullish(),
+});
+
 /** Undefined if the client cannot show a form. */
 export function elicitApproval(server: Server): CallRequest["askPerson"] {
   const offered = server.getClientCapabilities()?.elicitation;
@@ -29,7 +35,7 @@ export function elicitApproval(server: Server): CallRequest["askPerson"] {
     const { action, content } = await server
       .request(
         { method: "elicitation/create", params: { message: questionAbout(record), requestedSchema } },
-        ElicitResultSchema,
+        answerSchema,
         { signal: unanswered.signal, relatedRequestId: record.wire.id ?? undefined },
       )
       .finally(() => signal.removeEventListener("abort", withdraw));

@@ -1,37 +1,14 @@
-// What a server offers: the handshake, and lists that come in pages.
-import { LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/sdk/types.js";
-import * as z from "zod";
-import manifest from "../../../package.json" with { type: "json" };
+// What a server offers, in lists that come in pages.
 import type { ToolDefinition } from "../../gate/tool.js";
 import { type Answer, nestsDeeperThan } from "../../record/answer.js";
 import { withRoundedNumbers } from "../../util/exact-numbers.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
 import { METHOD_NOT_FOUND } from "../jsonrpc.js";
-import { Peer } from "./peer.js";
 
 const MAX_PAGES = 1000;
 const MAX_DEFINITION_DEPTH = 64;
 
-const initializeResultSchema = z.object({
-  protocolVersion: z.string(),
-  capabilities: z.record(z.string(), z.unknown()).catch({}),
-  instructions: z.string().optional().catch(undefined),
-});
-export type InitializeResult = z.infer<typeof initializeResultSchema>;
-
 export type Ask = (method: string, params: JsonObject) => Promise<Answer>;
-
-export async function initialize(peer: Peer, timeoutMs: number): Promise<InitializeResult> {
-  const clientInfo = { name: "gatehouse", version: manifest.version };
-  const params = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo };
-  const initialized = initializeResultSchema.safeParse(
-    resultOf("initialize", await peer.request("initialize", params, { timeoutMs })),
-  ).data;
-  if (!initialized) throw new Error("The server's answer to initialize names no protocol version.");
-  peer.link.useProtocolVersion?.(initialized.protocolVersion);
-  await peer.link.send({ jsonrpc: "2.0", method: "notifications/initialized" });
-  return initialized;
-}
 
 /** The items under `key` on every page. A server that does not know the method has none. */
 export async function listAll(ask: Ask, method: string, key: string): Promise<JsonObject[]> {
@@ -66,7 +43,7 @@ export async function listTools(ask: Ask, warn: (text: string) => void): Promise
   return withRoundedNumbers(usable);
 }
 
-function resultOf(method: string, answer: Answer): JsonObject {
+export function resultOf(method: string, answer: Answer): JsonObject {
   if ("error" in answer) throw new Error(`The server refused ${method}: ${answer.error.message}`);
   return answer.result;
 }

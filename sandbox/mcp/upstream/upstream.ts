@@ -9,8 +9,9 @@ import type { Answer } from "../../record/answer.js";
 import type { Secrets } from "../../record/secrets.js";
 import type { JsonObject } from "../../util/json.js";
 import { clip, messageOf, visible } from "../../util/text.js";
+import { type InitializeResult, initialize } from "./handshake.js";
 import type { Launch } from "./launch.js";
-import { type Ask, type InitializeResult, initialize, listTools } from "./listing.js";
+import { type Ask, listTools } from "./listing.js";
 import { Peer, type RequestOptions, TimeoutError } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
 

@@ -1,0 +1,101 @@
+// Where a gate inside a server writes: to a file that the user named, or where the project's editor looks.
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { makePrivate } from "../agents/background/link.js";
+import { dropExpired, eventStoreOf, logFileOf } from "../agents/background/stored.js";
+import { projectOf, stateFolderOf } from "../agents/project.js";
+import { AuditLog } from "../audit/log.js";
+import { Releases } from "../audit/releases.js";
+import type { ConversationStore } from "../conversation/store.js";
+import type { CallRecord } from "../record/record.js";
+import { visible } from "../util/text.js";
+
+export class ServerLog {
+  readonly store: ConversationStore | undefined;
+  /** Set if the file is ours to choose. */
+  readonly #project: string | undefined;
+  #open: { log: AuditLog; releases: Releases } | undefined;
+  #opening: Promise<unknown> | undefined;
+  #failure: unknown;
+
+  private constructor(project?: string, store?: ConversationStore) {
+    this.#project = project;
+    this.store = store;
+    closeAtExit(this);
+  }
+
+  static async at(file: string): Promise<ServerLog> {
+    const named = new ServerLog();
+    const { firstBad, tornLine } = (await named.#openAt(file)).found;
+    const warn = (text: string): void => console.error(visible(`${file}:${text}`));
+    if (firstBad) warn(`${firstBad.line}: the chain is already broken here. ${firstBad.problem}`);
+    if (tornLine !== null) warn(`${tornLine}: the last line was torn, and has been moved to ${named.file}.torn.`);
+    return named;
+  }
+
+  /** Each process has a file of its own, from its first call on. */
+  static forPanel(configFile: string, server: string): ServerLog {
+    const project = projectOf(dirname(configFile));
+    makePrivate(stateFolderOf(project));
+    dropExpired().catch(() => {});
+    return new ServerLog(project, storeOf(project, server));
+  }
+
+  get file(): string | undefined {
+    return this.#open?.log.file;
+  }
+
+  get unknownOutcomes(): CallRecord[] {
+    return this.#open?.log.unknownOutcomes ?? [];
+  }
+
+  /** The ids of the calls that a person has released. */
+  get released(): string[] {
+    return this.#open?.releases.read() ?? [];
+  }
+
+  /** A file of our own choice expires, so one that is gone is followed by a new one. */
+  async ready(): Promise<void> {
+    if (this.#project === undefined || (this.file && existsSync(this.file))) return;
+    this.close();
+    this.#opening ??= this.#openAt(logFileOf(this.#project, `server-${randomUUID()}`))
+      .catch((error: unknown) => (this.#failure = error))
+      .finally(() => (this.#opening = undefined));
+    await this.#opening;
+  }
+
+  append(record: CallRecord): void {
+    if (!this.#open) throw this.#failure ?? new Error("The audit log is not open.");
+    this.#open.log.append(record);
+  }
+
+  close(): void {
+    this.#open?.log.close();
+    this.#open = undefined;
+  }
+
+  async #openAt(file: string): Promise<AuditLog> {
+    const log = await AuditLog.open(file);
+    this.#open = { log, releases: new Releases(log.file) };
+    return log;
+  }
+}
+
+const logs: ServerLog[] = [];
+
+function closeAtExit(log: ServerLog): void {
+  if (logs.push(log) === 1) process.once("exit", () => logs.forEach((each) => each.close()));
+}
+
+/** One chat may call several of a project's servers, and each has a conversation of its own with it. */
+function storeOf(project: string, server: string): ConversationStore {
+  const store = eventStoreOf(project);
+  const own = (chat: string): string => JSON.stringify([server, chat]);
+  return {
+    begin: (id, secrets, chat) => store.begin(id, secrets, chat && own(chat)),
+    conversationOf: (chat) => store.conversationOf(own(chat)),
+    goOn: (id, secrets) => store.goOn(id, secrets),
+    read: (id, secrets) => store.read(id, secrets),
+  };
+}
