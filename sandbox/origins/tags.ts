@@ -12,7 +12,7 @@ export interface Origins {
   exposure?: Exposure;
 }
 
-type Traced = Pick<TracedValue, "origin" | "sightings">;
+type Traced = Pick<TracedValue, "origin" | "sightings"> & { text?: string };
 
 export function tagSensitive(call: TracedCall, tracker: OriginTracker): Origins {
   const originTags: Record<string, OriginTag> = {};
@@ -31,9 +31,10 @@ export function tagSensitive(call: TracedCall, tracker: OriginTracker): Origins 
         : (topLevel ?? []);
     if (onlyRisky && all.length === 0) continue;
     const isRefused = ({ origin }: Pick<Traced, "origin">): boolean => origin === null || !allowed.includes(origin);
+    // With no kind, the words around a listed link are part of the value, and they are the model's own.
     const isListed = (value: Traced): boolean =>
       isRefused(value) &&
-      values.length > 0 &&
+      (value.text === undefined || values.includes(value.text) || allowed.includes("composed")) &&
       value.sightings.filter(isRefused).every((one) => values.includes(one.value));
     const traced = all.filter((value) => !isListed(value));
     const listed = all.filter(isListed).flatMap(({ sightings }) => sightings.filter(isRefused).map(inBinding));
