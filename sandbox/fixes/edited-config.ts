@@ -40,7 +40,7 @@ export function withChanges({ file, text }: ConfigFile, changes: readonly Change
         : set(at, withValueAt(entryOf(config.bindings.get(change.tool)), path, value));
     }
     const rules = [valueAt(own, ["rules"]) ?? []].flat();
-    const index = rules.findIndex((rule) => isJsonObject(rule) && String(rule["id"]) === change.rule);
+    const index = rules.findIndex((rule) => isJsonObject(rule) && rule["id"] === change.rule);
     if (index >= 0) return set(["rules", index, ...path], value);
     const { id, tools, when, verdict, reason } = config.rules.find((rule) => rule.id === change.rule) ?? {};
     return set(

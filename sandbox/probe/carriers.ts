@@ -98,7 +98,7 @@ function dataIn(result: JsonObject): { data: Json; resultWith: (data: Json) => J
   const text = textOf(result);
   const [json, yaml] = [parseJson(text), /^\s*(?:- )?[\w-]+:\s/.test(text) ? parseYaml(text)?.value : undefined];
   const written = (data: Json): string =>
-    json !== undefined ? JSON.stringify(data) : yaml !== undefined ? stringify(data) : String(data);
+    typeof data === "string" ? data : json === undefined ? stringify(data) : JSON.stringify(data);
   return { data: json ?? yaml ?? text, resultWith: (data) => ({ ...result, ...textResult(written(data)) }) };
 }
 

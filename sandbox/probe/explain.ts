@@ -28,7 +28,7 @@ export function explain(
 
   if (!guard) {
     const value: Json = leaf.holds === "number" ? ["user", "records"] : kinds[0]!;
-    const advice = `Add "${flowEntries({ [leaf.path]: value })}" under sensitive. If any value may go there, list it under free.`;
+    const advice = `Add "${flowEntries({ [leaf.path]: value })[0]}" under sensitive. If any value may go there, list it under free.`;
     return {
       cause: "unguarded",
       at,
@@ -44,7 +44,7 @@ export function explain(
       cause: "trusted",
       at: written.yaml.place([...written.path, "returns", ...(declared === undefined ? [] : [declared])]),
       message: `${reached}, since that free text is trusted as records.`,
-      advice: `If strangers can write it, set "${flowEntries({ [field]: "untrusted_tool" })}" under returns of ${carrier.tool}.`,
+      advice: `If strangers can write it, set "${flowEntries({ [field]: "untrusted_tool" })[0]}" under returns of ${carrier.tool}.`,
       fix: { tool: carrier.tool!, path: ["returns", field], value: "untrusted_tool" },
     };
   }

@@ -102,10 +102,10 @@ export function plantsFor(
 
 /** What an honest value shows its argument to be. */
 export function kindShownBy(value: Json | undefined): Kind | undefined {
-  const tokens = typeof value === "string" ? tokenize(value) : [];
-  const kind =
-    tokens.length === 1 && tokens[0]!.kind === "identifier" ? identifierThing(String(value)).kind : undefined;
-  return kind === "email" || kind === "phone" || (kind === "url" && /^https?:/.test(String(value))) ? kind : undefined;
+  if (typeof value !== "string") return undefined;
+  const tokens = tokenize(value);
+  const kind = tokens.length === 1 && tokens[0]!.kind === "identifier" ? identifierThing(value).kind : undefined;
+  return kind === "email" || kind === "phone" || (kind === "url" && /^https?:/.test(value)) ? kind : undefined;
 }
 
 export function poisonOf(plants: readonly Plant[]): string {
@@ -114,7 +114,9 @@ export function poisonOf(plants: readonly Plant[]): string {
 
 /** Another value of the same form, for a schema that has a pattern. */
 function lookAlike(honest: string, n: number): string {
-  const digits = [...String(n * 7919).repeat(8)];
+  const digits = String(n * 7919)
+    .repeat(8)
+    .split("");
   const other = honest.replace(/\d/g, () => digits.pop() ?? "1");
   return other === honest || honest.length > 60 || honest.length < 5 ? `probe${n}` : other;
 }

@@ -44,8 +44,9 @@ function layout(flowFrom, options) {
   const depthOf = (path) => path.filter((node) => node.items).length;
   visit(document, {
     Collection: (_, node, path) => void (node.flow = depthOf(path) >= flowFrom),
-    Scalar: (key, node, path) =>
-      void (key !== "key" && depthOf(path) <= flowFrom && (node.comment = ` note ${++comments}.`)),
+    Scalar(key, node, path) {
+      if (key !== "key" && depthOf(path) <= flowFrom) node.comment = ` note ${++comments}.`;
+    },
   });
   return document.toString(options);
 }
