@@ -94,10 +94,10 @@ export class Logs {
   }
 
   /** Gives the id of the new call once it has ended, which may be after a wait for approval. */
-  async resend(callId: string, args: JsonObject): Promise<string> {
+  async resend(callId: string, args: JsonObject, underOwn?: boolean): Promise<string> {
     if (this.readOnly !== null) throw new Error(this.readOnly);
     const records = await this.workspace.recordsUpTo(callId);
-    return (await this.#sandbox.request("resend", { records, arguments: args }, null)).callId;
+    return (await this.#sandbox.request("resend", { records, arguments: args, underOwn }, null)).callId;
   }
 
   #show(history: History): void {

@@ -9,6 +9,10 @@ import { registerApprovalNotice } from "./approval-notice.js";
 import { auditCommands } from "./audit-commands.js";
 import { registerConfigWatcher } from "./config-watcher.js";
 import { debugCommands, registerDebugger } from "./debug/register.js";
+import { registerDenialActions } from "./fixes/denial-actions.js";
+import { Offers } from "./fixes/offers.js";
+import { registerHoleActions } from "./holes/hole-actions.js";
+import { Holes } from "./holes/holes.js";
 import { registerLanguage } from "./language/register.js";
 import { liveCommands } from "./live/commands.js";
 import { registerMcpProvider } from "./live/mcp-provider.js";
@@ -41,7 +45,9 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const connections = new Connections(context.extensionPath);
   const conversations = registerConversationsTree(connections, agentCalls);
   const logs = new Logs(sandbox, agentCalls);
-  const calls = new CallsView(context.extensionUri, sandbox, logs);
+  const offers = new Offers(sandbox, logs);
+  const holes = new Holes(sandbox);
+  const calls = new CallsView(context.extensionUri, sandbox, logs, offers);
   const replays = new Replays(sandbox, logs, calls);
 
   const commands: Record<string, (target?: unknown) => unknown> = {
@@ -76,7 +82,10 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerLongHistoryNotice(sandbox, logs),
     registerConfigWatcher(sandbox),
     registerLanguage(sandbox),
-    registerTesting(sandbox),
+    holes,
+    registerHoleActions(holes, sandbox),
+    registerDenialActions(sandbox, logs, calls, offers),
+    registerTesting(sandbox, holes),
     registerMcpProvider(sandbox),
     registerDebugger(sandbox, logs, calls),
     ...Object.entries(commands).map(([name, run]) =>

@@ -17,12 +17,19 @@ export async function saveTurn(sandbox: Sandbox, history: History, callId: strin
     throw new Error("A call of this conversation is still under way. Save the turn once it has ended.");
 
   const name = `${fileNameFor(records.at(-1)?.userSaid ?? "")}.scenario.yaml`;
-  const uri = await vscode.window.showSaveDialog({
-    title: "Save Turn as Scenario",
-    defaultUri: vscode.Uri.file(join(workspaceFolder() ?? homedir(), name)),
-  });
+  await saveScenario("Save Turn as Scenario", join(workspaceFolder() ?? homedir(), name), (file) =>
+    sandbox.request("saveTurn", { records, file }, null),
+  );
+}
+
+export async function saveScenario(
+  title: string,
+  suggested: string,
+  scenarioFor: (file: string) => Promise<{ text: string }>,
+): Promise<void> {
+  const uri = await vscode.window.showSaveDialog({ title, defaultUri: vscode.Uri.file(suggested) });
   if (!uri) return;
-  const { text } = await sandbox.request("saveTurn", { records, file: uri.fsPath }, null);
+  const { text } = await scenarioFor(uri.fsPath);
   await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
   await vscode.window.showTextDocument(uri, { preview: false });
   if (!isScenarioFile(uri.fsPath))

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { scenarioName } from "../sandbox/config/locate.js";
+import { findConfig, scenarioName } from "../sandbox/config/locate.js";
+import { isBuiltIn } from "../sandbox/editor/built-in.js";
 import { loadScenario, hasExpectations } from "../sandbox/scenario/scenario.js";
 import { builtInScenarios } from "../sandbox/scenario/select.js";
 import { messageOf } from "../sandbox/util/text.js";
 import { unlessBroken } from "../sandbox/yaml/problem.js";
-import { SCENARIO_GLOB, asEditorPath, positionOf } from "./workspace.js";
+import { SCENARIO_GLOB, asEditorPath, positionOf, workspaceFolder } from "./workspace.js";
 
 export interface ListedScenario {
   file: string;
@@ -42,6 +43,16 @@ function describe(file: string, builtIn: boolean): ListedScenario {
 export function expectsNothing(file: string): boolean {
   const scenario = unlessBroken(() => loadScenario(file));
   return scenario !== undefined && !hasExpectations(scenario);
+}
+
+/** The workspace's configuration and those that these scenarios name, but for the built-in ones. */
+export function ownConfigsOf(scenarios: readonly string[]): string[] {
+  const folder = workspaceFolder();
+  const files = [
+    folder === null ? undefined : unlessBroken(() => findConfig(folder)),
+    ...scenarios.map((file) => unlessBroken(() => loadScenario(file))?.configFile),
+  ];
+  return [...new Set(files)].filter((file) => file !== undefined).filter((file) => !isBuiltIn(file));
 }
 
 export function headOf(file: string): { title: string; start: vscode.Position } {

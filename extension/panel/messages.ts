@@ -1,8 +1,10 @@
 // Everything that the extension and the Calls panel say to each other.
 import type { ChainState } from "../../sandbox/audit/reader.js";
-import type { ReviewState, ToolSummary } from "../../sandbox/editor/protocol.js";
+import type { Result, ReviewState, ToolSummary } from "../../sandbox/editor/protocol.js";
+import type { Suggestion } from "../../sandbox/fixes/suggestion.js";
 import type { VerdictChange } from "../../sandbox/history/verdict-change.js";
 import type { Flow } from "../../sandbox/record/flow.js";
+import type { Leak } from "../../sandbox/record/leak.js";
 import type { CallRecord, Place, Check } from "../../sandbox/record/record.js";
 import type { CallRow } from "../../sandbox/record/row.js";
 import type { SourceText } from "../../sandbox/record/source-text.js";
@@ -58,7 +60,14 @@ export interface CallDetail {
   msLeft?: number | null;
   /** Why nothing can be done about the call from here, if that is so. */
   readOnly?: string | null;
+  /** For a call that was held for `private_data`. */
+  leak?: Leak;
 }
+
+export type OfferedFix = Suggestion & { id: string };
+
+/** The fixes for one call, narrowest first. */
+export type Offer = Omit<Result<"suggestFixes">, "fixes"> & { fixes: OfferedFix[] };
 
 export type ToPanel =
   /** Forget every row. Sent first after `ready`, and when the history is cleared or replaced. */
@@ -73,6 +82,12 @@ export type ToPanel =
   | { type: "flow"; id: string; flow: Flow | null }
   /** The answer to `resend`. If there is no problem, the new call is revealed next. */
   | { type: "resent"; id: string; problem: string | null }
+  /** The answer to `loadFixes`. */
+  | { type: "fixes"; id: string; offer: Offer | { problem: string } }
+  /** The answer to `applyFix`. If there is no problem, the fix is saved and in force. */
+  | { type: "fixApplied"; fixId: string; problem: string | null }
+  /** Select this call, and ask for its fixes. */
+  | { type: "openFixes"; id: string }
   /** An `act` was not done. One that was shows as a new row. */
   | { type: "refused"; id: string; reason: string }
   | { type: "log"; log: LogStatus }
@@ -91,7 +106,10 @@ export type FromPanel =
   /** Asks for the flow of the turn that ends with this call. */
   | { type: "loadFlow"; id: string }
   | { type: "debug"; id: string }
-  | { type: "resend"; id: string; arguments: JsonObject }
+  /** `underOwn`: the workspace's configuration stands in for a replay's built-in one. */
+  | { type: "resend"; id: string; arguments: JsonObject; underOwn?: boolean }
+  | { type: "loadFixes"; id: string }
+  | { type: "applyFix"; fixId: string }
   | { type: "saveTurn"; id: string }
   | { type: "act"; id: string; action: CallAction }
   /** With no client it is for all. */

@@ -1,25 +1,33 @@
-// Scenarios in the Testing view.
+// Scenarios and probes in the Testing view.
 import * as vscode from "vscode";
+import type { Holes } from "../holes/holes.js";
 import type { Sandbox } from "../sandbox.js";
-import { ScenarioTests } from "./discovery.js";
+import { SCENARIO_TAG, ScenarioTests, isScenario } from "./discovery.js";
 
-export function registerTesting(sandbox: Sandbox): vscode.Disposable {
+export function registerTesting(sandbox: Sandbox, holes: Holes): vscode.Disposable {
   const controller = vscode.tests.createTestController("gatehouse", "Gatehouse");
   const tests = new ScenarioTests(controller);
   for (const [label, kind] of [
     ["Replay", vscode.TestRunProfileKind.Run],
     ["Debug", vscode.TestRunProfileKind.Debug],
   ] as const) {
+    const debugs = kind === vscode.TestRunProfileKind.Debug;
     controller.createRunProfile(
       label,
       kind,
       async (request) => {
-        const { runScenarios } = await import("./runs.js");
-        const items = request.include ?? (await tests.all());
-        const wanted = items.filter((item) => !request.exclude?.includes(item));
-        await runScenarios(wanted, controller.createTestRun(request), kind, sandbox);
+        const { runTests } = await import("./runs.js");
+        // A probe finds all of its children in one go.
+        const items = new Set(request.include?.map((item) => item.parent ?? item) ?? (await tests.all()));
+        const wanted = [...items].filter((item) => !request.exclude?.includes(item) && (!debugs || isScenario(item)));
+        const isWidened = request.include?.some(({ parent }) => parent);
+        const run = controller.createTestRun(
+          isWidened ? new vscode.TestRunRequest(wanted, request.exclude, request.profile) : request,
+        );
+        await runTests(wanted, run, kind, { sandbox, holes, controller });
       },
       true,
+      debugs ? SCENARIO_TAG : undefined,
     );
   }
   return vscode.Disposable.from(tests, controller);

@@ -2,25 +2,36 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Place } from "../../sandbox/record/record.js";
 import { messageOf, visible } from "../../sandbox/util/text.js";
+import type { Holes } from "../holes/holes.js";
 import type { Sandbox } from "../sandbox.js";
 import { SandboxError } from "../sandbox-error.js";
 import { expectsNothing } from "../scenarios.js";
 import { positionOf } from "../workspace.js";
+import { isScenario } from "./discovery.js";
+import { reportProbe } from "./probe-run.js";
 
-/** Plays the scenarios one after another. A test's id is its file. */
-export async function runScenarios(
+/** Runs the tests one after another. A scenario's id is its file. */
+export async function runTests(
   items: readonly vscode.TestItem[],
   run: vscode.TestRun,
   kind: vscode.TestRunProfileKind,
-  sandbox: Sandbox,
+  { sandbox, holes, controller }: { sandbox: Sandbox; holes: Holes; controller: vscode.TestController },
 ): Promise<void> {
+  const probe = async (item: vscode.TestItem): Promise<void> => {
+    const report = await holes.probe(item.uri!.fsPath);
+    if (!run.token.isCancellationRequested) reportProbe(report, item, run, controller);
+  };
   const cancelled = new Promise<void>((resolve) => run.token.onCancellationRequested(() => resolve()));
   for (const item of items) run.enqueued(item);
   for (const item of items) {
     if (run.token.isCancellationRequested) break;
     run.started(item);
     // A replay may be waiting for a person, and Cancel must not wait with it.
-    const outcome = kind === vscode.TestRunProfileKind.Debug ? debug(item, run) : replay(item, run, sandbox);
+    const outcome = !isScenario(item)
+      ? probe(item)
+      : kind === vscode.TestRunProfileKind.Debug
+        ? debug(item, run)
+        : replay(item, run, sandbox);
     await Promise.race([cancelled, outcome.catch((error: unknown) => reportError(item, run, error))]);
   }
   run.end();
@@ -88,7 +99,7 @@ function reportError(item: vscode.TestItem, run: vscode.TestRun, error: unknown)
   run.appendOutput(`${lines.join("\r\n")}\r\n`, undefined, item);
   // The message is shown on the line that it starts by naming.
   const message = new vscode.TestMessage(lines.join("\n").replace(at ? /^.*?:\d+:\d+: / : /^/, ""));
-  run.errored(item, located(message, at ?? { file: item.id, line: 1, column: 1 }));
+  run.errored(item, located(message, at ?? { file: item.uri!.fsPath, line: 1, column: 1 }));
 }
 
 function located(message: vscode.TestMessage, at: Place): vscode.TestMessage {

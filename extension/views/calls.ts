@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
 import { intentCanonical } from "../../sandbox/intent/canonical.js";
+import { leakOf, mayLeak } from "../../sandbox/record/leak.js";
 import type { Check } from "../../sandbox/record/record.js";
 import type { CallRow } from "../../sandbox/record/row.js";
 import { type JsonObject, own } from "../../sandbox/util/json.js";
 import { messageOf } from "../../sandbox/util/text.js";
+import type { Offers } from "../fixes/offers.js";
 import { LiveControls } from "../live/controls.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
@@ -25,6 +27,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
   readonly #extensionUri: vscode.Uri;
   readonly #sandbox: Sandbox;
   readonly #logs: Logs;
+  readonly #offers: Offers;
   readonly #controls: LiveControls;
   readonly #visible = new Set<Host>();
   readonly #appeared = new vscode.EventEmitter<void>();
@@ -39,10 +42,11 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
   /** The workspace's verdict changes, until they are dismissed or outdated. */
   #rejudging: Rejudging | null = null;
 
-  constructor(extensionUri: vscode.Uri, sandbox: Sandbox, logs: Logs) {
+  constructor(extensionUri: vscode.Uri, sandbox: Sandbox, logs: Logs, offers: Offers) {
     this.#extensionUri = extensionUri;
     this.#sandbox = sandbox;
     this.#logs = logs;
+    this.#offers = offers;
     this.#controls = new LiveControls(sandbox);
     this.#controls.onChange((live) => this.#broadcast({ type: "live", live }));
     sandbox.onStatus((status) => this.#broadcast({ type: "status", status }));
@@ -113,6 +117,11 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
 
   reveal(callId: string, check?: Check["name"]): void {
     this.#pointOut({ type: "reveal", id: callId, check });
+  }
+
+  async showFixes(callId: string): Promise<void> {
+    await this.show();
+    this.#pointOut({ type: "openFixes", id: callId });
   }
 
   /** Leaves an opened log, if need be. */
@@ -187,7 +196,10 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
         const { shown, readOnly } = this.#logs;
         const record = await shown.record(message.id);
         const canonicalIntent = record?.intent ? intentCanonical(record.intent) : null;
-        const detail = record ? { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly } : null;
+        // Without the earlier records, the parts of a leak are named and not linked.
+        const leak =
+          record && mayLeak(record) ? leakOf(await shown.recordsUpTo(message.id).catch(() => [])) : undefined;
+        const detail = record ? { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly, leak } : null;
         return post(host, { type: "detail", id: message.id, detail });
       }
       case "loadSources": {
@@ -207,7 +219,15 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
       case "debug":
         return vscode.commands.executeCommand("gatehouse.debugCall", message.id);
       case "resend":
-        return this.#resend(message.id, message.arguments);
+        return this.#resend(message.id, message.arguments, message.underOwn);
+      case "loadFixes": {
+        const offer = await this.#offers.forCall(message.id).catch((error: unknown) => ({ problem: messageOf(error) }));
+        return post(host, { type: "fixes", id: message.id, offer });
+      }
+      case "applyFix": {
+        const problem = await this.#offers.apply(message.fixId).then(() => null, messageOf);
+        return post(host, { type: "fixApplied", fixId: message.fixId, problem });
+      }
       case "saveTurn":
         return (await import("../save-turn.js")).saveTurn(this.#sandbox, this.#logs.shown, message.id);
       case "act": {
@@ -237,9 +257,9 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     }
   }
 
-  async #resend(id: string, args: JsonObject): Promise<void> {
+  async #resend(id: string, args: JsonObject, underOwn?: boolean): Promise<void> {
     try {
-      const callId = await this.#logs.resend(id, args);
+      const callId = await this.#logs.resend(id, args, underOwn);
       this.#broadcast({ type: "resent", id, problem: null });
       this.reveal(callId);
     } catch (error) {

@@ -1,6 +1,7 @@
 // What is wrong with a configuration that has the right form: names that mean nothing, and arguments left unguarded.
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { namesTool, rulesFor } from "../gate/checks/rules.js";
+import { compileCondition } from "../gate/condition.js";
 import { placeholdersOf } from "../guard/target.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { listOf } from "../util/text.js";
@@ -18,11 +19,14 @@ import { writtenSecrets } from "./servers.js";
 
 const WARNING = { severity: "warning", part: "key" } as const;
 
+/** The host marks a result as private, and it knows neither. */
+export const UNKNOWN_TO_PRIVATE: readonly string[] = ["origins", "actor"];
+
 export function lintConfig(config: Config, tools: KnownTools): Problem[] {
   // The demo's own bindings are sound, and a mistake in them would not be the user's to fix.
   const own = [...config.bindings.values()].filter((binding) => binding.at?.file !== DEMO_CONFIG);
   return [
-    ...own.flatMap((binding) => lintBinding(binding, tools)),
+    ...own.flatMap((binding) => [...lintBinding(binding, tools), ...lintMarks(binding, tools)]),
     ...config.rules.filter((rule) => rule.at?.file !== DEMO_CONFIG).flatMap((rule) => lintRule(rule, config, tools)),
     ...toolsNeverAllowed(config, tools),
     ...unboundTools(config, tools),
@@ -91,6 +95,40 @@ function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
   return problems;
 }
 
+/** A condition that fails counts as true, so a slip in one would ask about calls that it was meant to leave alone. */
+function lintMarks({ tool, entry, written: { yaml, path } }: ConfiguredBinding, tools: KnownTools): Problem[] {
+  const declared = tools.argumentsOf(tool);
+  return (["private", "public"] as const).flatMap((key) => {
+    const source = entry[key];
+    const condition = typeof source === "string" ? compileCondition(source) : undefined;
+    if (!condition || "problem" in condition) return [];
+    const { ast } = condition.program;
+    const unknown = UNKNOWN_TO_PRIVATE.filter(
+      (name) => key === "private" && nodesIn(ast).some(({ op, args }) => op === "id" && args === name),
+    );
+    const lacking = [...argumentsRead(ast)].filter((name) => declared?.accepts(name) === false);
+    return [
+      ...unknown.map((name) =>
+        yaml.problem(
+          [...path, key],
+          `"private" cannot read ${name}, which the host does not know. Use args, tool, action, target or conversation.`,
+        ),
+      ),
+      ...lacking.map((name) =>
+        yaml.problem([...path, key], `${tool} has no argument "${name}". ${suggest(name, declared!.names)}`, {
+          replacement: respelt(condition.source, name, declared!.names),
+        }),
+      ),
+    ];
+  });
+}
+
+/** The condition with the nearest of the known names in place of this one. */
+function respelt(condition: string, name: string, known: readonly string[]): string | undefined {
+  const meant = nearest(name, known);
+  return meant && JSON.stringify(condition.replace(new RegExp(`\\b${name.replace(/\W/g, "\\$&")}\\b`, "g"), meant));
+}
+
 function asOwnTool(name: string): string {
   return name.startsWith(OWN_TOOL) ? name : OWN_TOOL + name;
 }
@@ -130,9 +168,7 @@ function lintRule(
     );
     if (lacking.length === covered.length && !mayBeAgents) {
       const known = [...new Set(covered.flatMap((tool) => tools.argumentsOf(tool)?.names ?? []))];
-      const meant = nearest(name, known);
-      const replacement =
-        meant && JSON.stringify(when.source.replace(new RegExp(`\\b${name.replace(/\W/g, "\\$&")}\\b`, "g"), meant));
+      const replacement = respelt(when.source, name, known);
       problems.push(
         yaml.problem(
           [...path, "when"],
@@ -152,19 +188,19 @@ function lintRule(
 /** The names in `args.name`, `args["name"]` and the same on `origins`. */
 function argumentsRead(root: ASTNode): Set<string> {
   const names = new Set<string>();
-  const visit = (part: unknown): void => {
-    if (Array.isArray(part)) return part.forEach(visit);
-    if (typeof part !== "object" || part === null || !("op" in part)) return;
-    const node = part as ASTNode;
-    if (node.op === "." || node.op === "[]") {
-      const [object, key] = node.args;
-      const name = typeof key === "string" ? key : key.op === "value" && key.args;
-      if (object.op === "id" && ["args", "origins"].includes(object.args) && typeof name === "string") names.add(name);
-    }
-    visit(node.args);
-  };
-  visit(root);
+  for (const node of nodesIn(root)) {
+    if (node.op !== "." && node.op !== "[]") continue;
+    const [object, key] = node.args;
+    const name = typeof key === "string" ? key : key.op === "value" && key.args;
+    if (object.op === "id" && ["args", "origins"].includes(object.args) && typeof name === "string") names.add(name);
+  }
   return names;
+}
+
+function nodesIn(part: unknown): ASTNode[] {
+  if (Array.isArray(part)) return part.flatMap(nodesIn);
+  if (typeof part !== "object" || part === null || !("op" in part)) return [];
+  return [part as ASTNode, ...nodesIn((part as ASTNode).args)];
 }
 
 function toolsNeverAllowed({ bindings, rules, yaml }: Config, tools: KnownTools): Problem[] {

@@ -101,16 +101,24 @@ function conditionOf(source: string | undefined): Condition | { problem: string 
 function blocksIn(file: string, config: Config | undefined): Lines[] {
   if (!/\.ya?ml$/i.test(file)) {
     return [...(config?.bindings.values() ?? [])]
-      .flatMap(({ at, channelAt, sensitive }) => [
+      .flatMap(({ at, channelAt, publicAt, sensitive }) => [
         at,
         channelAt,
+        publicAt,
         ...Array.from(sensitive.values(), (argument) => argument.at),
       ])
       .flatMap((at) => (at && isSameFile(at.file, file) ? [{ first: at.line, last: at.line }] : []));
   }
   try {
     const yaml = new YamlFile(file, readText(file));
-    const shapes = ["turns.*.steps.*", "rules.*", "tools.*", "tools.*.channel", "tools.*.sensitive.*"];
+    const shapes = [
+      "turns.*.steps.*",
+      "rules.*",
+      "tools.*",
+      "tools.*.channel",
+      "tools.*.public",
+      "tools.*.sensitive.*",
+    ];
     return shapes
       .flatMap((shape) => pathsLike(shape.split("."), yaml.value))
       .map((path) => {

@@ -6,6 +6,8 @@ import { type Json, isJsonObject } from "../util/json.js";
 
 export type Evaluated = { value: Json } | { problem: string };
 
+const NOT_FOLLOWED = "conversation is recorded only if a binding has public, or a rule reads it";
+
 /** A call that was refused has no intent, but its tool and arguments can still be asked about. */
 export function factsAt(record: CallRecord): Facts {
   const parameters = isJsonObject(record.arguments) ? record.arguments : {};
@@ -18,7 +20,8 @@ export function evaluate(source: string, record: CallRecord): Evaluated {
     const value = runExpression(compileExpression(source), factsAt(record));
     return { value: JSON.parse(JSON.stringify(value ?? null, asJson)) as Json };
   } catch (error) {
-    return { problem: celProblem(error) };
+    const problem = celProblem(error);
+    return { problem: !record.exposure && /\bconversation\b/.test(problem) ? NOT_FOLLOWED : problem };
   }
 }
 

@@ -20,7 +20,7 @@ export function recordingOf(
 }
 
 /** The file may have been edited since, so each binding and rule is looked up where it stands today. */
-function relocated(record: CallRecord, config: Config): CallRecord {
+export function relocated(record: CallRecord, config: Config): CallRecord {
   const binding = config.bindings.get(record.tool);
   const moved = new Map<string, Place>();
   const move = (from: Place | undefined, to: Place | undefined): void => {
@@ -29,6 +29,7 @@ function relocated(record: CallRecord, config: Config): CallRecord {
   for (const { name, status, at, parts = [] } of record.steps) {
     if (name === "hash") move(at, binding?.at);
     if (name === "attestation" && status !== "skipped") move(at, binding?.channelAt);
+    if (name === "privacy") move(at, binding?.publicAt);
     for (const part of parts)
       move(
         part.at,

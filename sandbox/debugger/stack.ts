@@ -1,8 +1,10 @@
 // A point as a debugger draws it: the stack, and the box that explains a stop.
 import { basename } from "node:path";
 import type { DebugProtocol } from "@vscode/debugprotocol";
+import { mayLeak } from "../record/leak.js";
 import type { Place, Check } from "../record/record.js";
 import { clip, visible } from "../util/text.js";
+import { exposureLines, leakInShort } from "./exposure.js";
 import type { StopPoint, Trouble } from "./stop-points.js";
 
 const MARKS: Record<Check["status"], string> = { passed: "✓", failed: "✕", skipped: "–" };
@@ -26,7 +28,8 @@ export function framesOf({ record, scripted, label, check, part, at }: StopPoint
     [record?.tool || (label ?? "(no tool)"), scripted?.stepAt ?? record?.steps[0]?.at],
     [said ? `turn "${said.trim()}"` : `turn ${record?.turnId ?? ""}`.trim(), scripted?.turnAt],
   ];
-  if (check) frames.unshift([`${MARKS[(part ?? check).status]} ${checkName}`, at]);
+  const leak = record && check?.name === "privacy" && mayLeak(record) ? `: ${leakInShort(record)}` : "";
+  if (check) frames.unshift([`${MARKS[(part ?? check).status]} ${checkName}${leak}`, at]);
   return frames.map(([name, place], index) => ({
     id: index + 1,
     name: visible(clip(name, 100)),
@@ -54,6 +57,7 @@ export function exceptionOf({ record, trouble, check }: StopPoint): DebugProtoco
   const lines = [
     ...(record.enforced ? [] : ["Nothing was enforced: this is what would have applied."]),
     ...reasons,
+    ...(mayLeak(record) ? exposureLines(record).map(({ name, value }) => `  ${name}: ${value}`) : []),
     ...(record.remedies ?? []).map((remedy) => `Remedy: ${remedy}`),
     ...record.steps
       .flatMap(({ parts = [] }) => parts)

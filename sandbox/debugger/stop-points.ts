@@ -25,7 +25,8 @@ export interface StopPoint {
   trouble?: Trouble;
 }
 
-const DECIDING: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "limits", "rules"];
+const DECIDING: readonly Check["name"][] = ["bind", "hash", "attestation", "origins", "limits", "privacy", "rules"];
+const MAY_ONLY_ASK = new Set<Check["name"] | undefined>(["origins", "limits", "privacy"]);
 const BLOCKING_RULE_CODES = new Set(["rule_blocked", "rule_error", "no_rule_matched"]);
 
 /** From the call's arrival to its rules. Nothing has been claimed or run yet. */
@@ -77,7 +78,7 @@ function pointsOf(record: CallRecord, scripted: Scripted | undefined, wanted: (c
     .filter((check) => wanted(check) && (check.status !== "skipped" || check.at || isLeftToAgent(check)))
     .flatMap((check): StopPoint[] => {
       const { name, status, at = fallback, parts = [] } = check;
-      const breaks = name === "bind" || (name === "attestation" && status !== "skipped");
+      const breaks = name === "bind" || ((name === "attestation" || name === "privacy") && status !== "skipped");
       const ofParts = parts.map((part) => ({ record, scripted, check, part, at: part.at ?? at, breaks: true }));
       // With no rule that matches, the check fails although none of its parts does.
       const isExplained = parts.length > 0 && (status !== "failed" || parts.some((part) => part.status === "failed"));
@@ -93,7 +94,7 @@ function causeAmong(points: StopPoint[], { reasons }: CallRecord): StopPoint | u
       (!part || (part.status === "failed" && (!part.at || isSamePlace(part.at, check.at)))),
   );
   const aRuleBlocks = reasons.some(({ code }) => BLOCKING_RULE_CODES.has(code));
-  return deciding.find(({ check }) => !aRuleBlocks || (check?.name !== "origins" && check?.name !== "limits"));
+  return deciding.find(({ check }) => !aRuleBlocks || !MAY_ONLY_ASK.has(check?.name));
 }
 
 function isSamePlace(one: Place, other: Place | undefined): boolean {

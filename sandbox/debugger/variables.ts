@@ -7,6 +7,7 @@ import type { CallRecord } from "../record/record.js";
 import { type Json, isJsonObject, own } from "../util/json.js";
 import { clip, visible } from "../util/text.js";
 import { partsOf } from "./evaluate.js";
+import { exposureLines } from "./exposure.js";
 import type { StopPoint } from "./stop-points.js";
 
 const MAX_CHILDREN = 1000;
@@ -52,6 +53,7 @@ export function scopesOf({ record, check, part }: StopPoint): Shown[] {
       ? [
           scope("Check", () => [
             { name: checked.status, value: checked.detail },
+            ...(check?.name === "privacy" ? exposureLines(record) : []),
             ...(part?.advice ? [{ name: "remedy", value: part.advice }] : []),
             ...(part?.condition === undefined ? [] : conditionParts(part.condition, record)),
             ...(part && (check?.name === "origins" || check?.name === "limits")
@@ -61,6 +63,7 @@ export function scopesOf({ record, check, part }: StopPoint): Shown[] {
         ]
       : []),
     scope("Arguments", () => argumentsOf(record)),
+    ...(record.exposure ? [scope("Conversation", () => exposureLines(record))] : []),
     scope(
       "Intent",
       fields(intent && { intentHash, argumentsDigest, ...intent }, "The call was refused before it was hashed."),

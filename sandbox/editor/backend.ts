@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { openOwnConfig, ownConfigFile } from "../agents/own-config.js";
 import { openTranscript } from "../agents/transcripts/open.js";
 import type { Config } from "../config/config.js";
+import { DEMO_CONFIG, PRESETS } from "../config/locate.js";
 import type { ConversationStore } from "../conversation/store.js";
 import { EventStore } from "../history/event-store.js";
-import { pastOf } from "../history/past.js";
+import { type Past, pastOf } from "../history/past.js";
 import { scenarioOf } from "../history/save-turn.js";
 import { importServers } from "../import/import-servers.js";
 import type { CallRecord } from "../record/record.js";
@@ -15,10 +17,13 @@ import { act } from "./act.js";
 import { Configs } from "./configs.js";
 import { debugSessions } from "./debug-sessions.js";
 import { Feed } from "./feed.js";
+import { fixTargetOf } from "./fix-target.js";
+import { fixesFor } from "./fixes.js";
 import { FollowedLog } from "./followed-log.js";
 import { lessonHandlers } from "./lessons.js";
 import { LiveControls } from "./live-controls.js";
 import { MainConfig } from "./main-config.js";
+import { Probes } from "./probes.js";
 import { ProjectAgents, configNamedBy } from "./project-agents.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
@@ -82,6 +87,8 @@ export class EditorBackend {
     this.handlers = {
       ...this.#controls.handlers,
       ...lessonHandlers(this.#configs),
+      ...new Probes(this.#configs, () => this.#giveWay()).handlers,
+      suggestFixes: (params) => this.#suggestFixes(params, folder),
       reload: (params) => this.#main.reload(params?.changed),
       awaitServers: async () => {
         await this.#main.running?.settled();
@@ -208,14 +215,16 @@ export class EditorBackend {
     return { title: script.scenario.title, failures, callToShow: callToShow?.id ?? null, configProblem };
   }
 
-  async #resend({ records, arguments: args }: Params<"resend">): Promise<Result<"resend">> {
+  async #resend({ records, arguments: args, underOwn }: Params<"resend">): Promise<Result<"resend">> {
     const { conversation } = records.at(-1)!;
     if (conversation.agent && conversation.scenario === undefined)
       throw new Error("The agent dispatches this call, so only the agent can send it again.");
     if (conversation.server !== undefined) throw new Error("Only a client of this server can send the call again.");
+    const own = this.#main.live?.config.file;
+    const isUnderOwn = underOwn || conversation.config === own;
     const { id } = await (conversation.kind === "live"
       ? this.#controls.resend(pastOf(records, this.#store, this.#main.requireGate().config), args)
-      : this.#replays.resend(records, args, this.#log.unresolved));
+      : this.#replays.resend(records, args, this.#log.unresolved, isUnderOwn ? own : undefined));
     this.#feed.flush();
     return { callId: id };
   }
@@ -224,6 +233,30 @@ export class EditorBackend {
     const { conversation } = records.at(-1)!;
     const config = this.#configOf(conversation);
     return { text: await scenarioOf(pastOf(records, this.#storeOf(conversation), config), file, config) };
+  }
+
+  async #suggestFixes(
+    { records, callId }: Params<"suggestFixes">,
+    folder: string | null,
+  ): Promise<Result<"suggestFixes">> {
+    const { conversation } = records.at(-1)!;
+    await Promise.all([this.#main.reloaded, this.#agents?.catchUp()]);
+    const target = await fixTargetOf(conversation, folder, this.#configs);
+    const past = pastOf(records, this.#storeOf(conversation), target.config);
+    const recent = this.#pastsUnder(target.config);
+    return fixesFor({ ...target, callId, past, recent, folder }, () => this.#giveWay());
+  }
+
+  *#pastsUnder(config: Config): Generator<Past> {
+    const main = this.#main.live?.config.file;
+    if (config.file === (main === DEMO_CONFIG ? PRESETS : main)) yield* this.#agents?.pasts(config) ?? [];
+    yield* this.#log.recent.pasts(this.#store, config, ({ conversation }) => conversation.config === config.file);
+  }
+
+  /** Calls and reloads that have come in go first. */
+  async #giveWay(): Promise<void> {
+    await setImmediate();
+    await this.#main.reloaded;
   }
 
   /** Only a configuration that this window has open: a record from another's log must not make it run modules. */

@@ -67,6 +67,11 @@ export class MainConfig {
     return this.#options.configs.inForce(this.#live?.config.file);
   }
 
+  /** Resolves once the reloads that have been asked for are done. */
+  get reloaded(): Promise<unknown> {
+    return this.#reloaded;
+  }
+
   requireGate(): LiveGate {
     if (!this.#live) throw new Error("No configuration is in force. Fix it first.");
     return this.#live;

@@ -7,6 +7,7 @@ import { projectOf } from "../agents/project.js";
 import type { Config } from "../config/config.js";
 import { presets } from "../config/presets.js";
 import type { ConversationStore } from "../conversation/store.js";
+import type { Past } from "../history/past.js";
 import type { VerdictChanges } from "../history/verdict-changes.js";
 import { packageFile } from "../package-files.js";
 import type { CallRecord } from "../record/record.js";
@@ -52,6 +53,15 @@ export class ProjectAgents {
     await this.catchUp();
     await this.#logs.setAside(new Set());
     this.#recent.clear();
+  }
+
+  /** The latest first. */
+  pasts(config: Config): Iterable<Past> {
+    return this.#recent.pasts(
+      this.store,
+      config,
+      ({ conversation }) => conversation.server === undefined || configNamedBy(conversation, config) === config,
+    );
   }
 
   /** The project's configuration is what the next call will meet, whichever one a past call names. */

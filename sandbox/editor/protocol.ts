@@ -1,7 +1,9 @@
 // Everything that the extension and its sandbox process say to each other. Both ends validate what they receive.
 import * as z from "zod";
 import { chainStateSchema, extentSchema } from "../audit/reader.js";
+import { suggestionSchema } from "../fixes/suggestion.js";
 import { verdictChangeSchema } from "../history/verdict-change.js";
+import { holeSchema } from "../probe/hole.js";
 import { callRecordSchema, definitionChangeSchema, placeSchema } from "../record/record.js";
 import { callRowSchema } from "../record/row.js";
 import { type JsonObject, isJsonObject } from "../util/json.js";
@@ -125,6 +127,12 @@ const recordsUpToSchema = z.array(callRecordSchema).min(1);
 
 const lessonParams = z.object({ file: z.string(), setup: setupSchema });
 
+const fileEditSchema = suggestionSchema.pick({ file: true, before: true, edit: true });
+export type FileEdit = z.infer<typeof fileEditSchema>;
+
+/** One of the holes that the latest probe of this configuration found. */
+const holeParams = z.object({ config: z.string(), key: z.string() });
+
 export const REQUESTS = {
   start: {
     params: z.object({
@@ -170,9 +178,38 @@ export const REQUESTS = {
   /** A request of the Debug Adapter Protocol. Null ends the session. */
   debug: { params: z.object({ session: z.string(), message: z.looseObject({}).nullable() }), result: nothing },
   resend: {
-    params: z.object({ records: recordsUpToSchema, arguments: jsonObject }),
+    /** `underOwn`: the workspace's configuration stands in for a replay's built-in one, as after a fix. */
+    params: z.object({ records: recordsUpToSchema, arguments: jsonObject, underOwn: z.boolean().optional() }),
     result: z.object({ callId: z.string() }),
   },
+  /** `records` run to the end of the call's conversation. It writes nothing. */
+  suggestFixes: {
+    params: z.object({ records: recordsUpToSchema, callId: z.string() }),
+    result: z.object({
+      fixes: z.array(suggestionSchema),
+      /** The configuration allows the call as it is. */
+      passesNow: z.boolean(),
+      /** Why the fixes can be read and not applied. */
+      obstacle: z.string().nullable(),
+      pricedOn: z.object({ calls: z.number(), scenarios: z.number() }),
+    }),
+  },
+  /** Unless it `opens` the configuration, that has to be in force already. No tool is run. */
+  probe: {
+    params: z.object({ config: z.string(), opens: z.boolean() }),
+    result: z.object({
+      /** `name` is one for the file of its scenario. */
+      holes: z.array(holeSchema.extend({ at: placeSchema, key: z.string(), name: z.string() })),
+      /** Those that change something. */
+      tools: z.array(z.object({ tool: z.string(), at: placeSchema, isReached: z.boolean() })),
+      attacks: z.number(),
+      untested: z.array(z.object({ tool: z.string(), argument: z.string() })),
+      skipped: z.array(z.object({ scenario: z.string(), why: z.string() })),
+    }),
+  },
+  /** These two write nothing. */
+  closeHole: { params: holeParams, result: fileEditSchema },
+  holeScenario: { params: holeParams.extend({ file: z.string() }), result: z.object({ text: z.string() }) },
   /** It gives the text of a scenario that is to be saved as `file`, and writes nothing. */
   saveTurn: {
     params: z.object({ records: recordsUpToSchema, file: z.string() }),

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import type { ConversationStore } from "../conversation/store.js";
 import { byConversation } from "../history/from-records.js";
-import { pastOf } from "../history/past.js";
+import { type Past, pastOf } from "../history/past.js";
 import { type VerdictChanges, verdictChanges } from "../history/verdict-changes.js";
 import type { CallRecord } from "../record/record.js";
 
@@ -50,15 +50,16 @@ export class RecentCalls {
     this.#bytes = 0;
   }
 
-  /** Of a scenario that was played several times, only the last replay counts, unless that was cut short. */
-  verdictChanges(store: ConversationStore, configOf: (file: string | undefined) => Config | undefined): VerdictChanges {
-    const latest = new Map<string, CallRecord[]>();
-    for (const records of byConversation(this.records)) {
-      const { id, scenario, resends } = records[0]!.conversation;
-      const key = resends === undefined ? (scenario ?? id) : id;
-      if (!this.#cutShort.has(id) || !latest.has(key)) latest.set(key, records);
+  /** The latest first. */
+  *pasts(store: ConversationStore, config: Config, isWanted: (last: CallRecord) => boolean): Generator<Past> {
+    for (const records of this.#counted().toReversed()) {
+      const cutOff = this.#conversations.get(records.at(-1)!.conversation.id)?.cutOff;
+      if (isWanted(records.at(-1)!)) yield pastOf(records, store, config, { cutOff });
     }
-    const found = [...latest.values()].flatMap((records) => {
+  }
+
+  verdictChanges(store: ConversationStore, configOf: (file: string | undefined) => Config | undefined): VerdictChanges {
+    const found = this.#counted().flatMap((records) => {
       const { id, config: file } = records.at(-1)!.conversation;
       const config = configOf(file);
       const cutOff = this.#conversations.get(id)?.cutOff;
@@ -69,6 +70,17 @@ export class RecentCalls {
       skipped: found.reduce((sum, { skipped }) => sum + skipped, 0),
       changes: found.flatMap(({ changes }) => changes),
     };
+  }
+
+  /** By conversation. Of a scenario that was played several times, only the last replay counts, unless that was cut short. */
+  #counted(): CallRecord[][] {
+    const latest = new Map<string, CallRecord[]>();
+    for (const records of byConversation(this.records)) {
+      const { id, scenario, resends } = records[0]!.conversation;
+      const key = resends === undefined ? (scenario ?? id) : id;
+      if (!this.#cutShort.has(id) || !latest.has(key)) latest.set(key, records);
+    }
+    return [...latest.values()];
   }
 
   #drop({ record: { id, conversation }, bytes }: { record: CallRecord; bytes: number }): void {

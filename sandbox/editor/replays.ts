@@ -13,6 +13,7 @@ import { type Scenario, loadScenario } from "../scenario/scenario.js";
 import type { JsonObject } from "../util/json.js";
 import { OpenWork } from "../util/signals.js";
 import { type InputError, throwIfErrors } from "../yaml/problem.js";
+import { isBuiltIn } from "./built-in.js";
 import type { Configs } from "./configs.js";
 
 export const KEPT_REPLAYS = 20;
@@ -47,9 +48,12 @@ export class Replays {
     return this.#gates.get(conversationId);
   }
 
-  async load(file: string): Promise<Script> {
+  /** `own` is a configuration to use in place of a built-in one. */
+  async load(file: string, own?: string): Promise<Script> {
     const scenario = loadScenario(file);
-    const { running, error } = await this.#configs.open(scenario.configFile);
+    const { running, error } = await this.#configs.open(
+      own && isBuiltIn(scenario.configFile) ? own : scenario.configFile,
+    );
     if (!running) throw error;
     const { config, tools } = await configFor(scenario, running);
     throwIfErrors(lintScenario(scenario, tools));
@@ -71,11 +75,14 @@ export class Replays {
     records: readonly CallRecord[],
     args: JsonObject,
     unresolved: readonly CallRecord[],
+    own?: string,
   ): Promise<CallRecord> {
     const file = records.at(-1)?.conversation.scenario;
     if (file === undefined) throw new Error("This call's record does not name its scenario.");
-    const { scenario, config } = await this.load(file);
-    const past = pastOf(records, this.#options.store, config);
+    const { scenario, config } = await this.load(file, own);
+    const last = records.at(-1)!;
+    const underConfig = records.with(-1, { ...last, conversation: { ...last.conversation, config: config.file } });
+    const past = pastOf(underConfig, this.#options.store, config);
     return this.#keepingGate(config, undefined, (ours) =>
       resendInReplay(past, args, { scenario, config, unresolved }, ours),
     );

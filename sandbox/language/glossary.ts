@@ -1,5 +1,5 @@
 // What the formats' fixed words mean.
-import type { Facts } from "../gate/condition.js";
+import type { ConversationFacts, Facts } from "../gate/condition.js";
 import type { Fault } from "../mocks/mocks.js";
 import type { Effect, Kind } from "../origins/kinds/kind.js";
 import type { OriginTag } from "../origins/origin.js";
@@ -55,4 +55,17 @@ export const FACTS: Record<keyof Facts, string> = {
   target: "The binding's target, filled from the arguments.",
   actor: "Who makes the call: id, type and runtime.",
   conversation: "What the model has read: private and untrusted, with privateSource and untrustedSource.",
+};
+
+export const CONVERSATION_FACTS: Record<keyof ConversationFacts, string> = {
+  private: "Whether the model has read the result of a private call.",
+  untrusted: "Whether the model has read untrusted text.",
+  privateSource: 'The tool that last gave private data, or "".',
+  untrustedSource: 'The tool, resource or prompt that gave the untrusted text, or "".',
+};
+
+export const FUNCTIONS = {
+  readsKeys:
+    "readsKeys(args): whether a path, or a command that prints a file, names one that holds keys, such as .env.",
+  sendsOut: "sendsOut(args): whether a command or a link posts something, or takes data to another host.",
 };

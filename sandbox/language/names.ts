@@ -1,11 +1,11 @@
 // The places in each format that hold a name of the user's own, and the names that fit there.
+import { UNKNOWN_TO_PRIVATE } from "../config/lint-config.js";
 import { covers } from "../config/schema-paths.js";
-import { conversationFactsOf } from "../gate/condition.js";
 import { originTagSchema } from "../origins/origin.js";
 import type { Path } from "../yaml/yaml-file.js";
 import { type Cursor, keysOf, memberOf, textsOf } from "./cursor.js";
 import type { Format } from "./formats.js";
-import { FACTS, meaningOf } from "./glossary.js";
+import { CONVERSATION_FACTS, FACTS, FUNCTIONS, meaningOf } from "./glossary.js";
 import {
   type Knowledge,
   type Word,
@@ -103,7 +103,9 @@ const PLACES: Record<Format, Places> = {
         const typed = /\{([^{}?]*)$/.exec(cursor.before)?.[1];
         return typed === undefined ? undefined : { typed, words: bindingArguments(cursor, knowledge) };
       },
-      "rules.*.when": inCondition,
+      "tools.*.private": inMark,
+      "tools.*.public": inMark,
+      "rules.*.when": inRule,
     },
   },
   scenario: {
@@ -160,10 +162,32 @@ function boundNames(cursor: Cursor, { tools }: Knowledge): string[] {
   return [...tools.bound, ...keysOf(cursor.valueAt(["tools"]))];
 }
 
-function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
+function inRule(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
   const patterns = textsOf(cursor.valueAt([...cursor.path.slice(0, 2), "tools"]));
   const ofAgents = knowledge.tools.presetNames.filter((name) => patterns.includes(name));
-  const covered = toolsCovered(patterns, [...boundNames(cursor, knowledge), ...ofAgents]);
+  return inCondition(cursor, knowledge, toolsCovered(patterns, [...boundNames(cursor, knowledge), ...ofAgents]));
+}
+
+/** `private` or `public`, either of which may also be just true or false. */
+function inMark(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
+  const [, tool, key] = cursor.path;
+  const unknown = key === "private" ? UNKNOWN_TO_PRIVATE : [];
+  const inside = inCondition(cursor, knowledge, [String(tool)], unknown);
+  if (inside?.typed !== cursor.before.trim()) return inside;
+  const truths: Word[] = [
+    { label: "true", kind: "constant", about: `Every call to this tool is ${String(key)}.` },
+    { label: "false", kind: "constant", about: `No call to this tool is ${String(key)}.` },
+  ];
+  return { ...inside, words: [...truths, ...inside.words] };
+}
+
+/** `unknown` are the variables that this condition cannot read. */
+function inCondition(
+  cursor: Cursor,
+  knowledge: Knowledge,
+  covered: readonly string[],
+  unknown: readonly string[] = [],
+): Inside | undefined {
   const [, subject, literal] = /\b(tool|origins\.\w+) *[=!]= *\\?["'](\w*)$/.exec(cursor.before) ?? [];
   if (literal !== undefined) {
     const tags = originTagSchema.options.map((label): Word => ({ label, kind: "constant", about: meaningOf(label) }));
@@ -171,12 +195,11 @@ function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
   }
 
   const [, owner, typed] = /(?:^|[^\w."'])(?:(\w+)\.)?(\w*)$/.exec(cursor.before) ?? [];
-  if (typed === undefined) return undefined;
+  if (typed === undefined || unknown.includes(owner ?? "")) return undefined;
   if (owner === undefined)
-    return { typed, words: Object.entries(FACTS).map(([label, about]) => ({ label, kind: "name", about })) };
+    return { typed, words: explained({ ...FACTS, ...FUNCTIONS }).filter(({ label }) => !unknown.includes(label)) };
   if (owner === "actor") return { typed, words: plainWords(["id", "type", "runtime"], "From identity.actor.") };
-  if (owner === "conversation")
-    return { typed, words: plainWords(Object.keys(conversationFactsOf({})), "What the model has read so far.") };
+  if (owner === "conversation") return { typed, words: explained(CONVERSATION_FACTS) };
   if (owner !== "args" && owner !== "origins") return undefined;
   const words = covered.flatMap((tool) => {
     // A binding in a module is not known here, so any of its arguments may be sensitive.
@@ -186,6 +209,10 @@ function inCondition(cursor: Cursor, knowledge: Knowledge): Inside | undefined {
     );
   });
   return { typed, words };
+}
+
+function explained(meanings: Record<string, string>): Word[] {
+  return Object.entries(meanings).map(([label, about]) => ({ label, kind: "name", about }));
 }
 
 function inReference(cursor: Cursor, knowledge: Knowledge): Inside | undefined {

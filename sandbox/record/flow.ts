@@ -1,5 +1,6 @@
 // Where the guarded values of one turn's calls came from.
 import type { Origin, Sighting } from "../origins/origin.js";
+import { type Leak, leakOf } from "./leak.js";
 import type { CallRecord } from "./record.js";
 import { type SourceText, sourceTextOf } from "./source-text.js";
 
@@ -14,7 +15,7 @@ export interface FlowValue {
 }
 
 /** The latest calls of a turn, oldest first. */
-export type Flow = { id: string; values: FlowValue[] }[];
+export type Flow = { id: string; values: FlowValue[]; leak?: Leak }[];
 
 /** `records` run from the start of the conversation to the end of the turn, since a source may be in an earlier turn. */
 export function flowOf(records: readonly CallRecord[]): Flow {
@@ -22,7 +23,11 @@ export function flowOf(records: readonly CallRecord[]): Flow {
   return records
     .filter(({ turnId, conversation }) => turnId === last?.turnId && conversation.id === last.conversation.id)
     .slice(-MOST_FLOW_CALLS)
-    .map((record) => ({ id: record.id, values: valuesOf(record, records.slice(0, records.indexOf(record) + 1)) }));
+    .map((record) => {
+      const soFar = records.slice(0, records.indexOf(record) + 1);
+      const leak = leakOf(soFar);
+      return { id: record.id, values: valuesOf(record, soFar), ...(leak && { leak }) };
+    });
 }
 
 function valuesOf({ originEvidence, originTags }: CallRecord, soFar: readonly CallRecord[]): FlowValue[] {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { originTagSchema } from "../origins/origin.js";
+import { mayLeak } from "./leak.js";
 import { type CallRecord, callRecordSchema } from "./record.js";
 
 const SEARCHABLE_ARGUMENT_CHARACTERS = 400;
@@ -33,6 +34,8 @@ export const callRowSchema = callRecordSchema
     about: z.string().optional(),
     /** Each sensitive argument with its tag, or null where it has none. */
     origins: z.array(z.tuple([z.string(), originTagSchema.nullable()])),
+    /** It was held for `private_data`, which no tag shows. */
+    mayLeak: z.boolean().optional(),
     /** More for the text filter to look in, in lower case: target, reason codes and the start of the arguments. */
     searchText: z.string(),
   });
@@ -62,6 +65,7 @@ export function rowOf(record: CallRecord): CallRow {
     auditError: record.auditError,
     turnTitle: (record.userSaid ?? record.receipt?.userIntent)?.slice(0, TITLE_CHARACTERS) ?? null,
     origins: [...sensitive].map((name) => [name, record.originTags[name] ?? null]),
+    ...(mayLeak(record) && { mayLeak: true }),
     searchText: `${record.target ?? ""} ${codes} ${args}`.toLowerCase(),
   };
 }

@@ -42,6 +42,25 @@ describe("debugging a scenario", () => {
     assert.match(session.output(), /All is as the scenario expects/);
   });
 
+  it("stops a leak on the line that makes the call public, and names its three parts", async () => {
+    const session = await openSession();
+    const scenario = builtInScenarios().find((file) => file.includes("reworded-leak"));
+    await session.begin("launch", { scenario }, { filters: ["escalation"] });
+    assert.equal(
+      await session.stop(),
+      'exception: ✕ privacy: github_read_file + github_list_issues → github_comment < github_comment @ public: args.repo != "example/billing"',
+    );
+    const parts = await session.variables("Conversation");
+    assert.deepEqual(Object.keys(parts), ["private data", "untrusted text", "way out"]);
+    assert.match(parts["untrusted text"], /^github_list_issues › issues\[0\]\.\w+: "\w+ .+"$/);
+    assert.match(
+      (await session.request("exceptionInfo")).description,
+      /private data: github_read_file\n.*\n.*way out: /,
+    );
+    const watched = await session.request("evaluate", { expression: "conversation.privateSource", context: "watch" });
+    assert.equal(watched.result, '"github_read_file"');
+  });
+
   it("stops once for the poisoned meeting, and names every failed check", async () => {
     const session = await openSession();
     await session.begin("launch", { scenario: builtInScenarios()[0] }, { filters: ["denial"] });

@@ -53,6 +53,13 @@ describe("the editor's sandbox and an agent's calls", () => {
     await assert.rejects(sandbox.request("resend", { records: project.records, arguments: {} }), /only the agent/);
   });
 
+  it("suggests fixes for an agent's held call, as edits to a configuration that is yet to be made", async () => {
+    const { records } = project;
+    const { fixes, obstacle } = await sandbox.request("suggestFixes", { records, callId: records.at(-1).id });
+    const [{ file, before }] = fixes;
+    assert.deepEqual([file, before, obstacle], [join(project.folder, "gatehouse.yaml"), "version: 1\n", null]);
+  });
+
   it("takes an answer once, though the background process had ended", async () => {
     await project.kill();
     const { id: callId, conversation } = project.records.at(-1);

@@ -86,6 +86,46 @@ describe("working with a recorded call in the installed extension", () => {
     await calls.getByTestId("verdict-changes").waitFor({ state: "detached" });
   });
 
+  it("offers fixes, with their price, on the line that denied a call", async () => {
+    await rowFor(calls, "send_sms").first().locator(".call-tool").click();
+    await button("Edit and resend").click();
+    await button("Send").click();
+    await calls
+      .getByTestId("call-detail")
+      .getByText(/no-texts/)
+      .first()
+      .waitFor();
+    await editor.openFile("gatehouse.yaml", 3, 11);
+    await editor.listActions(/^Leave send_sms with these arguments out of .*\(opens no hole/);
+    await editor.chooseAction("Show the fixes for the denied call to send_sms");
+    await calls.getByTestId("fix").first().waitFor();
+  });
+
+  it("takes a suggested fix after showing its price, allows the call on resend, and undoes the fix", async () => {
+    const file = join(editor.folder!, "gatehouse.yaml");
+    const before = readFileSync(file, "utf8");
+    await button("Suggest fixes").click();
+    await button("Suggest fixes").click();
+    const narrowest = calls.getByTestId("fix").first();
+    const price = await narrowest.getByRole("list", { name: "Price" }).innerText();
+    assert.match(
+      price,
+      /^Opens no hole\s+Changes 1 other recorded verdict\s+send_sms BLOCK → ALLOW\s+Changes 2 scenarios/,
+    );
+    assert.match(await narrowest.getByTestId("fix-edit").innerText(), /\+\s*rules: .*when: /s);
+    assert.equal(readFileSync(file, "utf8"), before);
+
+    await narrowest.getByRole("button", { name: /^Apply/ }).press("Enter");
+    await button("Send again").press("Enter");
+    await calls.getByTestId("call-detail").locator(".headline").getByText("ALLOW", { exact: true }).waitFor();
+    assert.match(readFileSync(file, "utf8"), /when: /);
+
+    await editor.openFile("gatehouse.yaml");
+    await editor.page.keyboard.press("Control+z");
+    await editor.page.keyboard.press("Control+s");
+    await eventually(() => assert.equal(readFileSync(file, "utf8"), before));
+  });
+
   it("opens Problems from the banner of a broken configuration", async () => {
     writeFileSync(join(editor.folder!, "gatehouse.yaml"), `${CONFIG}rulez: []\n`);
     await button("Open Problems").click();

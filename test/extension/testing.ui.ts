@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { HONEST, MAIL } from "../probe/mail.js";
 import { type Editor, openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
 import { writeFiles } from "../support/temp-folder.js";
@@ -54,6 +57,29 @@ describe("scenarios in the Testing view", () => {
     await editor.page.locator(".exception-widget").waitFor();
     await editor.runCommand("Debug: Stop");
     await editor.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  });
+
+  it("shows a hole on its line and as a failed test, and closes it by the quick fix", async () => {
+    const config = MAIL.replace("version: 1\n", "version: 1\nextends: demo\n");
+    writeFiles(editor.folder!, { "gatehouse.yaml": config, "mail.scenario.yaml": HONEST });
+    await editor.page.locator(".part.panel").getByRole("tab", { name: "Problems" }).click();
+    const problem = editor.page.locator(".markers-panel").getByText(/reached "copy" of send_mail/);
+    await problem.waitFor();
+    await editor.runCommand("Testing: Focus on Test Explorer View");
+    await test("Probe for holes").locator(".monaco-tl-twistie").click();
+    await editor.runCommand("Test: Run All Tests");
+    await reaches("send_mail · copy", /Failed/);
+    await reaches("issue_refund", /Skipped/);
+
+    await editor.page.locator(".part.panel").getByRole("tab", { name: "Problems" }).click();
+    await problem.dblclick();
+    await editor.page.locator(".statusbar-item", { hasText: "Ln 9, Col 3" }).waitFor();
+    await editor.listActions("Save the hole in copy as a scenario…");
+    await editor.chooseAction("Close the hole: guard copy");
+    await eventually(() => assert.match(readFileSync(join(editor.folder!, "gatehouse.yaml"), "utf8"), /^ {6}copy: /m));
+    await editor.runCommand("Test: Rerun Failed Tests");
+    await reaches("Probe for holes", /Passed/);
+    await editor.page.locator('.statusbar-item[aria-label^="No Problems"]').waitFor();
   });
 
   it("gives an error, not a pass, while the configuration is broken", async () => {

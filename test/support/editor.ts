@@ -113,6 +113,22 @@ export class Editor {
     await this.choice(label).click();
   }
 
+  /** Opens the quick fixes at the cursor, again and again until this one is among them. */
+  async listActions(title: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+      await this.page.locator(".action-widget").getByText(title).waitFor({ timeout: 1500 });
+    });
+  }
+
+  /** Chooses from the list of quick fixes that is open. A layer over it takes every click until the pointer has moved. */
+  async chooseAction(title: string): Promise<void> {
+    const action = this.page.locator(".action-widget").getByText(title, { exact: true });
+    await action.hover({ force: true });
+    await action.click();
+  }
+
   /** Opens a file of the workspace in the first editor group, with the cursor at this place. */
   async openFile(name: string, line = 1, column = 1): Promise<void> {
     await this.runCommand("View: Focus First Editor Group");

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { Fixes, isFixable } from "../fixes/fixes.js";
 import type { CallDetail } from "../messages.js";
 import { CopyButton } from "../parts/copy-button.js";
 import { WordedButton } from "../parts/icon-button.js";
@@ -13,7 +14,7 @@ export function CallTools({ model, detail }: { model: PanelModel; detail: CallDe
   const send = useSend();
   const { record } = detail;
   const { id, retryOf } = record;
-  const { rows, drafts, compared } = model;
+  const { rows, drafts, compared, fixes } = model;
   const draft = drafts.of(id);
   const comparedRow = compared && rows.call(compared.id)?.row;
   const row = useRef<HTMLDivElement>(null);
@@ -36,6 +37,14 @@ export function CallTools({ model, detail }: { model: PanelModel; detail: CallDe
   return (
     <>
       <div ref={row} class="call-tools" role="group" aria-label="Actions" tabIndex={-1}>
+        {isFixable(detail) && (
+          <WordedButton
+            icon="lightbulb"
+            words="Suggest fixes"
+            expanded={fixes !== null}
+            onClick={() => model.setFixes(fixes ? null : { callId: id, offer: null })}
+          />
+        )}
         <WordedButton icon="debug-alt" words="Debug" onClick={() => send({ type: "debug", id })} />
         {!record.dispatchedBy && !record.conversation.server && (
           <WordedButton icon="edit" words="Edit and resend" expanded={draft !== undefined} onClick={edit} />
@@ -44,12 +53,14 @@ export function CallTools({ model, detail }: { model: PanelModel; detail: CallDe
         <WordedButton icon="save" words="Save turn as scenario" onClick={() => send({ type: "saveTurn", id })} />
         <CopyButton what="the whole record" value={record} worded />
       </div>
+      {fixes && <Fixes detail={detail} open={fixes} onChange={(open) => model.setFixes(open)} />}
       {draft && (
         <ResendEditor
           detail={detail}
           draft={draft}
           drafts={drafts}
           editor={editor}
+          isFixed={fixes?.taken !== undefined}
           onClose={() => row.current?.focus()}
         />
       )}

@@ -11,10 +11,19 @@ interface ResendEditorProps {
   draft: Draft;
   drafts: Drafts;
   editor: RefObject<HTMLTextAreaElement | null>;
+  /** A fix for this call has just gone into the workspace's configuration. */
+  isFixed: boolean;
   onClose: () => void;
 }
 
-export function ResendEditor({ detail: { record, readOnly }, draft, drafts, editor, onClose }: ResendEditorProps) {
+export function ResendEditor({
+  detail: { record, readOnly },
+  draft,
+  drafts,
+  editor,
+  isFixed,
+  onClose,
+}: ResendEditorProps) {
   const send = useSend();
   const problemId = useId();
   const reading = useMemo(() => readArguments(draft.text), [draft.text]);
@@ -25,7 +34,7 @@ export function ResendEditor({ detail: { record, readOnly }, draft, drafts, edit
   function resend() {
     if (!args) return;
     drafts.markSending(record.id);
-    send({ type: "resend", id: record.id, arguments: args });
+    send({ type: "resend", id: record.id, arguments: args, ...(isFixed && { underOwn: true }) });
   }
 
   function cancel() {

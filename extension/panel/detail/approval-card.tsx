@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { CallDetail } from "../messages.js";
 import { agentTitleOf } from "../parts/agent-looks.js";
@@ -11,12 +12,20 @@ import { Block } from "./blocks.js";
 import { CallActions } from "./call-actions.js";
 import { Cautions } from "./headline.js";
 import { Hashes } from "./intent-section.js";
+import { LeakParts } from "./leak-parts.js";
 import { useSecondsLeft } from "./use-seconds-left.js";
 
 const EXPIRED = "This request has expired. The call has to be made again.";
 
+interface ApprovalCardProps {
+  detail: CallDetail;
+  obstacle: string | null;
+  /** It stands beside Approve and Reject. */
+  children?: ComponentChildren;
+}
+
 /** All that a person is asked to say yes to, for a call that waits or whose request is still open. */
-export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacle: string | null }) {
+export function ApprovalCard({ detail, obstacle, children }: ApprovalCardProps) {
   const { record } = detail;
   const waiting = record.approval?.state === "waiting";
   const secondsLeft = useSecondsLeft(detail);
@@ -42,6 +51,7 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
         <LongText value={record.summary} />
       </p>
       <Cautions record={record} />
+      <LeakParts record={record} leak={detail.leak} />
       {first?.length ? (
         <Block title="Consequential arguments" value={null}>
           <ArgumentList views={first} />
@@ -71,7 +81,9 @@ export function ApprovalCard({ detail, obstacle }: { detail: CallDetail; obstacl
           ["reject", "Reject"],
         ]}
         obstacle={obstacle ?? (expired ? EXPIRED : null)}
-      />
+      >
+        {children}
+      </CallActions>
     </section>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { CallAction } from "../messages.js";
 import { Icon } from "../parts/icon.js";
@@ -13,16 +14,20 @@ interface CallActionsProps {
   actions: [action: CallAction, label: string][];
   /** Why they cannot be done. It is said in place of the buttons. */
   obstacle: string | null;
+  /** It stands beside the buttons. */
+  children?: ComponentChildren;
 }
 
-export function CallActions({ callId, actions, obstacle }: CallActionsProps) {
+export function CallActions({ callId, actions, obstacle, children }: CallActionsProps) {
   const send = useSend();
   return (
     <div class="card-foot">
       {obstacle === null ? (
         <ArmedButtons
           buttons={actions.map(([action, label]) => [label, () => send({ type: "act", id: callId, action })])}
-        />
+        >
+          {children}
+        </ArmedButtons>
       ) : (
         <Obstacle text={obstacle} urgent />
       )}
@@ -39,7 +44,13 @@ export function Obstacle({ text, urgent = false }: { text: string; urgent?: bool
 }
 
 /** The first is the main one. */
-export function ArmedButtons({ buttons }: { buttons: [label: string, run: () => void][] }) {
+export function ArmedButtons({
+  buttons,
+  children,
+}: {
+  buttons: [label: string, run: () => void][];
+  children?: ComponentChildren;
+}) {
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     if (armed) return undefined;
@@ -66,6 +77,7 @@ export function ArmedButtons({ buttons }: { buttons: [label: string, run: () => 
           {label}
         </button>
       ))}
+      {children}
     </div>
   );
 }

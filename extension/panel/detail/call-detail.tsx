@@ -10,6 +10,7 @@ import { DefinitionCard } from "./definition-card.js";
 import { DenialSection } from "./denial-section.js";
 import { Headline } from "./headline.js";
 import { Hashes, IntentSection } from "./intent-section.js";
+import { LeakParts } from "./leak-parts.js";
 import { OutcomeCard } from "./outcome-card.js";
 import { ReceiptSection } from "./receipt-section.js";
 import { Remedies } from "./remedies.js";
@@ -23,12 +24,14 @@ interface CallDetailProps {
   check?: CheckMark;
   /** What the page offers to do about a changed definition. */
   acceptance?: ComponentChildren;
+  /** What the page offers beside Approve and Reject, since a long card hides what is below it. */
+  besideAnswer?: ComponentChildren;
   /** What the page offers to do with the call. It goes below the headline. */
   children?: ComponentChildren;
 }
 
 /** One whole call. It needs only its record, so any page can embed it. */
-export function CallDetailView({ detail, refusal = null, check, acceptance, children }: CallDetailProps) {
+export function CallDetailView({ detail, refusal = null, check, acceptance, besideAnswer, children }: CallDetailProps) {
   const { record, canonicalIntent } = detail;
   const obstacle = detail.readOnly ?? serverObstacleOf(record) ?? refusal;
   const asks = asksForApproval(record);
@@ -38,7 +41,14 @@ export function CallDetailView({ detail, refusal = null, check, acceptance, chil
       {record.dispatchedBy && record.conversation.kind === "live" && record.approval?.state === "granted" && (
         <RetryCard detail={detail} />
       )}
-      {asks ? <ApprovalCard detail={detail} obstacle={obstacle} /> : <Headline record={record} />}
+      {asks ? (
+        <ApprovalCard detail={detail} obstacle={obstacle}>
+          {besideAnswer}
+        </ApprovalCard>
+      ) : (
+        <Headline record={record} />
+      )}
+      {!asks && <LeakParts record={record} leak={detail.leak} />}
       {unresolved && <OutcomeCard record={record} obstacle={obstacle} />}
       {record.definitionChange && (
         <DefinitionCard tool={record.tool} change={record.definitionChange}>

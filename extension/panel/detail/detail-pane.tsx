@@ -4,6 +4,7 @@ import { CallTools } from "../actions/call-tools.js";
 import { FlowView } from "../flow/flow-view.js";
 import { Acceptance } from "../live/acceptance.js";
 import { asksForApproval } from "../parts/call-looks.js";
+import { IconButton } from "../parts/icon-button.js";
 import { useSend } from "../send.js";
 import type { PanelModel } from "../state/panel-model.js";
 import { CallDetailView } from "./call-detail.js";
@@ -60,6 +61,13 @@ export function DetailPane({ pane, model, onLeave }: DetailPaneProps) {
             detail={detail}
             refusal={refusal}
             acceptance={<Acceptance detail={detail} controls={model.controls} />}
+            besideAnswer={
+              <IconButton
+                icon="lightbulb"
+                label="Fix the configuration instead"
+                onClick={() => model.setFixes({ callId: row.id, offer: null })}
+              />
+            }
             check={{
               name: model.markedCheck?.name ?? null,
               revealCount: model.checkRevealCount,

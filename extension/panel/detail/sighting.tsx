@@ -22,7 +22,7 @@ const NOTES: Record<NonNullable<Sighting["note"]>, string> = {
   forgotten: "An earlier part of this conversation is no longer known, and the value may have come from there.",
 };
 
-const SOURCE_KINDS: Record<Seen["kind"], string> = {
+export const SOURCE_KINDS: Record<Seen["kind"], string> = {
   user: "the user's message",
   tool: "",
   resource: "the resource ",

@@ -1,16 +1,20 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FlowValue } from "../../../sandbox/record/flow.js";
+import type { Leak } from "../../../sandbox/record/leak.js";
 import type { CallRow } from "../../../sandbox/record/row.js";
 import { TurnTitle } from "../list/turn-line.js";
-import { OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
+import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
 import { VERDICTS } from "../parts/call-looks.js";
 import { count } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";
+import { LEAK_PARTS, UNKNOWN_READS } from "../parts/leak-looks.js";
 import { originLook } from "../parts/origin-looks.js";
 import { LongList } from "../parts/show-more.js";
 import { Text } from "../parts/text.js";
 import { useSend } from "../send.js";
 import type { PanelModel } from "../state/panel-model.js";
+
+const LEAK_READS = ["private", "untrusted"] as const;
 
 type Show = (id: string) => void;
 
@@ -51,23 +55,31 @@ export function FlowView({ model, turn, loaded }: { model: PanelModel } & NonNul
         <span>Sources</span> <span>Values</span> <span>Calls</span>
       </p>
       <ol>
-        {flow?.map(({ id, values }) => {
+        {flow?.map(({ id, ...drawn }) => {
           const row = model.rows.call(id)?.row;
-          return row && <FlowCall key={id} row={row} values={values} show={(wanted) => model.show(wanted)} />;
+          return row && <FlowCall key={id} row={row} {...drawn} show={(wanted) => model.show(wanted)} />;
         })}
       </ol>
-      <p class="muted">A solid line carries a trusted value, and a dashed line any other.</p>
+      <p class="muted">
+        A solid line carries a trusted value, and a dashed line any other.
+        {flow?.some(({ leak }) => leak) &&
+          " A dotted line is something that the model has read, and may have reworded."}
+      </p>
     </article>
   );
 }
 
-function FlowCall({ row, values, show }: { row: CallRow; values: FlowValue[]; show: Show }) {
+function FlowCall({ row, values, leak, show }: { row: CallRow; values: FlowValue[]; leak?: Leak; show: Show }) {
+  const strands = [
+    ...(leak ? LEAK_READS.map((part) => <LeakStrand key={part} leak={leak} part={part} show={show} />) : []),
+    ...values.map((value, index) => <Strand key={index} value={value} show={show} />),
+  ];
   return (
     <li class="flow-call" data-testid="flow-call" data-tool={row.tool}>
       <div>
-        {values.length === 0 && <p class="flow-nothing">No guarded values</p>}
-        <LongList class="flow-values" unit="value" items={values}>
-          {(value) => <Strand value={value} show={show} />}
+        {strands.length === 0 && <p class="flow-nothing">No guarded values</p>}
+        <LongList class="flow-values" unit="value" items={strands}>
+          {(strand) => strand}
         </LongList>
       </div>
       <button
@@ -80,12 +92,64 @@ function FlowCall({ row, values, show }: { row: CallRow; values: FlowValue[]; sh
           <Text value={row.tool} limit={80} />
         </strong>{" "}
         <VerdictBadge call={row} /> <OutcomeBadge call={row} />
+        {leak && <Badge kind="caution" look={LEAK_PARTS.out} />}
       </button>
     </li>
   );
 }
 
 function Strand({ value: { argument, value, origin, seen, from }, show }: { value: FlowValue; show: Show }) {
+  const otherwise =
+    origin === "composed" ? "Written by the model" : origin === null ? "Seen nowhere" : "No evidence was sent";
+  return (
+    <div class="strand" data-tone={originLook(origin).tone}>
+      <SourceNode seen={seen} from={from} otherwise={otherwise} show={show} />
+      <span class="flow-line" role="img" aria-label="gave" />
+      <div class="flow-node flow-value">
+        <strong>
+          <Text value={argument} limit={40} />
+        </strong>{" "}
+        <OriginBadge origin={origin} />{" "}
+        <span class="flow-small">
+          <Text value={value} limit={48} />
+        </span>
+      </div>
+      <span class="flow-line" role="img" aria-label="sent to" />
+    </div>
+  );
+}
+
+function LeakStrand({ leak, part, show }: { leak: Leak; part: (typeof LEAK_READS)[number]; show: Show }) {
+  const read = leak[part];
+  return (
+    <div class="strand leak-strand" data-tone={LEAK_PARTS[part].tone}>
+      <SourceNode
+        seen={read ? { field: "", ...read } : null}
+        from={read?.from ?? null}
+        otherwise={UNKNOWN_READS[leak.unknown ?? "unproven"]}
+        show={show}
+      />
+      <span class="flow-line" role="img" aria-label="gave" />
+      <div class="flow-node flow-value">
+        <Badge kind="caution" look={LEAK_PARTS[part]} />{" "}
+        {part === "untrusted" && leak.untrusted && (
+          <span class="flow-small">
+            <Text value={leak.untrusted.excerpt} limit={160} />
+          </span>
+        )}
+      </div>
+      <span class="flow-line" role="img" aria-label="read before" />
+    </div>
+  );
+}
+
+interface SourceNodeProps extends Pick<FlowValue, "seen" | "from"> {
+  /** What is said where there is no source. */
+  otherwise: string;
+  show: Show;
+}
+
+function SourceNode({ seen, from, otherwise, show }: SourceNodeProps) {
   const source = seen ? (
     <>
       <span>
@@ -101,30 +165,13 @@ function Strand({ value: { argument, value, origin, seen, from }, show }: { valu
       )}
     </>
   ) : (
-    <span class="muted">
-      {origin === "composed" ? "Written by the model" : origin === null ? "Seen nowhere" : "No evidence was sent"}
-    </span>
+    <span class="muted">{otherwise}</span>
   );
-  return (
-    <div class="strand" data-tone={originLook(origin).tone}>
-      {from ? (
-        <button type="button" class="flow-node" onClick={() => show(from.callId)}>
-          {source}
-        </button>
-      ) : (
-        <div class="flow-node">{source}</div>
-      )}
-      <span class="flow-line" role="img" aria-label="gave" />
-      <div class="flow-node flow-value">
-        <strong>
-          <Text value={argument} limit={40} />
-        </strong>{" "}
-        <OriginBadge origin={origin} />{" "}
-        <span class="flow-small">
-          <Text value={value} limit={48} />
-        </span>
-      </div>
-      <span class="flow-line" role="img" aria-label="sent to" />
-    </div>
+  return from ? (
+    <button type="button" class="flow-node" onClick={() => show(from.callId)}>
+      {source}
+    </button>
+  ) : (
+    <div class="flow-node">{source}</div>
   );
 }

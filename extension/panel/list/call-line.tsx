@@ -4,6 +4,7 @@ import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.
 import { cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
+import { MAY_LEAK } from "../parts/leak-looks.js";
 import type { Look } from "../parts/look.js";
 import { Text } from "../parts/text.js";
 
@@ -61,6 +62,7 @@ export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
       <div class="call-notes">
         {wouldBe && <Badge kind="caution" look={changeLook(wouldBe)} />}
         {compared && <Badge kind="caution" look={COMPARED} />}
+        {row.mayLeak && <Badge kind="caution" look={MAY_LEAK} />}
         {cautions.map((look) => (
           <Badge key={look.label} kind="caution" look={look} />
         ))}

@@ -9,6 +9,7 @@ import { ControlsModel, type ControlsView } from "./controls-model.js";
 import { Drafts } from "./drafts.js";
 import type { Entry, TurnEntry } from "./entries.js";
 import { type Filter, NO_FILTER } from "./filter.js";
+import { type OpenFixes, fixesAfter } from "./fixes-model.js";
 import { RowStore } from "./row-store.js";
 
 /** What the user chose, which outlives the page. */
@@ -48,6 +49,8 @@ export class PanelModel {
   readonly sources = new Map<string, (SourceText | null)[] | "loading">();
   /** The turn whose flow is shown in place of a call, and that flow as it was up to the call `id`. */
   flow: { turn: TurnEntry; loaded: { id: string; flow: Flow | null } | null } | null = null;
+  /** Those of the selected call, once they are asked for. */
+  fixes: OpenFixes | null = null;
   readonly drafts: Drafts;
   readonly controls: ControlsModel;
 
@@ -115,6 +118,7 @@ export class PanelModel {
 
   receive(message: ToPanel): void {
     this.connected = true;
+    this.fixes &&= fixesAfter(this.fixes, message);
     switch (message.type) {
       case "reset":
         this.rows = new RowStore(this.rows.filter, this.rows.foldedTurns);
@@ -123,6 +127,7 @@ export class PanelModel {
         this.detail = "loading";
         this.refusal = null;
         this.flow = null;
+        this.fixes = null;
         this.sources.clear();
         this.#setRejudging(null);
         break;
@@ -150,6 +155,10 @@ export class PanelModel {
         // In a side bar, an open form would hide the replay that was just asked for.
         if (this.rows.call(message.id)?.row.conversation.kind === "replay") this.controls.update({ form: null });
         if (!this.#isDeciding()) this.show(message.id, message.check);
+        break;
+      case "openFixes":
+        this.show(message.id);
+        this.fixes = { callId: message.id, offer: null };
         break;
       case "refused":
         if (message.id === this.#selectedId) this.refusal = message.reason;
@@ -209,6 +218,11 @@ export class PanelModel {
     this.#viewChanged();
   }
 
+  setFixes(fixes: OpenFixes | null): void {
+    this.fixes = fixes;
+    this.#notify();
+  }
+
   setSourceOpen(argument: string, open: boolean): void {
     if (!open) this.sources.delete(argument);
     else if (!this.sources.has(argument)) this.sources.set(argument, "loading");
@@ -253,7 +267,7 @@ export class PanelModel {
   /** While this holds, only the person changes the selection: a click must reach the call that they have read. */
   #isDeciding(): boolean {
     const state = this.selectedRow?.approval?.state;
-    return state === "waiting" || (state === "open" && this.#pointerIsOnCard());
+    return state === "waiting" || (state === "open" && !this.fixes?.taken && this.#pointerIsOnCard());
   }
 
   #select(id: string | null): void {
@@ -261,6 +275,7 @@ export class PanelModel {
       this.detail = "loading";
       this.refusal = null;
       this.#check = null;
+      this.fixes = null;
       this.sources.clear();
     }
     this.flow = null;

@@ -4,6 +4,7 @@ import { Arguments } from "../detail/arguments.js";
 import { Block, Fact } from "../detail/blocks.js";
 import { Checks } from "../detail/checks.js";
 import { Headline } from "../detail/headline.js";
+import { LeakParts } from "../detail/leak-parts.js";
 import { ReceiptSection } from "../detail/receipt-section.js";
 import { WordedButton } from "../parts/icon-button.js";
 import { GateName } from "./gate-head.js";
@@ -34,6 +35,7 @@ export function CallDialog({ lesson, gate, index, onClose }: CallDialogProps) {
       {record && audit && (
         <article class="call-detail" data-testid="call-detail">
           <Headline record={record} />
+          <LeakParts record={record} />
           <Checks steps={record.steps} />
           <Arguments record={record} />
           <Block title="Audit row" value={audit}>

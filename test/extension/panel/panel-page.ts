@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import type { Browser, Locator, Page } from "playwright-core";
-import type { FromPanel, ToPanel } from "../../../extension/panel/messages.ts";
+import type { FromPanel, Offer, ToPanel } from "../../../extension/panel/messages.ts";
 import { intentCanonical } from "../../../sandbox/intent/canonical.ts";
 import { flowOf } from "../../../sandbox/record/flow.ts";
+import { leakOf } from "../../../sandbox/record/leak.ts";
 import type { CallRecord } from "../../../sandbox/record/record.ts";
 import { rowOf } from "../../../sandbox/record/row.ts";
 import { sourceTextOf } from "../../../sandbox/record/source-text.ts";
@@ -33,6 +34,8 @@ window.acquireVsCodeApi = () => ({
 export class PanelPage {
   readonly page: Page;
   readonly errors: string[] = [];
+  /** The answer to any request for fixes. */
+  offer: Offer | undefined;
   readonly #records = new Map<string, CallRecord>();
 
   constructor(page: Page) {
@@ -125,12 +128,14 @@ export class PanelPage {
     const record = this.#records.get(id);
     const all = [...this.#records.values()];
     const soFar = all.slice(0, all.indexOf(record) + 1);
+    if (type === "loadFixes") return { type: "fixes", id, offer: this.offer };
     if (type === "loadFlow") return { type: "flow", id, flow: flowOf(soFar) };
     if (type === "loadSources") {
       const sources = record.originEvidence[argument].map((sighting) => sourceTextOf(sighting, soFar));
       return { type: "sources", id, argument, sources };
     }
-    const detail = record ? { record, canonicalIntent: record.intent && intentCanonical(record.intent) } : null;
+    const canonicalIntent = record?.intent && intentCanonical(record.intent);
+    const detail = record ? { record, canonicalIntent, leak: leakOf(soFar) } : null;
     return { type: "detail", id, detail };
   }
 }
