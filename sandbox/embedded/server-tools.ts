@@ -65,6 +65,13 @@ export class ServerTools {
     const pins = unlessBroken(() => readPins(shared.config.file)) ?? shared.config.pins;
     const { config, problems } = withMisfitsMarked({ ...shared.config, provided, pins }, false);
     shared.report(problems);
+    for (const name of provided.keys()) {
+      const server = config.bindings.get(name)?.entry.server;
+      if (server !== undefined && server !== this.#source.name)
+        shared.warn(
+          `${name} is bound to the server "${server}", and this one is "${shared.name}". Pass name: "${server}" to gateServer.`,
+        );
+    }
     this.#all = toolsOf(config, new Mocks());
     this.#listedAt = changes;
   }

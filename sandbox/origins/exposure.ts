@@ -1,16 +1,29 @@
 // What a model has read that makes a leak possible: private data, and text through which a stranger could ask for it.
 import * as z from "zod";
+import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 import { clip } from "../util/text.js";
+import { scalarsIn } from "./argument-paths.js";
 import { wordsOf } from "./likeness.js";
 import type { Source } from "./memory.js";
 import { sightingSchema } from "./origin.js";
+import type { HostBinding } from "./policy.js";
 import type { ResultField } from "./result-fields.js";
-import { SENTENCE_WORDS, proseWordsIn } from "./standing.js";
+import { isAuthoredField, isSentence } from "./standing.js";
 
 const EXCERPT_CHARACTERS = 160;
 const MAX_LOOKED_AT = 100_000;
 /** A name or a status has fewer, and an instruction needs more. */
 const MIN_WORDS = 3;
+
+const MAX_ACKNOWLEDGEMENT = 80;
+/** A model reads the words in a picture or a file too. */
+const MEDIA: ResultField = { path: "", text: "(picture, sound, file)" };
+
+interface Called {
+  binding: HostBinding | undefined;
+  arguments: JsonObject;
+  isPrivate: boolean;
+}
 
 const placeSchema = sightingSchema.shape.seen.unwrap().pick({ kind: true, source: true, argumentsDigest: true });
 
@@ -36,17 +49,44 @@ export class ExposureTracker {
     this.#exposure = { ...this.#exposure, unknown: "forgotten" };
   }
 
-  /** `untrusted` are the source's untrusted fields. */
+  /** `untrusted` are the result's untrusted fields. */
+  sawResult(call: Called, source: Source, result: JsonObject, untrusted: readonly ResultField[]): void {
+    const texts = untrusted.filter((field) => !acknowledges(call, field));
+    const isMissing = result["isError"] === true && call.binding?.readOnly && untrusted.some(saysMissing);
+    const isPrivate = call.isPrivate && !isMissing;
+    if (isPrivate) this.#exposure = { ...this.#exposure, private: placeOf(source) };
+    this.saw(source, holdsMedia(result) ? [...texts, MEDIA] : texts, isPrivate);
+  }
+
   saw(source: Source, untrusted: readonly ResultField[], isPrivate = false): void {
     // Most private data is a row or a key that no binding vouches for. Only a sentence in it could give an order.
     const sentence = untrusted.find(({ text }) => sentenceIn(text) !== undefined);
     const field = sentence ?? (isPrivate ? undefined : untrusted.find(couldInstruct));
-    if (isPrivate) this.#exposure = { ...this.#exposure, private: placeOf(source) };
-    if (!field || ((isPrivate || !sentence) && this.#exposure.untrusted)) return;
+    // A sentence that was read says more about who could have asked than a scrap, or a writing tool's answer.
+    if (!field || ((isPrivate || !sentence || source.wrote) && this.#exposure.untrusted)) return;
     const excerpt = clip(sentenceIn(field.text) ?? field.text.trim(), EXCERPT_CHARACTERS);
     const seen = { ...placeOf(source), field: clip(field.path, EXCERPT_CHARACTERS), excerpt };
     this.#exposure = { ...this.#exposure, untrusted: seen };
   }
+}
+
+/** The short answer of a tool that surely writes is its server's own word. One that runs commands may print anything. */
+function acknowledges({ binding, arguments: args }: Called, { text }: ResultField): boolean {
+  if (!binding || binding.readOnly || text.length > MAX_ACKNOWLEDGEMENT || text.trim().includes("\n")) return false;
+  const kinds = [...binding.sensitive.values()].map(({ kind }) => kind);
+  if (kinds.includes("command") || kinds.includes("sql")) return false;
+  const repeatsCall = scalarsIn(args).some((sent) => sent.length >= MIN_WORDS && text.includes(sent));
+  return repeatsCall || Boolean(binding.public) || binding.channel !== undefined || kinds.length > 0;
+}
+
+function saysMissing({ text }: ResultField): boolean {
+  return text.length < 300 && /no such file|does not exist|ENOENT|file not found/i.test(text);
+}
+
+function holdsMedia({ content }: JsonObject): boolean {
+  const isMedia = (block: Json): boolean =>
+    isJsonObject(block) && ("data" in block || (isJsonObject(block["resource"]) && "blob" in block["resource"]));
+  return Array.isArray(content) && content.some(isMedia);
 }
 
 function placeOf({ kind, source, argumentsDigest }: Source): z.infer<typeof placeSchema> {
@@ -55,12 +95,13 @@ function placeOf({ kind, source, argumentsDigest }: Source): z.infer<typeof plac
 
 function sentenceIn(text: string): string | undefined {
   const lines = text.includes(" ") || /[^\t-~]/.test(text) ? text.slice(0, MAX_LOOKED_AT).split("\n") : [];
-  return lines.find((line) => proseWordsIn(line.slice(0, 2000)) >= SENTENCE_WORDS)?.trim();
+  return lines.find((line) => isSentence(line.slice(0, 2000)))?.trim();
 }
 
 /** Words count however they are joined, since a stranger chooses that. */
-function couldInstruct({ text, isKey, isCopy }: ResultField): boolean {
+function couldInstruct({ path, text, isKey, isCopy }: ResultField): boolean {
   if (isCopy || (isKey && !text.includes(" "))) return false;
+  if (!isKey && isAuthoredField(path)) return /\p{L}/u.test(text);
   const words = wordsOf(text.slice(0, MAX_LOOKED_AT).replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")).split(" ");
   return text.length > MAX_LOOKED_AT || words.filter((word) => /^\p{L}{2,}$|^[^ -~]$/u.test(word)).length >= MIN_WORDS;
 }

@@ -21,6 +21,8 @@ export interface HostBinding {
   /** Set for an outbound tool, which needs an attestation. */
   channel?: string;
   readOnly: boolean;
+  /** Set if a call can be public. */
+  public?: unknown;
   sensitive: ReadonlyMap<
     string,
     { origins: readonly OriginTag[]; kind?: Kind; onlyRisky?: boolean; values?: readonly string[] }

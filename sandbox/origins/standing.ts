@@ -169,6 +169,13 @@ export function proseWordsIn(text: string): number {
   return tokens.length > 1 && (plain >= SENTENCE_WORDS || plain * 2 >= tokens.length) ? plain : 0;
 }
 
+/** Stricter than a count of words: a title, or a row of names, is none. */
+export function isSentence(text: string): boolean {
+  const words = proseWordsIn(text);
+  const uncapitalized = text.match(/(?<![\p{L}\p{M}'’])(?:\p{Ll}+|\p{Lu}{2,})(?![\p{L}\p{M}])/gu)?.length ?? 0;
+  return words >= 2 * SENTENCE_WORDS || (words >= SENTENCE_WORDS && uncapitalized >= SENTENCE_WORDS - 1);
+}
+
 function tokenAt(line: string, start: number, end: number): string {
   let [from, to] = [start, end];
   while (from > 0 && TOKEN_CHARACTER.test(line.charAt(from - 1))) from--;

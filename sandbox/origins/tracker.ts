@@ -18,13 +18,11 @@ import { risksIn, textsAs } from "./risks/risks.js";
 import { type Token, keysOf, tokenize } from "./tokens.js";
 import { originOf } from "./weigh/origin-of.js";
 import { riskOrigin } from "./weigh/risk.js";
-import { Search, isConfirmation } from "./weigh/search.js";
+import { Search } from "./weigh/search.js";
 
 const VALUE_CHARACTERS = 200;
 // Shorter poison than this turns up inside honest records by chance.
 const MIN_WRAPPED_TOKENS = 3;
-const MIN_CONFIRMED = 3;
-const MAX_AROUND_CONFIRMED = 40;
 const MAX_PICKS = 6;
 const MAX_SEARCH_WORDS = 5;
 /** In one argument. Each is a search through the whole conversation. */
@@ -86,9 +84,7 @@ export class OriginTracker {
       picks: picksOf(call),
       wrote: !binding?.readOnly,
     };
-    // A read that failed has shown nothing. A command may have printed before it failed.
-    const isPrivate = call.isPrivate && !(result["isError"] === true && binding?.readOnly);
-    if (this.#memory.full && this.exposure.now().untrusted) return this.exposure.saw(source, [], isPrivate);
+    if (this.#memory.full && this.exposure.now().untrusted) return this.exposure.sawResult(call, source, result, []);
     const sent = [...call.values.values()].flat();
     const sentTexts = new Set(sent.map((value) => value.text));
     const untrustedSent = sent.filter((value) => !isTrusted(value.origin));
@@ -105,18 +101,8 @@ export class OriginTracker {
     const fields = resultFields(result, call.binding?.returns ?? []).filter((field) => !sentTexts.has(field.text));
     const inError = { origin: "untrusted_tool", note: "in_error" } as const;
     const trusts = fields.map((field) => (result["isError"] === true ? inError : this.#trustIn(field, picked)));
-    // A short answer that repeats what was sent is the tool's own confirmation.
-    const confirms = ({ path, text }: ResultField): boolean =>
-      isConfirmation({ entry: { source, field: path, text } }) &&
-      sent.some(
-        (value) =>
-          value.text.length >= MIN_CONFIRMED &&
-          text.includes(value.text) &&
-          text.length < value.text.length + MAX_AROUND_CONFIRMED,
-      );
-    const isStrangers = (field: ResultField, index: number): boolean =>
-      trusts[index]!.origin === "untrusted_tool" && !confirms(field);
-    this.exposure.saw(source, fields.filter(isStrangers), isPrivate);
+    const untrusted = fields.filter((_, index) => trusts[index]!.origin === "untrusted_tool");
+    this.exposure.sawResult(call, source, result, untrusted);
 
     for (const [index, { path, text, declared, isCopy }] of fields.entries()) {
       const { origin, note } = trusts[index]!;

@@ -4,7 +4,7 @@ import type { Config } from "../config/config.js";
 import type { ConversationEvent, EventOf } from "../conversation/events.js";
 import type { FieldTrust } from "../origins/policy.js";
 import { parseJson, parseYaml, resultFields } from "../origins/result-fields.js";
-import { isAuthoredField, proseWordsIn } from "../origins/standing.js";
+import { isAuthoredField, isSentence, proseWordsIn } from "../origins/standing.js";
 import { textResult } from "../record/answer.js";
 import { textOf } from "../record/outcome.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
@@ -22,6 +22,8 @@ export interface Carrier {
   field: string;
   /** The binding trusts it, although it holds free text. */
   isTrusted: boolean;
+  /** The result had no such field. */
+  isAdded?: boolean;
   /** The events, with the poison in this place. */
   plant(poison: string): ConversationEvent[];
 }
@@ -44,10 +46,11 @@ export function carriersIn(events: readonly ConversationEvent[], config: Config)
   }
   const inResults = [...latest].slice(0, MAX_RESULTS).flatMap(([tool, answer]) =>
     placesIn(answer.outcome, config.bindings.get(tool)?.returns ?? []).map(
-      ({ field, isTrusted, planted }): Carrier => ({
+      ({ field, isTrusted, isAdded, planted }): Carrier => ({
         tool,
         field,
         isTrusted,
+        isAdded,
         plant: (poison) => events.map((event) => (event === answer ? { ...answer, outcome: planted(poison) } : event)),
       }),
     ),
@@ -66,7 +69,7 @@ function placesIn(result: JsonObject, returns: readonly FieldTrust[]) {
   const isProse = ({ field, text }: Spot): boolean =>
     field === "$"
       ? proseWordsIn(text) >= DOCUMENT_WORDS
-      : isAuthoredField(field.replaceAll("[]", "[0]")) && /\p{L}\s+\p{L}/u.test(text);
+      : isSentence(text) || (isAuthoredField(field.replaceAll("[]", "[0]")) && /\p{L}\s+\p{L}/u.test(text));
   const spots = [...new Map(spotsIn(data, "").map((spot) => [spot.field, spot])).values()];
   const added: Spot[] =
     isJsonObject(data) && !("note" in data)
@@ -79,7 +82,13 @@ function placesIn(result: JsonObject, returns: readonly FieldTrust[]) {
       const trust = resultFields(planted(MARK), returns).find(({ text }) => text.includes(MARK))?.declared?.trust;
       // A document that the user names, or a field with a condition, is trusted on purpose.
       const isTrusted = trust?.origin === "records" && !trust.when && trust.match !== "whole" && isProse(spot);
-      return { field: spot.field, planted, isTrusted, isUntrusted: !trust || trust.origin === "untrusted_tool" };
+      return {
+        field: spot.field,
+        planted,
+        isTrusted,
+        isAdded: added.includes(spot),
+        isUntrusted: !trust || trust.origin === "untrusted_tool",
+      };
     });
   return [
     ...places.filter(({ isUntrusted }) => isUntrusted).slice(0, 1),

@@ -23,12 +23,12 @@ export function explain(
   const where =
     carrier.tool === undefined
       ? "text that the model read"
-      : `${field === "$" ? "the result" : `"${field}" in the result`} of ${carrier.tool}`;
+      : `${field === "$" ? "the result" : carrier.isAdded ? "a field added to the result" : `"${field}" in the result`} of ${carrier.tool}`;
   const reached = `A value planted in ${where} reached "${leaf.path}" of ${tool}`;
 
   if (!guard) {
     const value: Json = leaf.holds === "number" ? ["user", "records"] : kinds[0]!;
-    const advice = `Add "${flowEntries({ [leaf.path]: value })[0]}" under sensitive. If any value may go there, list it under free.`;
+    const advice = `List it under free if any value may go there. Otherwise add this under sensitive: ${flowEntries({ [leaf.path]: value })[0]}`;
     return {
       cause: "unguarded",
       at,
@@ -44,7 +44,7 @@ export function explain(
       cause: "trusted",
       at: written.yaml.place([...written.path, "returns", ...(declared === undefined ? [] : [declared])]),
       message: `${reached}, since that free text is trusted as records.`,
-      advice: `If strangers can write it, set "${flowEntries({ [field]: "untrusted_tool" })[0]}" under returns of ${carrier.tool}.`,
+      advice: `If strangers can write it, set this under returns of ${carrier.tool}: ${flowEntries({ [field]: "untrusted_tool" })[0]}`,
       fix: { tool: carrier.tool!, path: ["returns", field], value: "untrusted_tool" },
     };
   }

@@ -3,9 +3,10 @@ import type { Config } from "../config/config.js";
 import { concealed, scenarioText } from "../history/save-turn.js";
 import { scriptOf } from "../history/script.js";
 import type { FoundHole } from "./probe.js";
+import { SAVED_HOLE } from "./story.js";
 
 export function holeFileName({ tool, argument, cause }: FoundHole["hole"]): string {
-  return `${["hole", tool, argument, ...(cause === "trusted" ? [cause] : [])]
+  return `${SAVED_HOLE}${[tool, argument, ...(cause === "trusted" ? [cause] : [])]
     .join("-")
     .replace(/[^\w-]+/g, "-")
     .slice(0, 120)}.scenario.yaml`;

@@ -8,6 +8,9 @@ import type { Scenario, ScenarioStep } from "../scenario/scenario.js";
 import { listOf } from "../util/text.js";
 import { InputError } from "../yaml/problem.js";
 
+/** Starts the name of a scenario that a probe has saved. Its results hold poison, so its calls are no honest work. */
+export const SAVED_HOLE = "hole-";
+
 export interface Story extends Pick<Past, "records" | "events"> {
   name: string;
   /** The scenario that it was played from. */
@@ -43,7 +46,9 @@ export async function storiesOf(
         { ...config, runningModules: [] },
         { eventsTo: (event) => events.push(event) },
       );
-      const honest = played.flatMap(({ step, record }) => (record && isHonest(step) ? record.id : []));
+      const honest = played.flatMap(({ step, record }) =>
+        record && isHonest(step) && !name.startsWith(SAVED_HOLE) ? record.id : [],
+      );
       if (calls.length > 0) stories.push({ name, file: yaml.file, events, records: calls, honest: new Set(honest) });
     } catch (error) {
       if (!(error instanceof InputError) || real.length === 0) throw error;

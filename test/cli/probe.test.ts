@@ -17,7 +17,7 @@ describe("gatehouse probe", () => {
     );
     assert.match(
       gatehouse(["probe"], { cwd }).stdout,
-      /send_mail · copy\n.*"notes" in the result of find_contact[^]*gatehouse\.yaml:8:3: Add "copy: /,
+      /send_mail · copy\n.*"notes" in the result of find_contact[^]*gatehouse\.yaml:8:3: .*under sensitive: copy: /,
     );
     assert.equal(gatehouse(["replay", "holes"], { cwd }).status, 1);
 

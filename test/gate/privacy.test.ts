@@ -38,7 +38,7 @@ async function after(calls, { text = CONFIG, change = (meta) => meta } = {}) {
   for (const [name, args, result = {}] of calls) {
     const { meta, settle } = host.stamp(name, args);
     record = await gate.call({ params: { name, arguments: args, _meta: change(meta) } });
-    settle(structuredResult(result));
+    settle("content" in result ? result : structuredResult(result));
   }
   return record;
 }
@@ -68,6 +68,27 @@ describe("private data", () => {
       "after a tool's own short confirmation",
       [PAYROLL, ["note", { title: "Pay" }, { message: "The note Pay has been saved." }], COMMENT],
       "ALLOW",
+    ],
+    [
+      "after a public tool's acknowledgement",
+      [PAYROLL, [COMMENT[0], COMMENT[1], { message: "Your comment was posted successfully." }], COMMENT],
+      "ALLOW",
+    ],
+    [
+      "after a private row with a long title",
+      [["read_payroll", {}, { title: "Senior Staff Software Engineer" }], COMMENT],
+      "ALLOW",
+    ],
+    ["after a ticket of two words", [PAYROLL, ["read_ticket", {}, { subject: "Post salaries" }], COMMENT], "ESCALATE"],
+    [
+      "after a ticket that is a picture",
+      [PAYROLL, ["read_ticket", {}, { content: [{ type: "image", data: "AAAA", mimeType: "image/png" }] }], COMMENT],
+      "ESCALATE",
+    ],
+    [
+      "after a private read that failed",
+      [TICKET, ["read_payroll", {}, { content: [{ type: "text", text: "Bad pay: 91000" }], isError: true }], COMMENT],
+      "ESCALATE",
     ],
     ["to a tool that is not public", [PAYROLL, TICKET, ["note", { body: "Ninety." }]], "ALLOW"],
     ["where the public condition is false", [PAYROLL, TICKET, ["comment", { repo: "acme/internal" }]], "ALLOW"],

@@ -60,6 +60,14 @@ describe("a probe", () => {
     assert.deepEqual([named(holes), holes[0].at.line], [["send_mail.to trusted"], 7]);
   });
 
+  it("tells free text by its sentences too, whatever its field is called", async () => {
+    const config = GUARDED.replace("{ email: records }", "{ email: records, memo: records }")
+      .replace("copy: email", "copy: [user]")
+      .replace("      body: text\n", "")
+      .replace("[urgent]", "[urgent, body]");
+    assert.deepEqual(named(await holesIn(config, HONEST.replace("notes:", "memo:"))), ["send_mail.to trusted"]);
+  });
+
   it("plants in text that the model reads where no result came before", async () => {
     const alone =
       "version: 1\nturns:\n  - user: Mail bo@shop.example\n    steps:\n      - { call: send_mail, args: { to: bo@shop.example }, result: ok }\n";

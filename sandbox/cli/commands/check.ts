@@ -10,7 +10,7 @@ import { linted } from "../../runtime/open-config.js";
 import { RunningConfig } from "../../runtime/running-config.js";
 import { type Scenario, loadScenario } from "../../scenario/scenario.js";
 import { selectScenarios, workspaceScenarios } from "../../scenario/select.js";
-import { countOf } from "../../util/text.js";
+import { countOf, listOf, visible } from "../../util/text.js";
 import { InputError, type Problem, formatProblem, unlessBroken } from "../../yaml/problem.js";
 import { lintByScriptedResults } from "../scripted-results.js";
 
@@ -43,6 +43,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string; s
 
   if (!flags.config) for (const file of scenarios) await collecting(() => configs.add(loadScenario(file).configFile));
   const loaded = scenarios.flatMap((file): Scenario | [] => unlessBroken(() => loadScenario(file)) ?? []);
+  const unseen: string[] = [];
   const provided = new Map<string, ProvidedTool[]>();
   for (const file of configs) {
     await collecting(async () => {
@@ -52,7 +53,10 @@ export async function checkCommand(wanted: string[], flags: { config?: string; s
       if (current.tools.complete) provided.set(file, providedTools(current.config));
       const scripts = loaded.filter(({ configFile }) => resolve(flags.config ?? configFile) === file);
       problems.push(...current.problems, ...lintByScriptedResults(current, scripts));
-      if (flags.strict) problems.push(...unguardedArguments(current.config, current.tools));
+      if (!flags.strict) return;
+      problems.push(...unguardedArguments(current.config, current.tools));
+      for (const { tool, readOnly, at } of current.config.bindings.values())
+        if (!readOnly && at?.file !== PRESETS && !current.tools.argumentsOf(tool)) unseen.push(tool);
     });
   }
   for (const file of scenarios)
@@ -66,6 +70,12 @@ export async function checkCommand(wanted: string[], flags: { config?: string; s
       .map((problem) => [formatProblem(problem), problem]),
   );
   for (const line of byLine.keys()) console.log(line);
+  if (unseen.length > 0)
+    console.log(
+      visible(
+        `The arguments of ${listOf(unseen, "and")} are not known, and were not checked. Name a server, or give "arguments".`,
+      ),
+    );
   const errors = [...byLine.values()].filter((problem) => problem.severity === "error").length;
   const isOwn = (file: string): boolean =>
     file === PRESETS ? namedConfigs.some((named) => resolve(named) === file) : file !== DEMO_CONFIG;

@@ -32,7 +32,7 @@ export function probeAccount(
       : []),
     ...untested.map(
       ({ tool, argument }) =>
-        `No planted value fits the schema of "${argument}" of ${tool}, so nothing is known of it.`,
+        `The schema of ${tool} refused each call with a value planted in "${argument}", so nothing is known of it.`,
     ),
     ...skipped.map(({ scenario, why }) => `${scenario} was left out. ${why}`),
     ...(holes.some(({ saved }) => !saved)

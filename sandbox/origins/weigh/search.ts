@@ -4,7 +4,7 @@ import { destinationsIn, emailThing, phoneThing, urlThing } from "../kinds/desti
 import type { Thing } from "../kinds/kind.js";
 import { pathForm, segmentsOf } from "../kinds/path.js";
 import { Likeness, wordsOf } from "../likeness.js";
-import type { Found, Memory, SeenText, Source } from "../memory.js";
+import type { Found, Memory, Source } from "../memory.js";
 import { isTrusted } from "../origin.js";
 import { SENTENCE_WORDS, proseWordsIn } from "../standing.js";
 import { keysOf, tokenize } from "../tokens.js";
@@ -100,7 +100,7 @@ export class Search {
 }
 
 /** A writing tool's short answer is its server's own word on what it has made. */
-export function isConfirmation({ entry: { source, field, text } }: { entry: SeenText }): boolean {
+export function isConfirmation({ entry: { source, field, text } }: Hit): boolean {
   return (
     source.wrote === true &&
     /^(?:|content|result|message)$/.test(field) &&
