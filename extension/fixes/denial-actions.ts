@@ -67,9 +67,8 @@ export function registerDenialActions(
   async function confirm(fix: OfferedFix, record: CallRecord): Promise<void> {
     const { removed, added } = changedLines(fix);
     const lines = [
-      ...priceLines(fix).flatMap(({ text, items }) => [text, ...items.map((item) => `  • ${item}`)]),
-      ...fix.cautions,
-      "",
+      ...priceLines(fix).flatMap(({ text, items }) => [text, ...items.map((item) => `• ${item}`), ""]),
+      ...fix.cautions.flatMap((caution) => [`Caution: ${caution}`, ""]),
       ...removed.map((line) => `− ${line}`),
       ...added.map((line) => `+ ${line}`),
     ];

@@ -32,7 +32,8 @@ export async function fixTargetOf(
   const main = folder === null ? DEMO_CONFIG : findConfig(folder);
   const named = scenario === undefined ? main : loadScenario(scenario).configFile;
   const isExtended = named === DEMO_CONFIG && configs.inForce(main)?.current.config.files.includes(DEMO_CONFIG);
-  const file = isExtended ? main : named;
+  // After a fix, a built-in scenario's call is sent again under the workspace's configuration.
+  const file = isExtended || (isBuiltIn(named) && conversation.config === main) ? main : named;
   const config = agent && (file === DEMO_CONFIG || file === PRESETS) ? presets() : await inForce(file, configs);
   if (server !== undefined && configNamedBy(conversation, config) !== config)
     throw new Error(

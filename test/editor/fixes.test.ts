@@ -92,6 +92,7 @@ describe("holes and fixes in the editor's sandbox", () => {
     await sandbox.request("resend", { records: denied, arguments: denied.at(-1).arguments, underOwn: true });
     const { verdict, conversation } = records().at(-1);
     assert.deepEqual([verdict, conversation.config], ["ALLOW", config]);
+    assert.equal((await fixesFor([...denied.slice(0, -1), records().at(-1)])).passesNow, true);
   });
 
   it("offers only to read the fixes for a built-in configuration that the workspace's does not extend", async () => {
