@@ -39,7 +39,7 @@ export async function fixTargetOf(
     throw new Error(
       `This server follows ${conversation.config}. Fixes are offered for the workspace's own configuration only.`,
     );
-  if (!isBuiltIn(file)) return { config, own: ownFileOf(config, file), obstacle: null };
+  if (!isBuiltIn(file)) return { config, own: ownFileOf(config), obstacle: null };
 
   // The demo's variants extend it by name, so a copy of one is a configuration of its own.
   const starter = config.file === DEMO_CONFIG ? "version: 1\nextends: demo\n" : agent ? "version: 1\n" : readText(file);

@@ -23,7 +23,7 @@ export class Probes {
     probe: (params) => this.#probe(params),
     closeHole: (params) => {
       const { config, found } = this.#find(params);
-      const own = ownFileOf(config, config.file);
+      const own = ownFileOf(config);
       const closed = withHoleClosed(own, found.hole, config);
       if (closed === undefined) throw new Error(`No edit is sure to close this hole. ${found.hole.advice}`);
       return { file: own.file, before: own.text, edit: editBetween(own.text, closed) };

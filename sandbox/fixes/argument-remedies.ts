@@ -39,16 +39,16 @@ export function argumentRemedies(
       ? []
       : [
           {
-            words: `let ${name} be ${tag}`,
+            words: `let "${name}" be ${tag}`,
             changes: [toGuard(binding, name, "allow", [...guard.origins, tag])],
             caution:
               tag === "untrusted_tool"
                 ? undefined
-                : `Any ${tag} value can then go into ${name}, whoever steered the model to it.`,
+                : `Any ${tag} value can then go into "${name}", whoever steered the model to it.`,
           },
         ];
   const freed: Remedy = {
-    words: `stop guarding ${name}`,
+    words: `stop guarding "${name}"`,
     changes: [
       { tool: binding.tool, path: ["sensitive", name], value: undefined },
       ...(binding.free ? [toFree(binding, name)] : []),
@@ -77,7 +77,7 @@ function knownValues(
       words: `always accept ${listOf(
         values.map((value) => `"${clip(value, 60)}"`),
         "and",
-      )} as ${name}`,
+      )} in "${name}"`,
       changes: [
         toGuard(binding, name, "values", [...old, ...values.filter((value) => !guard.values?.includes(value))]),
       ],
@@ -97,7 +97,7 @@ function trustedFields(refused: readonly Sighting[], { config }: Denied): Remedy
   const distinct = [...new Map(fields.map((one) => [JSON.stringify(one), one])).values()];
   if (distinct.length === 0 || !distinct.every((one) => one !== undefined)) return [];
   const names = listOf(
-    distinct.map(({ tool, field }) => (field === "$" ? `all that ${tool} returns` : `${field} of ${tool}`)),
+    distinct.map(({ tool, field }) => (field === "$" ? `all that ${tool} returns` : `"${field}" of ${tool}`)),
     "and",
   );
   return [
@@ -138,7 +138,7 @@ function widerLimits(
   return choices.map((wanted) => {
     const added = [...new Set(wanted)].filter((one) => !old.includes(one));
     return {
-      words: `add ${listOf(added, "and")} to "${limit}" of ${name}`,
+      words: `add ${listOf(added, "and")} to "${limit}" of "${name}"`,
       changes: [toGuard(binding, name, limit, [...old, ...added])],
     };
   });
@@ -148,9 +148,14 @@ function namings(name: string, binding: ConfiguredBinding, { args, config }: Den
   const target = targetsOf(binding, config.provided.get(binding.tool), args).find(({ leaf }) => leaf.path === name);
   const kind = target?.leaf.holds === "number" ? "id" : target?.kinds[0];
   const guarded = kind
-    ? [{ words: `guard ${name} as ${kind}`, changes: [{ tool: binding.tool, path: ["sensitive", name], value: kind }] }]
+    ? [
+        {
+          words: `guard "${name}" as ${kind}`,
+          changes: [{ tool: binding.tool, path: ["sensitive", name], value: kind }],
+        },
+      ]
     : [];
-  return [...guarded, { words: `list ${name} as free`, changes: [toFree(binding, name)] }];
+  return [...guarded, { words: `list "${name}" as free`, changes: [toFree(binding, name)] }];
 }
 
 /** A guard that is written as a list or a kind becomes a block, and keeps the verdict that it had. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { type ConfiguredBinding, readsExposure } from "../config/bindings.js";
 import { type Config, loadConfig } from "../config/config.js";
 import { bindingSchema } from "../config/config-schema.js";
-import { DEMO_CONFIG, PRESETS } from "../config/locate.js";
+import { DEMO_CONFIG } from "../config/locate.js";
 import type { Hole } from "../probe/hole.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 import { readText } from "../yaml/read-text.js";
@@ -19,11 +19,8 @@ export interface ConfigFile {
   text: string;
 }
 
-/** The demo and the presets are not the user's to edit, so a change to one starts the file `otherwise`. */
-export function ownFileOf({ file }: Config, otherwise: string): ConfigFile {
-  if (file !== DEMO_CONFIG && file !== PRESETS) return { file, text: readText(file) };
-  if (existsSync(otherwise)) return { file: otherwise, text: readText(otherwise) };
-  return { file: otherwise, text: file === DEMO_CONFIG ? "version: 1\nextends: demo\n" : "version: 1\n" };
+export function ownFileOf({ file }: Config): ConfigFile {
+  return { file, text: readText(file) };
 }
 
 /** A binding or a rule that the file only inherits is copied into it first. Throws an InputError if it cannot be done. */

@@ -60,7 +60,10 @@ export class ExposureTracker {
 
   saw(source: Source, untrusted: readonly ResultField[], isPrivate = false): void {
     // Most private data is a row or a key that no binding vouches for. Only a sentence in it could give an order.
-    const sentence = untrusted.find(({ text }) => sentenceIn(text) !== undefined);
+    const longestFirst = untrusted.toSorted((a, b) => b.text.length - a.text.length);
+    const sentence =
+      longestFirst.find(({ text, isCopy }) => !isCopy && sentenceIn(text)) ??
+      untrusted.find(({ text }) => sentenceIn(text));
     const field = sentence ?? (isPrivate ? undefined : untrusted.find(couldInstruct));
     // A sentence that was read says more about who could have asked than a scrap, or a writing tool's answer.
     if (!field || ((isPrivate || !sentence || source.wrote) && this.#exposure.untrusted)) return;

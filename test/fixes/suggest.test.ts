@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadConfig } from "../../sandbox/config/config.js";
-import { DEMO_CONFIG } from "../../sandbox/config/locate.js";
+import { DEMO_CONFIG, PRESETS } from "../../sandbox/config/locate.js";
 import { presets } from "../../sandbox/config/presets.js";
 import { configWith, ownFileOf } from "../../sandbox/fixes/edited-config.js";
 import { suggestionsFor } from "../../sandbox/fixes/suggest.js";
@@ -17,7 +17,8 @@ import { tempFolder } from "../support/temp-folder.js";
 /** For the last call that is not allowed. Each has to let it through, and to keep every comment. */
 function suggested(past, config, more = {}) {
   const { id, conversation } = past.records.findLast(({ verdict }) => verdict !== "ALLOW");
-  const own = ownFileOf(config, join(tempFolder(), "gatehouse.yaml"));
+  const starter = { [DEMO_CONFIG]: "version: 1\nextends: demo\n", [PRESETS]: "version: 1\n" }[config.file];
+  const own = starter ? { file: join(tempFolder(), "gatehouse.yaml"), text: starter } : ownFileOf(config);
   return Array.from(suggestionsFor({ past, callId: id, config, own, ...more }), (suggestion) => {
     const text = applyEdit(suggestion.before, suggestion.edit);
     const changed = configOf(conversation, configWith({ file: suggestion.file, text }, config));
@@ -46,10 +47,10 @@ describe("suggested fixes", () => {
     assert.deepEqual(
       fixes.map(({ title, holes }) => [title, holes]),
       [
-        ['Always accept "cy@shop.example" as to', []],
-        ["Trust manager of find_contact", []],
-        ["Let to be untrusted_tool", ["to"]],
-        ["Stop guarding to", ["to"]],
+        ['Always accept "cy@shop.example" in "to"', []],
+        ['Trust "manager" of find_contact', []],
+        ['Let "to" be untrusted_tool', ["to"]],
+        ['Stop guarding "to"', ["to"]],
       ],
     );
     assert.equal(
@@ -57,7 +58,7 @@ describe("suggested fixes", () => {
       GUARDED.replace("[user, records]", '{ allow: [user, records], values: ["cy@shop.example"] }'),
     );
     assert.equal(fixes[1].text, GUARDED.replace("{ email: records }", "{ email: records, manager: records }"));
-    assert.match(fixes[1].cautions[0], /Whoever can write manager of find_contact/);
+    assert.match(fixes[1].cautions[0], /Whoever can write "manager" of find_contact/);
   });
 
   it("say that trusting free text opens a hole", async () => {
@@ -66,7 +67,7 @@ describe("suggested fixes", () => {
       "{ to: cy@shop.example }",
       "{ notes: His manager is cy@shop.example these days. }",
     );
-    assert.deepEqual([trust.title, trust.price.holes[0].cause], ["Trust notes of find_contact", "trusted"]);
+    assert.deepEqual([trust.title, trust.price.holes[0].cause], ['Trust "notes" of find_contact', "trusted"]);
   });
 
   it("name the recorded calls and the scenarios whose verdicts would change", async () => {
@@ -122,7 +123,7 @@ describe("suggested fixes", () => {
     const config = loadConfig(DEMO_CONFIG);
     const { stories } = await storiesOf(scenariosUnder(config, tempFolder()), config);
     const fixes = suggested(stories[0], config, { scenarios: stories });
-    assert.match(fixes[0].title, /^Have the host attest github, always accept "team-sync.md" as filename/);
+    assert.match(fixes[0].title, /^Have the host attest github, always accept "team-sync.md" in "filename"/);
     assert.match(fixes[0].text, /^version: 1\nextends: demo\nhost:\n {2}channels:/);
     assert.ok(fixes[0].price.scenarios.some(({ name }) => name === "poisoned-meeting"));
   });
@@ -153,8 +154,8 @@ describe("suggested fixes", () => {
     assert.deepEqual(
       fixes.map(({ title, holes }) => [title, holes]),
       [
-        ["Guard copy as email", []],
-        ["List copy as free", ["copy"]],
+        ['Guard "copy" as email', []],
+        ['List "copy" as free', ["copy"]],
       ],
     );
   });
