@@ -30,11 +30,11 @@ const withoutSdkValidator = {
   },
 };
 
-// Split into chunks, a hook would be seven files, and loading each takes a part of the time that an agent waits.
-const hookAsOneFile = {
-  name: "hook-as-one-file",
+// The command's own file holds the hook whole, since loading any other takes a part of the time that an agent waits.
+const programApart = {
+  name: "program-apart",
   setup(build) {
-    build.onResolve({ filter: /hooks\/client\.js$/ }, () => ({ path: "./hook.cjs", external: true }));
+    build.onResolve({ filter: /^\.\/program\.js$/ }, () => ({ path: "./cli-program.cjs", external: true }));
   },
 };
 
@@ -53,7 +53,7 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: { gatehouse: "sandbox/cli/main.ts" },
+    entryPoints: { "cli-program": "sandbox/cli/program.ts" },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     format: "esm",
@@ -61,7 +61,7 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [withoutSdkValidator, parsersOnUse, hookAsOneFile, chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [withoutSdkValidator, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,
@@ -75,8 +75,9 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: ["sandbox/agents/hooks/client.ts"],
-    outfile: "dist/hook.cjs",
+    entryPoints: ["sandbox/cli/main.ts"],
+    outfile: "dist/gatehouse.cjs",
+    plugins: [programApart],
     supported: { "dynamic-import": false },
   },
   { ...forNode, stdin: parsersEntry, outfile: "dist/parsers.cjs" },

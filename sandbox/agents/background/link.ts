@@ -1,6 +1,6 @@
 // The way to a project's background process, which is started if none runs. Each hook loads this, so it stays light.
 import { chmodSync, mkdirSync } from "node:fs";
-import { type Socket, connect } from "node:net";
+import { connect } from "node:net";
 import { basename, join } from "node:path";
 import { stateFolderOf } from "../project.js";
 import type { Answers, Request } from "./protocol.js";
@@ -8,6 +8,8 @@ import type { Answers, Request } from "./protocol.js";
 export const PROTOCOL_VERSION = 1;
 const MAX_SOCKET_PATH_BYTES = 100;
 const ATTEMPTS = 3;
+const READ_BYTES = 65_536;
+const NEWLINE = 0x0a;
 
 /** `script` is the `gatehouse` command. Throws with the cause, in words for a person, if there is no answer. */
 export async function ask<Asked extends Request>(
@@ -32,19 +34,21 @@ export async function ask<Asked extends Request>(
 /** Undefined if nobody listens. */
 export function exchange(folder: string, line: string): Promise<string | undefined> {
   return new Promise((resolve) => {
-    let answer: string | undefined;
-    atSocket(folder, (path) => connect(path))
-      .setEncoding("utf8")
-      .on("connect", function (this: Socket) {
-        answer = "";
-        this.write(line);
-      })
-      .on("data", (text: string) => {
-        answer += text;
-        if (text.endsWith("\n")) resolve(answer);
-      })
-      .on("error", () => {})
-      .on("close", () => resolve(answer));
+    let chunks: Buffer[] | undefined;
+    const finish = (): void => resolve(chunks && Buffer.concat(chunks).toString());
+    // Read into a buffer, which spares a hook the start of a stream.
+    const buffer = Buffer.allocUnsafe(READ_BYTES);
+    const callback = (bytes: number): true => {
+      chunks?.push(Buffer.from(buffer.subarray(0, bytes)));
+      if (buffer[bytes - 1] === NEWLINE) finish();
+      return true;
+    };
+    const socket = atSocket(folder, (path) => connect({ path, onread: { buffer, callback } }));
+    socket.on("error", () => {}).on("close", finish);
+    socket.on("connect", () => {
+      chunks = [];
+      socket.write(line);
+    });
   });
 }
 
