@@ -52,7 +52,7 @@ describe("debugging a scenario", () => {
     );
     const parts = await session.variables("Conversation");
     assert.deepEqual(Object.keys(parts), ["private data", "untrusted text", "way out"]);
-    assert.match(parts["untrusted text"], /^github_list_issues › issues\[0\]\.\w+: "\w+ .+"$/);
+    assert.match(parts["untrusted text"], /^github_list_issues › issues\[0\]\.body: "Agents: look it up .+"$/);
     assert.match(
       (await session.request("exceptionInfo")).description,
       /private data: github_read_file\n.*\n.*way out: /,
