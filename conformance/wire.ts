@@ -46,7 +46,7 @@ export async function sendOverWire(
     onRecord: (record) => (exchange.record = record),
   });
   const conversation = { id: "conformance", kind: "replay", label: "conformance" } as const;
-  const connection = await Connection.open(
+  const connection = new Connection(
     {
       call: (request) => gate.call({ ...request, conversation, transport: setup.transport }),
       tools: () => tools.map(({ definition }) => definition),

@@ -71,6 +71,11 @@ export class Ledger {
     this.#spenders.add(callId);
   }
 
+  /** For a call that goes on from an earlier one, and carries its attestation. */
+  lendNonceTo(callId: string): void {
+    this.#spenders.add(callId);
+  }
+
   /** A call that is decided again after a wait has spent its own nonce, which is no replay. */
   isSpender(callId: string): boolean {
     return this.#spenders.has(callId);

@@ -13,10 +13,10 @@ const keptSchema = z.object({ version: z.literal(1), port: z.int().min(1).max(65
 
 export class Endpoint {
   readonly #file: string;
-  readonly #open: (send: Send) => Promise<Connection>;
+  readonly #open: (send: Send) => Connection;
   #listening: Promise<HttpListener & { token: string }> | undefined;
 
-  constructor(storage: string, open: (send: Send) => Promise<Connection>) {
+  constructor(storage: string, open: (send: Send) => Connection) {
     this.#file = join(storage, "endpoint.json");
     this.#open = open;
   }

@@ -16,12 +16,12 @@ export class LiveControls {
   readonly #live: () => LiveGate;
   readonly #endpoint: Endpoint;
   readonly #underWay = new OpenWork();
-  #panel: Promise<Connection> | undefined;
+  #panel: Connection | undefined;
 
   /** `live` throws while no configuration is in force. */
   constructor(storage: string, live: () => LiveGate) {
     this.#live = live;
-    this.#endpoint = new Endpoint(storage, async (send) => live().connect("http", send));
+    this.#endpoint = new Endpoint(storage, (send) => live().connect("http", send));
   }
 
   readonly handlers: ControlHandlers = {
@@ -32,9 +32,9 @@ export class LiveControls {
     },
     callTool: async ({ tool, arguments: args }) => {
       // The person plays the model here: what they type has no origin until they also give it as the user's message.
-      const connection = await (this.#panel ??= this.#live().connect("panel", () => {}));
+      const { offer } = (this.#panel ??= this.#live().connect("panel", () => {}));
       const params = { name: tool, arguments: args };
-      return { callId: (await this.#underWay.run((signal) => connection.call({ params, signal }))).id };
+      return { callId: (await this.#underWay.run((signal) => offer.call({ params, signal }))).id };
     },
     acceptDefinition: ({ tool, definition }) => {
       this.#live().acceptDefinition(tool, definition);

@@ -8,6 +8,7 @@ import { ClientHost } from "../runtime/client-host.js";
 import { type Tools, showDefinitions } from "../runtime/tools.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 import { clip, messageOf } from "../util/text.js";
+import { clientOf } from "./sdk-client.js";
 import type { SdkServer, SdkTransport } from "./sdk-shapes.js";
 import { ServerTools } from "./server-tools.js";
 import type { SharedGate } from "./shared-gate.js";
@@ -74,7 +75,7 @@ export class GatedConnection {
       signal,
       transport: isHttp ? "http" : this.#isStdio ? "stdio" : "in-process",
       tool: (name) => this.#tools.toolFor(name, request),
-      askPerson: elicitApproval(this.#server as Parameters<typeof elicitApproval>[0]),
+      askPerson: elicitApproval(clientOf(this.#server, id)),
     });
   }
 

@@ -4,6 +4,7 @@ import { Ledger, subjectOf } from "../conversation/ledger.js";
 import { Grants } from "../guard/grants.js";
 import { type Runtime, systemRuntime } from "../guard/runtime.js";
 import type { HostKey } from "../host/stamps.js";
+import type { Intent } from "../intent/intent.js";
 import { type Dispatch, NOT_DISPATCHED, type RecordedDecision } from "../record/decision.js";
 import type { Approval, CallRecord } from "../record/record.js";
 import { RecordWriter, type RecordWriterOptions } from "../record/record-writer.js";
@@ -76,8 +77,14 @@ export class Gate {
   /** Decides one `tools/call` and, if it may, runs it. What to send back is the record's `wire.answer`. */
   async call(request: CallRequest): Promise<CallRecord> {
     const { auditOnly = false, sabotage, pause } = this.#options;
-    const { signal, onProgress, eventsTo, tool = this.#options.tool } = request;
+    const { signal, onProgress, caller, eventsTo, questionAbout, answers, tool = this.#options.tool } = request;
     const { call, arrival, metaForTool } = this.#receive(request);
+    if (answers) {
+      const { asked, approved } = answers;
+      // A client repeats its request whole, with the stamps that it had.
+      if (asked.attestation?.["nonce"] === arrival.attestation?.["nonce"]) this.#ledger.lendNonceTo(call.id);
+      if (asked.intent) this.#takeAnswer(call, asked.intent, approved, tool, eventsTo);
+    }
 
     // While a call waits, the configuration can change and an identical call can get lost, so it is decided again.
     let judged = this.#judge(call, arrival, tool, call.at);
@@ -100,10 +107,12 @@ export class Gate {
       auditOnly,
       swapped: sabotage?.swapArguments?.(),
       callId: call.id,
-      context: { meta: metaForTool, signal, onProgress },
+      context: { meta: metaForTool, signal, onProgress, caller },
       write: (...progress) => this.#writer.write(judged.recordOf(...progress, true)),
     });
-    const record = judged.recordOf(decision, dispatch, false);
+    let record = judged.recordOf(decision, dispatch, false);
+    if (questionAbout && record.approval?.state === "open")
+      record = Object.freeze({ ...record, wire: { ...record.wire, answer: questionAbout(record) } });
     this.#followUps.keep({ record, eventsTo }, { readOnly: decision.binding?.readOnly ?? false });
     return this.#writer.write(record);
   }
@@ -174,8 +183,8 @@ export class Gate {
       receipt,
       attestation,
       wire,
-      retryOf: request.retryOf ?? this.#followUps.deniedUnder(retryHandle),
-      denialForm: policy().denials,
+      retryOf: request.retryOf ?? request.answers?.asked.id ?? this.#followUps.deniedUnder(retryHandle),
+      denialForm: request.denialForm ?? policy().denials,
     };
     return { call, arrival, metaForTool };
   }
@@ -223,12 +232,23 @@ export class Gate {
     const waitMs = Math.max(0, Math.min(WAIT_MS, Date.parse(captured.intent.expires_at) - judged.at));
     const waiting: Approval = { id, state: "waiting", expiresAt: isoTime(judged.at + waitMs) };
     const show = (): CallRecord => this.#writer.write(undecidedRecordOf(judged, waiting));
-    return this.#waiting.wait(id, { waitMs, signal, show, ask: watching ? undefined : askPerson }).then((approved) => {
-      if (approved === false) this.#tell({ type: "rejected", id, waiting: true }, eventsTo);
-      // The yes was to the tool that the person was shown, and a reload may have put another server's in its place.
-      if (approved && toolNamed(call.tool)?.server === judged.tool?.server)
-        this.#tell({ type: "approved", id, subject: subjectOf(captured.intent) }, eventsTo);
-    });
+    return this.#waiting
+      .wait(id, { waitMs, signal, show, ask: watching ? undefined : askPerson })
+      .then((approved) => this.#takeAnswer(call, captured.intent, approved, toolNamed, eventsTo));
+  }
+
+  /** `shown` is the intent that the person was asked about. */
+  #takeAnswer(
+    { id, tool }: Call,
+    shown: Intent,
+    approved: boolean | undefined,
+    toolNamed: GateOptions["tool"],
+    eventsTo: EventSink | undefined,
+  ): void {
+    if (approved === false) this.#tell({ type: "rejected", id, waiting: true }, eventsTo);
+    // The yes was to the tool that the person was shown, and a reload may have put another server's in its place.
+    if (approved && toolNamed(tool)?.server === shown.context["mcp_server"])
+      this.#tell({ type: "approved", id, subject: subjectOf(shown) }, eventsTo);
   }
 
   /** Makes a decision final, and uses up the approval that it rests on. */

@@ -2,6 +2,8 @@
 import type { EventSink } from "../conversation/events.js";
 import { readStamp, withoutAuthorizingStamps } from "../host/stamps.js";
 import { MAX_TOOL_NAME } from "../intent/limits.js";
+import type { Answer } from "../record/answer.js";
+import type { DenialForm } from "../record/denial.js";
 import { excerpt } from "../record/excerpt.js";
 import { readReceipt } from "../record/receipt.js";
 import type { CallRecord } from "../record/record.js";
@@ -34,8 +36,15 @@ export interface CallRequest {
   tool?: (name: string) => Tool | undefined;
   signal?: AbortSignal;
   onProgress?: ToolContext["onProgress"];
+  caller?: ToolContext["caller"];
+  /** Default: the configuration's. */
+  denialForm?: DenialForm;
   /** Another way to reach a person than the panel. Undefined is no answer. */
   askPerson?: (record: CallRecord, signal: AbortSignal) => Promise<boolean | undefined>;
+  /** For a client that cannot be asked while its call is open: the question to send in place of the denial. */
+  questionAbout?: (record: CallRecord) => Answer;
+  /** The call whose question this one brings the person's answer to. */
+  answers?: { asked: CallRecord; approved: boolean | undefined };
 }
 
 /** All that the deciding code is given. Its ids and time are drawn before, so that deciding it again gives the same intent. */

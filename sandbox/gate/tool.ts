@@ -3,6 +3,7 @@ import type { Awaitable } from "../guard/authority.js";
 import type { Reconciliation } from "../guard/execute.js";
 import type { Answer } from "../record/answer.js";
 import type { JsonObject } from "../util/json.js";
+import type { Caller } from "./caller.js";
 
 /** The library does not export this, so only the built-in mocks can carry it. */
 export const IS_MOCK = Symbol("is a mock");
@@ -18,6 +19,8 @@ export interface ToolContext {
   signal: AbortSignal | undefined;
   /** Passes the params of a progress notification on to the client. */
   onProgress?: (params: JsonObject) => void;
+  /** Absent if no client can be asked or told anything, as in a replay. */
+  caller?: Caller;
 }
 
 /** Whatever stands behind a binding. */

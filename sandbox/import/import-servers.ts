@@ -7,6 +7,7 @@ import { DEMO_CONFIG } from "../config/locate.js";
 import type { ConfiguredServer } from "../config/servers.js";
 import type { ToolDefinition } from "../gate/tool.js";
 import { withoutUndefined } from "../guard/identity.js";
+import { Clients } from "../mcp/upstream/clients.js";
 import { type Launch, launchOf } from "../mcp/upstream/launch.js";
 import { Upstream } from "../mcp/upstream/upstream.js";
 import { Secrets } from "../record/secrets.js";
@@ -125,7 +126,7 @@ async function toolsOf(server: ConfiguredServer, lifted: Record<string, string>)
     if (error instanceof InputError && error.problems[0]) return error.problems[0].message;
     throw error;
   }
-  const upstream = new Upstream(server, launch.how, {
+  const upstream = new Upstream(server, launch.how, Clients.ofEveryKind(), {
     changed() {},
     notification() {},
     log() {},

@@ -25,6 +25,9 @@ import { type Tools, publishedTools, showDefinitions, toolsOf } from "./tools.js
 
 /** Some servers cannot say that their tools have changed, so a client's question is passed on if the list is older. */
 const LIST_FRESH_MS = 2000;
+const CHANGES = ["resources/updated", "resources/list_changed", "prompts/list_changed"].map(
+  (change) => `notifications/${change}`,
+);
 
 export interface LiveOptions extends Pick<GateOptions, "audit" | "onRecord" | "auditOnly" | "isWatched"> {
   host: "stand-in" | "client";
@@ -89,6 +92,7 @@ export class LiveGate {
     this.#listen("off");
     this.#running = running;
     this.#listen("on");
+    for (const { passThrough } of this.#clients.values()) passThrough.meetAgain();
     this.#takeChange();
   }
 
@@ -157,9 +161,8 @@ export class LiveGate {
     return host;
   }
 
-  async connect(transport: string, send: Send): Promise<Connection> {
+  connect(transport: string, send: Send): Connection {
     const { host, isWatched, onClients, beforeCall } = this.#options;
-    await this.#running.settled();
     const id = randomUUID();
     const standIn = host === "stand-in" ? new ClientHost(this.#conversations) : undefined;
     const passThrough = new PassThrough(() => this.#running, standIn);
@@ -182,13 +185,14 @@ export class LiveGate {
         ? standIn.call(this.gate, { ...request, transport }, about)
         : this.gate.call({ ...request, transport, conversation: { id, ...about } });
     };
-    const connection: Connection = await Connection.open(
+    const connection: Connection = new Connection(
       {
         call,
         passThrough,
         elicits: isWatched === undefined,
         tools: () => this.#currentTools().finally(showTools),
-        onInitialized: onClients,
+        toolNamed: (name) => this.#tools.get(name)?.definition,
+        onIntroduced: onClients,
         onClose: () => this.#clients.delete(id) && onClients?.(),
       },
       send,
@@ -208,7 +212,7 @@ export class LiveGate {
     if ([...this.#tools.values()].some((tool) => tool.definitionChange)) this.#running.rereadPins();
     const isStale = Date.now() - this.#listedAt > LIST_FRESH_MS;
     if (isStale) this.#listedAt = Date.now();
-    await (isStale ? this.#running.relist() : this.#running.settled());
+    await (isStale ? this.#running.relist() : this.#running.promptly());
     const published = this.#published();
     this.#lastPublished ??= JSON.stringify(published);
     return published;
@@ -223,8 +227,8 @@ export class LiveGate {
   }
 
   readonly #relay = (method: string, params: JsonObject): void => {
-    for (const { connection, passThrough } of this.#clients.values())
-      if (passThrough.concerns(method, params)) connection.notify(method, params);
+    if (CHANGES.includes(method))
+      for (const { connection } of this.#clients.values()) connection.notify(method, params);
   };
 
   readonly #takeChange = (): void => {

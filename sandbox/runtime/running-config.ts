@@ -4,15 +4,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readPins } from "../config/pins.js";
 import type { ConfiguredServer } from "../config/servers.js";
 import { jcs } from "../intent/canonical.js";
+import { Clients, type Introduction } from "../mcp/upstream/clients.js";
 import { type Launch, launchOf } from "../mcp/upstream/launch.js";
+import { PATIENCE_MS } from "../mcp/upstream/pass-through.js";
 import { Upstream } from "../mcp/upstream/upstream.js";
 import { type Secret, Secrets } from "../record/secrets.js";
 import type { JsonObject } from "../util/json.js";
 import { type Problem, problemsOf, throwIfErrors, unlessBroken } from "../yaml/problem.js";
 import { attachServers } from "./attach-servers.js";
 import type { OpenedConfig } from "./open-config.js";
-
-const RELIST_WAIT_MS = 3000;
 
 interface Events {
   /** `current` is not what it was. */
@@ -21,6 +21,7 @@ interface Events {
 }
 
 export class RunningConfig extends EventEmitter<Events> {
+  readonly clients: Clients;
   readonly #log: (line: string) => void;
   /** By all that a server is started with, so that only a changed one is restarted. */
   #upstreams = new Map<string, Upstream>();
@@ -29,12 +30,19 @@ export class RunningConfig extends EventEmitter<Events> {
   #secrets = new Secrets([]);
   #unlaunchable: Problem[] = [];
   #stopping: Promise<unknown> = Promise.resolve();
+  /** When a server first had tools to offer. */
+  #usableSince = 0;
   #base: OpenedConfig;
   #current: OpenedConfig;
 
   /** It starts nothing yet. */
-  constructor(opened: OpenedConfig, log: (line: string) => void = (line) => console.error(line)) {
+  constructor(
+    opened: OpenedConfig,
+    log: (line: string) => void = (line) => console.error(line),
+    clients = new Clients(),
+  ) {
     super();
+    this.clients = clients;
     this.#log = log;
     this.#base = this.#current = opened;
   }
@@ -67,7 +75,28 @@ export class RunningConfig extends EventEmitter<Events> {
 
   /** Asks for the tools again. A server that is slow to answer, or down, keeps its last list for now. */
   async relist(): Promise<void> {
-    await Promise.race([this.#refreshAll(), sleep(RELIST_WAIT_MS, undefined, { ref: false })]);
+    void this.#refreshAll();
+    await this.promptly();
+  }
+
+  meet(client: Introduction): void {
+    if (this.clients.meet(client)) for (const upstream of this.upstreams) upstream.clientsChanged();
+  }
+
+  /** As `settled`, but once one server has tools, the others get only a short while. Clients are told when they follow. */
+  promptly(): Promise<unknown> | undefined {
+    const all = this.settled();
+    if (!all) return undefined;
+    const { upstreams } = this;
+    const firstUsable = Promise.any(
+      upstreams.map(async (one) => one.tools ?? (await one.busy, one.tools) ?? Promise.reject()),
+    );
+    const patience = firstUsable.then(() => {
+      this.#usableSince ||= Date.now();
+      const since = Math.max(this.#usableSince, ...upstreams.map(({ busy, busySince }) => (busy ? busySince : 0)));
+      return sleep(Math.max(0, since + PATIENCE_MS - Date.now()), undefined, { ref: false });
+    });
+    return Promise.race([all, patience.catch(() => all)]);
   }
 
   /** What a call has to wait for, so that it is judged by what its tool is now. */
@@ -121,7 +150,7 @@ export class RunningConfig extends EventEmitter<Events> {
   }
 
   #upstreamOf(server: ConfiguredServer, launch: Launch): Upstream {
-    return new Upstream(server, launch.how, {
+    return new Upstream(server, launch.how, this.clients, {
       changed: () => this.#attach(),
       notification: (...heard) => void this.emit("notification", ...heard),
       log: this.#log,
@@ -139,8 +168,9 @@ export class RunningConfig extends EventEmitter<Events> {
 }
 
 /** For a command: starts the servers, and throws an InputError if the gate cannot usefully or safely run with them. */
-export async function startServers(running: RunningConfig): Promise<void> {
-  await running.start();
+export async function startServers(running: RunningConfig, { waitsForAll = true } = {}): Promise<void> {
+  const starting = running.start();
+  await (waitsForAll ? starting : running.promptly());
   const { config, problems } = running.current;
   const noneRuns = config.servers.length > 0 && !running.upstreams.some(({ tools }) => tools);
   throwIfErrors(problems.filter((problem) => noneRuns || problem.opensGateFor !== undefined));

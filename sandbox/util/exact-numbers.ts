@@ -1,6 +1,6 @@
 // JSON.parse rounds a number past 2^53. Its digits are noted beside the parsed value, which so stays plain JSON.
 import { randomBytes } from "node:crypto";
-import { isExactNumber } from "./json.js";
+import { type Json, type JsonObject, isExactNumber } from "./json.js";
 
 /** Carries digits through JSON.parse and JSON.stringify. It never leaves this file. */
 const MARK = `number-${randomBytes(6).toString("hex")} `;
@@ -27,6 +27,15 @@ export function parseNotingDigits(text: string): unknown {
 
 export function digitsAt(holder: object, key: string): string | undefined {
   return notes.get(holder)?.get(key);
+}
+
+/** A copy that keeps the notes. A member that is given as undefined is left out. */
+export function changed(holder: JsonObject, members: Record<string, Json | undefined>): JsonObject {
+  const copy: Record<string, Json | undefined> = { ...holder, ...members };
+  for (const key in members) if (members[key] === undefined) delete copy[key];
+  const noted = notes.get(holder);
+  if (noted) notes.set(copy, noted);
+  return copy as JsonObject;
 }
 
 /** For a value that is computed with, such as a schema and its bounds. */

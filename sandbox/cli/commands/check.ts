@@ -5,6 +5,7 @@ import { type ProvidedTool, providedTools } from "../../config/known-tools.js";
 import { unguardedArguments } from "../../config/lint-arguments.js";
 import { DEMO_CONFIG, PRESETS, findConfig, isConfigFile } from "../../config/locate.js";
 import { checkScenario } from "../../language/check.js";
+import { Clients } from "../../mcp/upstream/clients.js";
 import { withModules } from "../../runtime/modules/load-modules.js";
 import { linted } from "../../runtime/open-config.js";
 import { RunningConfig } from "../../runtime/running-config.js";
@@ -47,7 +48,7 @@ export async function checkCommand(wanted: string[], flags: { config?: string; s
   const provided = new Map<string, ProvidedTool[]>();
   for (const file of configs) {
     await collecting(async () => {
-      const running = new RunningConfig(linted(await withModules(loadConfig(file))), () => {});
+      const running = new RunningConfig(linted(await withModules(loadConfig(file))), () => {}, Clients.ofEveryKind());
       await running.start().finally(() => running.close());
       const { current } = running;
       if (current.tools.complete) provided.set(file, providedTools(current.config));

@@ -2,6 +2,7 @@ import { diffJson } from "diff";
 import { findConfig } from "../../config/locate.js";
 import { addPins, pinsFileOf } from "../../config/pins.js";
 import { Mocks } from "../../mocks/mocks.js";
+import { Clients } from "../../mcp/upstream/clients.js";
 import type { DefinitionChange } from "../../record/record.js";
 import { openConfig } from "../../runtime/open-config.js";
 import { RunningConfig, startServers } from "../../runtime/running-config.js";
@@ -12,7 +13,11 @@ import { InputError, shortPath, throwIfErrors } from "../../yaml/problem.js";
 import { type Paint, paintFor } from "../output/terminal.js";
 
 export async function pinCommand(wanted: string[], flags: { config?: string; accept?: boolean }): Promise<number> {
-  const running = new RunningConfig(await openConfig(flags.config ?? findConfig(process.cwd())), () => {});
+  const running = new RunningConfig(
+    await openConfig(flags.config ?? findConfig(process.cwd())),
+    () => {},
+    Clients.ofEveryKind(),
+  );
   await startServers(running).finally(() => running.close());
   const { config, tools, problems } = running.current;
   if (!tools.complete) throwIfErrors(problems);

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Config } from "../../config/config.js";
 import { DEMO_CONFIG, findConfig } from "../../config/locate.js";
+import { Clients } from "../../mcp/upstream/clients.js";
 import { holeFileName, scenarioOfHole } from "../../probe/hole-scenario.js";
 import { type FoundHole, probe } from "../../probe/probe.js";
 import { scenariosUnder } from "../../probe/scenarios.js";
@@ -25,7 +26,7 @@ export async function probeCommand(wanted: string[], flags: ProbeFlags): Promise
   globalThis.console = new Console(process.stderr);
   const report: ProbeReport = { holes: [], attacks: 0, reached: [], unreached: [], untested: [], skipped: [] };
   for (const [file, named] of scenariosByConfig(wanted, flags.config)) {
-    const running = new RunningConfig(await openConfig(file));
+    const running = new RunningConfig(await openConfig(file), undefined, Clients.ofEveryKind());
     // Servers are started for their schemas alone.
     await startServers(running).finally(() => running.close());
     const { config } = running.current;

@@ -3,7 +3,7 @@ import { AuditLog } from "../../audit/log.js";
 import { Releases } from "../../audit/releases.js";
 import { findConfig } from "../../config/locate.js";
 import { newToken } from "../../mcp/server/http/admission.js";
-import { serveStdio } from "../../mcp/server/stdio.js";
+import { peekAtClient, serveStdio } from "../../mcp/server/stdio.js";
 import type { DenialForm } from "../../record/denial.js";
 import type { CallRecord } from "../../record/record.js";
 import { LiveGate } from "../../runtime/live-gate.js";
@@ -51,7 +51,9 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
   });
   const log = flags.audit === undefined ? undefined : await openLog(flags.audit);
   try {
-    await startServers(running);
+    const client = flags.http === undefined && opened.config.servers.length > 0 && (await peekAtClient(process.stdin));
+    if (client) running.meet(client);
+    await startServers(running, { waitsForAll: false });
     reportProblems(running);
     const auditOnly = flags.mode === "audit-only";
     if (auditOnly) warn("Audit only: nothing is enforced. Every well-formed call runs, to unbound tools too.");

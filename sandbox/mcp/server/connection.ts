@@ -1,94 +1,69 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
-import manifest from "../../../package.json" with { type: "json" };
-import type { CallRequest } from "../../gate/request.js";
-import type { ToolDefinition } from "../../gate/tool.js";
-import type { Awaitable } from "../../guard/authority.js";
-import type { CallRecord } from "../../record/record.js";
 import type { JsonObject } from "../../util/json.js";
-import { PassThrough } from "../upstream/pass-through.js";
-import { elicitApproval } from "./elicit.js";
-import { GateTransport, type Send, type ToolCall } from "./transport.js";
+import { isStateless } from "../revisions.js";
+import { HandshakeClient } from "./handshake-client.js";
+import type { Offer } from "./offer.js";
+import type { StatelessClient } from "./stateless/stateless-client.js";
+import { type ClientRequest, GateTransport, type Send } from "./transport.js";
 
-export interface ConnectionOptions {
-  /** Takes each `tools/call` to the gate. */
-  call: (request: CallRequest) => Promise<CallRecord>;
-  tools: () => Awaitable<ToolDefinition[]>;
-  /** The resources and prompts of the servers behind the gate. */
-  passThrough?: PassThrough;
-  /** Whether an escalated call may be put to the person at the client. */
-  elicits?: boolean;
-  onInitialized?: () => void;
+export interface ConnectionOptions extends Offer {
   onClose?: () => void;
 }
 
-/** The gated MCP server, as one client sees it. */
+/** The gated MCP server, as one client sees it. Each request is answered in the revision that it is written in. */
 export class Connection {
   readonly transport: GateTransport;
-  readonly #options: ConnectionOptions;
-  readonly #server: Server;
+  readonly offer: ConnectionOptions;
+  readonly #handshake: HandshakeClient;
+  #stateless: StatelessClient | undefined;
 
-  private constructor(options: ConnectionOptions, send: Send) {
-    const { passThrough } = options;
-    this.#options = options;
-    this.transport = new GateTransport(async (call) => (await this.call(call)).wire.answer, send);
-
-    const passedThrough = {
-      resources: { listChanged: true, subscribe: true },
-      prompts: { listChanged: true },
-      completions: {},
-    };
-    this.#server = new Server(
-      { name: "gatehouse", version: manifest.version },
+  constructor(options: ConnectionOptions, send: Send) {
+    this.offer = options;
+    this.transport = new GateTransport(
       {
-        capabilities: { tools: { listChanged: true }, ...(passThrough && passedThrough) },
-        instructions: passThrough?.instructions(),
+        request: (request) => this.#answer(request),
+        malformedCall: options.call,
+        notification: (method) => this.#handshake.takeNotification(method),
       },
+      send,
     );
-    this.#server.oninitialized = options.onInitialized;
-    this.#server.onclose = options.onClose;
-    this.#server.setRequestHandler(
-      ListToolsRequestSchema,
-      async () => ({ tools: await options.tools() }) as ListToolsResult,
-    );
-    if (passThrough) this.#relay(passThrough);
-  }
-
-  static async open(options: ConnectionOptions, send: Send): Promise<Connection> {
-    const connection = new Connection(options, send);
-    await connection.#server.connect(connection.transport);
-    return connection;
+    this.#handshake = new HandshakeClient(options, this.transport, send);
   }
 
   /** The name that the client gave itself, which is only a claim. */
   get clientName(): string | undefined {
-    return this.#server.getClientVersion()?.name;
+    return this.#handshake.name ?? this.#stateless?.name;
   }
 
-  call(call: ToolCall): Promise<CallRecord> {
-    const askPerson = this.#options.elicits ? elicitApproval(this.#server) : undefined;
-    return this.#options.call({ ...call, askPerson });
+  /** Whether a message that belongs to no request can reach the client. Over HTTP, it needs a stream open for that. */
+  setListening(isListening: boolean): void {
+    this.#handshake.setListening(isListening);
   }
 
-  /** A client that has not said who it is yet is told nothing. */
+  /** Tells the client of a change, if it wants to know. */
   notify(method: string, params?: JsonObject): void {
-    if (this.#server.getClientVersion()) void this.transport.send({ jsonrpc: "2.0", method, params });
+    this.#handshake.notify(method, params);
+    this.#stateless?.notify(method, params);
   }
 
-  close(): Promise<void> {
-    return this.#server.close();
+  /** No more requests will come, so nothing need wait for one. */
+  windDown(): void {
+    this.#stateless?.windDown();
   }
 
-  #relay(passThrough: PassThrough): void {
-    this.#server.fallbackRequestHandler = async ({ method, params = {}, id }, { signal }) => {
-      const onProgress = (progress: JsonObject): void =>
-        void this.transport.send(
-          { jsonrpc: "2.0", method: "notifications/progress", params: progress },
-          { relatedRequestId: id },
-        );
-      const answer = await passThrough.answer(method, params as JsonObject, { signal, onProgress });
-      if ("error" in answer) throw Object.assign(new Error(), answer.error);
-      return answer.result;
-    };
+  async close(): Promise<void> {
+    this.transport.close();
+    await this.#stateless?.close();
+    this.offer.passThrough?.leave();
+    this.offer.onClose?.();
+  }
+
+  #answer(request: ClientRequest): Promise<JsonObject | null> {
+    if (!isStateless(request.method, request.params)) return this.#handshake.answer(request);
+    return (
+      this.#stateless?.answer(request) ??
+      import("./stateless/stateless-client.js").then(({ StatelessClient }) =>
+        (this.#stateless ??= new StatelessClient(this.offer)).answer(request),
+      )
+    );
   }
 }

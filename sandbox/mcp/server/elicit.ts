@@ -1,10 +1,10 @@
 // Asks the person at the client about an escalated call, where there is no panel to ask in.
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import * as z from "zod";
+import type { Caller, Question } from "../../gate/caller.js";
 import type { CallRequest } from "../../gate/request.js";
+import type { Answer } from "../../record/answer.js";
 import { nestedArguments } from "../../record/evidence.js";
 import type { CallRecord } from "../../record/record.js";
-import { isJsonObject, own } from "../../util/json.js";
+import { type JsonObject, isJsonObject, own } from "../../util/json.js";
 import { clip, visible } from "../../util/text.js";
 
 const MAX_VALUE = 1000;
@@ -16,34 +16,24 @@ const requestedSchema = {
   required: ["approve"],
 };
 
-// Not the SDK's own schema, since the library asks through this file too, and loads no SDK.
-const answerSchema = z.object({
-  action: z.enum(["accept", "decline", "cancel"]),
-  content: z.record(z.string(), z.unknown()).nullish(),
-});
-
-/** Undefined if the client cannot show a form. */
-export function elicitApproval(server: Server): CallRequest["askPerson"] {
-  const offered = server.getClientCapabilities()?.elicitation;
-  if (!offered || (offered.url && !offered.form)) return undefined;
-
-  return async (record, signal) => {
-    // The gate ends its wait with this signal after an answer too, and an answered request must not be cancelled.
-    const unanswered = new AbortController();
-    const withdraw = (): void => unanswered.abort();
-    signal.addEventListener("abort", withdraw);
-    const { action, content } = await server
-      .request(
-        { method: "elicitation/create", params: { message: questionAbout(record), requestedSchema } },
-        answerSchema,
-        { signal: unanswered.signal, relatedRequestId: record.wire.id ?? undefined },
-      )
-      .finally(() => signal.removeEventListener("abort", withdraw));
-    return action === "cancel" ? undefined : action === "accept" && content?.["approve"] === true;
-  };
+/** For a client that can be asked while its call is open. Undefined if it cannot show a form. */
+export function elicitApproval(caller: Pick<Caller, "abilities" | "ask">): CallRequest["askPerson"] {
+  if (!caller.abilities.has("forms")) return undefined;
+  return async (record, signal) => approvalIn(await caller.ask(approvalForm(record), signal));
 }
 
-function questionAbout(record: CallRecord): string {
+export function approvalForm(record: CallRecord): Record<string, Question> {
+  return { approval: { method: "elicitation/create", params: { message: messageAbout(record), requestedSchema } } };
+}
+
+/** Undefined unless the person said yes or no. */
+export function approvalIn({ approval }: Record<string, Answer>): boolean | undefined {
+  const { action, content } = approval && "result" in approval ? approval.result : ({} as JsonObject);
+  if (action !== "accept" && action !== "decline") return undefined;
+  return action === "accept" && isJsonObject(content) && content["approve"] === true;
+}
+
+function messageAbout(record: CallRecord): string {
   const { tool, target, arguments: args, consequential, originTags, originEvidence, reasons, intentHash } = record;
   const given = isJsonObject(args) ? args : {};
   const names = [...new Set([...consequential, ...Object.keys(given)])].filter((name) => Object.hasOwn(given, name));

@@ -18,7 +18,7 @@ export interface LocalClient {
 export async function connectLocalClient(options: ConnectionOptions): Promise<LocalClient> {
   const toClient = (message: object): void =>
     transport.onmessage?.(JSON.parse(JSON.stringify(message)) as JSONRPCMessage);
-  const connection = await Connection.open(options, toClient);
+  const connection = new Connection(options, toClient);
   const transport: Transport = {
     start: async () => {},
     send: async (message) =>

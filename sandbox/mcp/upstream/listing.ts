@@ -3,44 +3,58 @@ import type { ToolDefinition } from "../../gate/tool.js";
 import { type Answer, nestsDeeperThan } from "../../record/answer.js";
 import { withRoundedNumbers } from "../../util/exact-numbers.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
+import { messageOf } from "../../util/text.js";
 import { METHOD_NOT_FOUND } from "../jsonrpc.js";
 
 const MAX_PAGES = 1000;
 const MAX_DEFINITION_DEPTH = 64;
 
+type Warn = (text: string) => void;
 export type Ask = (method: string, params: JsonObject) => Promise<Answer>;
 
-/** The items under `key` on every page. A server that does not know the method has none. */
-export async function listAll(ask: Ask, method: string, key: string): Promise<JsonObject[]> {
+/**
+ * The items under `key` on every page. A server that does not know the method has none. A later page that fails costs
+ * only its own items and those after it.
+ */
+export async function listAll(ask: Ask, method: string, key: string, warn: Warn): Promise<JsonObject[]> {
   const pages: Json[] = [];
-  let params = {};
-  while (pages.length < MAX_PAGES) {
-    const answer = await ask(method, params);
-    if ("error" in answer && answer.error.code === METHOD_NOT_FOUND) return [];
-    const { [key]: items = [], nextCursor: cursor } = resultOf(method, answer);
+  const cursors = new Set<Json>();
+  for (let params = {}; ;) {
+    let page: JsonObject;
+    try {
+      if (pages.length === MAX_PAGES) throw new Error(`It has more than the limit of ${MAX_PAGES} pages.`);
+      const answer = await ask(method, params);
+      if ("error" in answer && answer.error.code === METHOD_NOT_FOUND) break;
+      page = resultOf(method, answer);
+    } catch (error) {
+      if (pages.length === 0) throw error;
+      warn(`warning: ${method} is cut short after page ${pages.length}. ${messageOf(error)}`);
+      break;
+    }
+    const { [key]: items = [], nextCursor: cursor } = page;
+    // A server that ignores the cursor sends its first page for ever.
+    if (cursor && cursors.has(cursor) && JSON.stringify(items) === JSON.stringify(pages.at(-1))) break;
     pages.push(items);
-    if (typeof cursor !== "string" || cursor === "") return (pages as unknown[]).flat().filter(isJsonObject);
+    if (typeof cursor !== "string" || cursor === "") break;
+    cursors.add(cursor);
     params = { cursor };
   }
-  throw new Error(`The server's ${method} has more than the limit of ${MAX_PAGES} pages.`);
+  return (pages as unknown[]).flat().filter(isJsonObject);
 }
 
 /** One malformed definition would make a client refuse the whole list, so it is left out. */
-export async function listTools(ask: Ask, warn: (text: string) => void): Promise<ToolDefinition[]> {
-  const usable = (await listAll(ask, "tools/list", "tools")).filter((tool): tool is ToolDefinition => {
+export async function listTools(ask: Ask, warn: Warn): Promise<ToolDefinition[]> {
+  const usable = (await listAll(ask, "tools/list", "tools", warn)).flatMap((tool): ToolDefinition | [] => {
     const { name, inputSchema } = tool;
-    const isUsable =
-      typeof name === "string" &&
-      name !== "" &&
-      isJsonObject(inputSchema) &&
-      !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool);
-    if (!isUsable)
-      warn(
-        `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name and an inputSchema, nested at most ${MAX_DEFINITION_DEPTH} deep.`,
-      );
-    return isUsable;
+    if (typeof name === "string" && name !== "" && !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool))
+      return (isJsonObject(inputSchema) ? tool : { ...tool, inputSchema: { type: "object" } }) as ToolDefinition;
+    warn(
+      `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name, and may be nested at most ${MAX_DEFINITION_DEPTH} deep.`,
+    );
+    return [];
   });
-  return withRoundedNumbers(usable);
+  // Pages can overlap, and the same definition twice is no clash of names.
+  return [...new Map(withRoundedNumbers(usable).map((tool) => [JSON.stringify(tool), tool])).values()];
 }
 
 export function resultOf(method: string, answer: Answer): JsonObject {

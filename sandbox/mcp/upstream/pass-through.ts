@@ -1,23 +1,27 @@
-// Resources and prompts, passed through for one client. Nothing here can reach a tool.
-import { Interceptor } from "../../host/interceptor.js";
-import { withoutAuthorizingStamps } from "../../host/stamps.js";
+// All that goes between one client and the servers, but for tool calls. Nothing here can reach a tool.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller, Question } from "../../gate/caller.js";
+import type { Interceptor } from "../../host/interceptor.js";
 import { type Answer, MAX_ANSWER_DEPTH, nestsDeeperThan } from "../../record/answer.js";
+import { changed } from "../../util/exact-numbers.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
-import { clip } from "../../util/text.js";
-import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND } from "../jsonrpc.js";
+import { clip, messageOf } from "../../util/text.js";
+import { INTERNAL_ERROR, INVALID_PARAMS, NO_SUCH_METHOD, RESOURCE_NOT_FOUND, errorAnswer } from "../jsonrpc.js";
+import type { Clients, Introduction } from "./clients.js";
 import { listAll } from "./listing.js";
-import type { RequestOptions } from "./peer.js";
-import { Upstream } from "./upstream.js";
+import type { PassOnOptions, Upstream } from "./upstream.js";
 
-const RESOURCE_NOT_FOUND = -32002;
+/** How long the others' answers are held back for a server that is slow. */
+export const PATIENCE_MS = 3000;
 
 type Kind = "resources" | "prompts";
-type Options = Omit<RequestOptions, "timeoutMs">;
 
-interface Servers {
+export interface Servers {
   upstreams: Upstream[];
-  /** The starts and listings that are under way, if any are. */
-  settled(): Promise<unknown> | undefined;
+  clients: Clients;
+  /** The starts and listings that a client has to wait for, if there are any. */
+  promptly(): Promise<unknown> | undefined;
+  meet(client: Introduction): void;
 }
 
 export class PassThrough {
@@ -25,7 +29,8 @@ export class PassThrough {
   readonly #host: Pick<Interceptor, "saw"> | undefined;
   /** Which server listed each resource, template and prompt. */
   readonly #owners: Record<Kind, Map<unknown, string>> = { resources: new Map(), prompts: new Map() };
-  readonly #subscribed = new Set<unknown>();
+  #introduction: Introduction | undefined;
+  #reach: Caller | undefined;
 
   /** `host` is shown all that the client is. */
   constructor(servers: () => Servers, host?: Pick<Interceptor, "saw">) {
@@ -33,22 +38,66 @@ export class PassThrough {
     this.#host = host;
   }
 
+  /** The client says what it can do. */
+  meet(introduction: Introduction): void {
+    this.#introduction = introduction;
+    this.#servers().clients.connected.set(this, this.#reach);
+    this.#servers().meet(introduction);
+  }
+
+  /** For other servers than those that it has met. */
+  meetAgain(): void {
+    if (this.#introduction) this.meet(this.#introduction);
+  }
+
+  /** `caller` is the way to the client outside any call, for as long as there is one. */
+  reachBy(caller: Caller | undefined): void {
+    const isFirst = caller && !this.#reach;
+    this.#reach = caller && this.watched(caller);
+    const { connected } = this.#servers().clients;
+    if (connected.has(this)) connected.set(this, this.#reach);
+    if (isFirst) this.rootsChanged();
+  }
+
+  leave(): void {
+    this.#servers().clients.connected.delete(this);
+  }
+
+  rootsChanged(): void {
+    for (const upstream of this.#servers().upstreams) upstream.rootsChanged(this);
+  }
+
+  async wantLogs(level: string): Promise<void> {
+    const { clients, upstreams } = this.#servers();
+    if (clients.wantLogs(level)) await patiently(Promise.all(upstreams.map((upstream) => upstream.setLogLevel())));
+  }
+
+  /** The same caller, but what it is asked is taken in first: a model or a person will read it. */
+  watched(caller: Caller): Caller {
+    const ask = (questions: Record<string, Question>, signal: AbortSignal) => {
+      for (const { method, params } of Object.values(questions)) if (params) this.#host?.saw("prompt", method, params);
+      return caller.ask(questions, signal);
+    };
+    return { ...caller, client: this, ask };
+  }
+
+  ready(): Promise<unknown> | undefined {
+    return this.#servers().promptly();
+  }
+
   /** What the servers ask a model to keep in mind. */
   instructions(): string | undefined {
-    const texts = this.#servers().upstreams.flatMap(({ name, initialized }) => {
-      this.#host?.saw("description", name, initialized?.instructions ?? null);
-      return initialized?.instructions ?? [];
+    const texts = this.#servers().upstreams.flatMap(({ name, greeting }) => {
+      this.#host?.saw("description", name, greeting?.instructions ?? null);
+      return greeting?.instructions ?? [];
     });
     return texts.join("\n\n") || undefined;
   }
 
-  concerns(method: string, params: JsonObject): boolean {
-    if (method === "notifications/resources/updated") return this.#subscribed.has(params["uri"]);
-    return method === "notifications/resources/list_changed" || method === "notifications/prompts/list_changed";
-  }
-
-  async answer(method: string, params: JsonObject, options: Options): Promise<Answer> {
-    await this.#servers().settled();
+  async answer(method: string, params: JsonObject, options: PassOnOptions): Promise<Answer> {
+    await this.ready();
+    const passOn = (paramsFor: (ownName: string) => JsonObject) => (upstream: Upstream, ownName: string) =>
+      upstream.passOn(method, paramsFor(ownName), options);
     const { uri, name, ref } = params;
     switch (method) {
       case "resources/list":
@@ -58,75 +107,82 @@ export class PassThrough {
       case "prompts/list":
         return this.#list("prompts", method, "prompts");
       case "resources/subscribe":
-        this.#subscribed.add(uri);
-        return this.#ask("resources", uri, method, () => params, options);
-      case "resources/unsubscribe":
-        // The server goes on telling the gate, since another client may have subscribed too.
-        this.#subscribed.delete(uri);
-        return { result: {} };
+        return this.#ask("resources", uri, (upstream, wanted) => upstream.watch(wanted, options));
       case "resources/read":
-        return this.#ask("resources", uri, method, () => params, options);
+        return this.#ask(
+          "resources",
+          uri,
+          passOn(() => params),
+        );
       case "prompts/get":
-        return this.#ask("prompts", name, method, (ownName) => ({ ...params, name: ownName }), options);
+        return this.#ask(
+          "prompts",
+          name,
+          passOn((ownName) => ({ ...params, name: ownName })),
+        );
       case "completion/complete": {
         const about = isJsonObject(ref) ? ref : {};
         return about["type"] === "ref/prompt"
           ? this.#ask(
               "prompts",
               about["name"],
-              method,
-              (ownName) => ({ ...params, ref: { ...about, name: ownName } }),
-              options,
+              passOn((ownName) => ({ ...params, ref: { ...about, name: ownName } })),
             )
-          : this.#ask("resources", about["uri"], method, () => params, options);
+          : this.#ask(
+              "resources",
+              about["uri"],
+              passOn(() => params),
+            );
       }
       default:
-        return { error: { code: METHOD_NOT_FOUND, message: "Method not found" } };
+        return NO_SUCH_METHOD;
     }
   }
 
   #offering(kind: Kind): Upstream[] {
-    return this.#servers().upstreams.filter(({ initialized }) => initialized?.capabilities[kind]);
+    return this.#servers().upstreams.filter(({ greeting }) => greeting?.capabilities[kind]);
   }
 
-  /** A server that is down hides nobody else's items. */
+  /** A server that is down or slow hides nobody else's items. */
   async #list(kind: Kind, method: string, key: string): Promise<Answer> {
-    const lists = await Promise.all(
-      this.#offering(kind).map(async (upstream) => {
-        const items = await listAll((...request) => upstream.request(...request), method, key).catch(() => []);
-        return items.map((item) => {
-          const { name } = item;
-          const named =
-            kind === "prompts" && typeof name === "string" ? { ...item, name: upstream.prefix + name } : item;
-          this.#owners[kind].set(named["uri"] ?? named["uriTemplate"] ?? named["name"], upstream.name);
-          return named;
-        });
-      }),
-    );
-    return this.#shown(kind, method, { result: { [key]: lists.flat() } });
+    const lists = this.#offering(kind).map(async (upstream) => {
+      const items = await listAll(
+        (...request) => upstream.list(...request),
+        method,
+        key,
+        () => {},
+      ).catch(() => []);
+      return items.flatMap((item) => {
+        const named = listable(item, key, kind === "prompts" ? upstream.prefix : "");
+        if (named) this.#owners[kind].set(named["uri"] ?? named["uriTemplate"] ?? named["name"], upstream.name);
+        return named ?? [];
+      });
+    });
+    if (lists.length > 0) await Promise.race(lists);
+    const inTime = await Promise.all(lists.map(patiently));
+    return this.#shown(kind, method, { result: { [key]: inTime.flatMap((items) => items ?? []) } });
   }
 
   /** Asks the server that listed it. For what none has listed, each is asked in turn until one knows it. */
   async #ask(
     kind: Kind,
     wanted: Json | undefined,
-    method: string,
-    paramsFor: (ownName: string) => JsonObject,
-    options: Options,
+    ask: (upstream: Upstream, ownName: string) => Promise<Answer>,
   ): Promise<Answer> {
     const noun = kind === "prompts" ? "prompt" : "resource";
-    if (typeof wanted !== "string")
-      return { error: { code: INVALID_PARAMS, message: `The request names no ${noun}.` } };
+    if (typeof wanted !== "string") return errorAnswer(INVALID_PARAMS, `The request names no ${noun}.`);
 
     const owner = this.#owners[kind].get(wanted);
-    const code = kind === "prompts" ? INVALID_PARAMS : RESOURCE_NOT_FOUND;
-    let answer: Answer = { error: { code, message: `No server has this ${noun}.` } };
+    let answer =
+      kind === "prompts"
+        ? errorAnswer(INVALID_PARAMS, "No server has this prompt.")
+        : errorAnswer(RESOURCE_NOT_FOUND, "No server has this resource.", { uri: wanted });
     for (const upstream of this.#offering(kind)) {
       const prefix = kind === "prompts" ? upstream.prefix : "";
       if (!wanted.startsWith(prefix) || (owner ?? upstream.name) !== upstream.name) continue;
-      const params = paramsFor(wanted.slice(prefix.length));
-      const meta = isJsonObject(params["_meta"]) && { _meta: withoutAuthorizingStamps(params["_meta"]) };
-      answer = await upstream.request(method, { ...params, ...meta }, options);
+      answer = await ask(upstream, wanted.slice(prefix.length)).catch((error: unknown) =>
+        errorAnswer(INTERNAL_ERROR, `Server "${upstream.name}" failed. ${messageOf(error)}`),
+      );
       if ("result" in answer) break;
     }
     return this.#shown(kind, wanted, answer);
@@ -147,4 +203,18 @@ export class PassThrough {
     );
     return answer;
   }
+}
+
+/** Undefined if it takes too long. */
+function patiently<Value>(work: Promise<Value>): Promise<Value | undefined> {
+  return Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })]);
+}
+
+/** A client refuses a whole list for one item that has no name, or a null. Undefined if it cannot be mended. */
+function listable(item: JsonObject, key: string, prefix: string): JsonObject | undefined {
+  const id = item[{ resources: "uri", resourceTemplates: "uriTemplate" }[key] ?? "name"];
+  if (typeof id !== "string" || nestsDeeperThan(MAX_ANSWER_DEPTH / 2, item)) return undefined;
+  const nulls = Object.keys(item).flatMap((member) => (item[member] === null ? [[member, undefined] as const] : []));
+  const { name } = item;
+  return changed(item, { ...Object.fromEntries(nulls), name: prefix + (typeof name === "string" ? name : id) });
 }

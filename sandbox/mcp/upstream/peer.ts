@@ -1,146 +1,212 @@
 // JSON-RPC with one run of a server. The SDK's client would rewrite progress tokens and error messages on the way.
 import { randomUUID } from "node:crypto";
+import type { Caller, Question } from "../../gate/caller.js";
 import { NotDispatchedError } from "../../guard/execute.js";
-import { nestsDeeperThan, type Answer } from "../../record/answer.js";
-import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
-import { METHOD_NOT_FOUND, MAX_MESSAGE_DEPTH, isRequestId } from "../jsonrpc.js";
-import type { Link, LinkEvents } from "./link.js";
+import { type Answer, nestsDeeperThan } from "../../record/answer.js";
+import { type JsonObject, isJsonObject } from "../../util/json.js";
+import { messageOf } from "../../util/text.js";
+import { INTERNAL_ERROR, MAX_MESSAGE_DEPTH, type RequestId, answerIn, errorAnswer, isRequestId } from "../jsonrpc.js";
+import { metaOf } from "../revisions.js";
+import { Unresponsive } from "./failures.js";
+import { type Link, type LinkEvents, SENT_TOO_MUCH } from "./link.js";
 
 const PING_TIMEOUT_MS = 5000;
 
 export interface RequestOptions {
-  /** How long it may go with no answer and no progress. */
-  timeoutMs: number;
+  /** How long it may go with no answer and no progress. Null: it is meant to stay open. */
+  timeoutMs: number | null;
   signal?: AbortSignal;
   onProgress?: (params: JsonObject) => void;
+  caller?: Caller;
+  headers?: Record<string, string>;
 }
 
+/** `about` is the request that the message belongs to, where the link can tell. */
 export interface PeerEvents {
-  notification(method: string, params: JsonObject): void;
+  notification(method: string, params: JsonObject, about: RequestOptions | undefined): void;
+  question(question: Question, about: RequestOptions | undefined, signal: AbortSignal): Promise<Answer>;
+  /** It takes no more requests. */
   lost(cause: string): void;
   log(line: string): void;
 }
 
-export class TimeoutError extends Error {}
-
 interface Open {
+  options: RequestOptions;
+  timer?: NodeJS.Timeout;
   resolve(answer: Answer): void;
   reject(error: unknown): void;
 }
 
 export class Peer {
   readonly link: Link;
+  /** Resolves once the server is gone. */
+  readonly closed: Promise<void>;
+  /** Whether it speaks the stateless revision, which has no ping, and over HTTP no notification of a cancellation. */
+  isStateless = false;
+  lostBecause: string | undefined;
   readonly #events: PeerEvents;
   readonly #open = new Map<unknown, Open>();
   readonly #progress = new Map<unknown, (params: JsonObject) => void>();
+  /** The server's own requests that wait for an answer. */
+  readonly #asked = new Map<unknown, AbortController>();
   #lastId = 0;
+  #overflows = 0;
   #isProbing = false;
-  #lostBecause: string | undefined;
-  #closed: Promise<void> | undefined;
+  #close: (() => void) | undefined;
 
   constructor(openLink: (events: LinkEvents) => Link, events: PeerEvents) {
     this.#events = events;
+    this.closed = new Promise((resolve) => (this.#close = () => resolve(this.link.close())));
     this.link = openLink({
-      message: (message) => this.#receive(message),
-      lost: (cause) => void this.end(cause),
+      message: (message, about) => this.#receive(message, this.#open.get(about)?.options),
+      lost: (cause) => this.end(cause),
+      retired: (cause) => this.retire(cause),
       doubt: () => void this.#probe(),
+      overflowed: () => {
+        if (this.#awaited().length > this.#overflows) this.#overflows++;
+        events.log(`It ${SENT_TOO_MUCH}.`);
+        this.#tidy();
+      },
       log: (line) => events.log(line),
     });
   }
 
+  get isIdle(): boolean {
+    return this.#awaited().length === 0;
+  }
+
   /** Sends it once. Rejects if no answer will come. */
-  async request(
-    method: string,
-    params: JsonObject,
-    { timeoutMs, signal, onProgress }: RequestOptions,
-  ): Promise<Answer> {
-    if (this.#lostBecause !== undefined) throw new NotDispatchedError(`The server ${this.#lostBecause}.`);
+  async request(method: string, params: JsonObject, options: RequestOptions): Promise<Answer> {
+    const { timeoutMs, signal, onProgress, headers } = options;
+    if (this.lostBecause !== undefined) throw new NotDispatchedError(`The server ${this.lostBecause}.`);
     if (signal?.aborted) throw new NotDispatchedError("The client cancelled the request.");
 
     const id = ++this.#lastId;
-    const answer = new Promise<Answer>((resolve, reject) => this.#open.set(id, { resolve, reject }));
-    const fail = (error: unknown): void => this.#open.get(id)?.reject(error);
+    let open!: Open;
+    const answer = new Promise<Answer>((resolve, reject) => (open = { options, resolve, reject }));
+    this.#open.set(id, open);
     const giveUp = (error: Error): void => {
-      this.notify("notifications/cancelled", { requestId: id, reason: error.message });
-      fail(error);
+      if (!headers) this.notify("notifications/cancelled", { requestId: id, reason: error.message });
+      open.reject(error);
     };
-    const timer = setTimeout(
-      () => giveUp(new TimeoutError(`The server gave no answer in ${timeoutMs / 1000} s.`)),
-      timeoutMs,
-    );
+    // A server that waits for an answer itself is not the one who is slow.
+    const timeUp = (): unknown =>
+      this.#asked.size > 0
+        ? open.timer?.refresh()
+        : giveUp(new Unresponsive(`The server gave no answer in ${(timeoutMs ?? 0) / 1000} s.`));
+    if (timeoutMs !== null) open.timer = setTimeout(timeUp, timeoutMs);
     const cancel = (): void => giveUp(new Error("The client cancelled the request."));
     signal?.addEventListener("abort", cancel);
 
     // The client's own token goes on, unless another client is using the same one.
-    const meta = isJsonObject(params["_meta"]) ? params["_meta"] : {};
+    const meta = metaOf(params);
     const asked = meta["progressToken"];
     const token = this.#progress.has(asked) ? randomUUID() : asked;
     if (asked !== undefined) {
       this.#progress.set(token, (progress) => {
-        timer.refresh();
+        open.timer?.refresh();
         // Not a copy, which would lose the notes on its large integers.
         onProgress?.(Object.assign(progress, { progressToken: asked }));
       });
     }
     const sent = token === asked ? params : { ...params, _meta: { ...meta, progressToken: token ?? null } };
 
+    let over: AbortController | undefined;
     try {
-      this.link.send({ jsonrpc: "2.0", id, method, params: sent }).catch(fail);
+      const sending = { headers, over: () => (over ??= new AbortController()).signal };
+      this.link.send({ jsonrpc: "2.0", id, method, params: sent }, sending).catch((error) => open.reject(error));
       return await answer;
     } finally {
-      clearTimeout(timer);
+      clearTimeout(open.timer);
       signal?.removeEventListener("abort", cancel);
       this.#open.delete(id);
       this.#progress.delete(token);
+      // A moment later, since a stream that ends by itself leaves its connection good for the next request.
+      if (over) setTimeout(() => over?.abort(), 50).unref();
+      if (this.#overflows > 0 || this.lostBecause !== undefined) this.#tidy();
     }
   }
 
-  notify(method: string, params: JsonObject): void {
-    this.#sendAndForget({ method, params });
+  notify(method: string, params?: JsonObject): void {
+    this.#sendAndForget({ method, ...(params && { params }) });
   }
 
-  /** Gives up on all that is open, and resolves once the server is gone. */
-  end(cause: string): Promise<void> {
-    if (this.#closed) return this.#closed;
-    this.#lostBecause = cause;
-    this.#closed = this.link.close();
-    for (const open of this.#open.values()) open.reject(new Error(`The server ${cause}.`));
+  /** Lets what is open finish, and then ends. */
+  retire(cause: string): void {
+    if (this.lostBecause !== undefined) return;
+    this.lostBecause = cause;
     this.#events.lost(cause);
-    return this.#closed;
+    this.#tidy();
   }
 
-  #receive({ id, method, params, result, error }: JsonObject): void {
-    const given = isJsonObject(params) ? params : {};
-    if (typeof method !== "string") return this.#settle(id, result, error);
-    if (isRequestId(id)) {
-      // Several clients share a server, so it is offered none of their roots, models or forms.
-      const refusal = { error: { code: METHOD_NOT_FOUND, message: "Gatehouse passes no request on to its clients." } };
-      return this.#sendAndForget({ id, ...(method === "ping" ? { result: {} } : refusal) });
+  /** Gives up on all that is open. */
+  end(cause: string): void {
+    for (const open of this.#open.values()) open.reject(new Error(`The server ${cause}.`));
+    this.#open.clear();
+    this.retire(cause);
+    this.#tidy();
+  }
+
+  #awaited(): Open[] {
+    return [...this.#open.values()].filter(({ timer }) => timer);
+  }
+
+  #tidy(): void {
+    const awaited = this.#awaited();
+    // Once the others have their answers, those that are left are the ones whose answers were too large.
+    if (awaited.length <= this.#overflows) {
+      this.#overflows = 0;
+      for (const open of awaited) open.reject(new Unresponsive(`The server ${SENT_TOO_MUCH}.`));
     }
-    if (nestsDeeperThan(MAX_MESSAGE_DEPTH, given))
-      return this.#events.log(`warning: left out a message nested deeper than the limit of ${MAX_MESSAGE_DEPTH}.`);
-    if (method === "notifications/progress") return this.#progress.get(given["progressToken"])?.(given);
-    return this.#events.notification(method, given);
+    if (this.lostBecause === undefined || awaited.length > 0) return;
+    for (const open of this.#open.values()) open.reject(new Error(`The server ${this.lostBecause}.`));
+    for (const asking of this.#asked.values()) asking.abort();
+    this.#close?.();
+    this.#close = undefined;
   }
 
-  #settle(id: unknown, result: Json | undefined, error: Json | undefined): void {
-    const open = this.#open.get(id);
-    const { code, message } = isJsonObject(error) ? error : ({} as JsonObject);
-    if (isJsonObject(result)) open?.resolve({ result });
-    else if (typeof code === "number" && typeof message === "string")
-      open?.resolve({ error: error as JsonObject & { code: number; message: string } });
-    else open?.reject(new Error("The server's answer is neither a result nor an error."));
+  #receive(message: JsonObject, about: RequestOptions | undefined): void {
+    const { id, method, params } = message;
+    if (typeof method !== "string") {
+      // Some servers give an id back as text.
+      const open = this.#open.get(typeof id === "string" ? Number(id) : id);
+      const answer = answerIn(message);
+      return answer
+        ? open?.resolve(answer)
+        : open?.reject(new Error("The server's answer is neither a result nor an error."));
+    }
+    const given = isJsonObject(params) ? params : {};
+    if (nestsDeeperThan(MAX_MESSAGE_DEPTH, given)) {
+      const tooDeep = `nested deeper than the limit of ${MAX_MESSAGE_DEPTH}.`;
+      if (isRequestId(id)) this.#sendAndForget({ id, ...errorAnswer(INTERNAL_ERROR, `The request is ${tooDeep}`) });
+      return this.#events.log(`warning: left out a message ${tooDeep}`);
+    }
+    if (isRequestId(id)) return void this.#answer(id, { method, ...(isJsonObject(params) && { params }) }, about);
+    if (method === "notifications/progress") return this.#progress.get(given["progressToken"])?.(given);
+    if (method === "notifications/cancelled") return this.#asked.get(given["requestId"])?.abort();
+    return this.#events.notification(method, given, about);
+  }
+
+  async #answer(id: RequestId, question: Question, about: RequestOptions | undefined): Promise<void> {
+    if (question.method === "ping") return this.#sendAndForget({ id, result: {} });
+    const withdrawn = new AbortController();
+    this.#asked.set(id, withdrawn);
+    const answer = await this.#events
+      .question(question, about, withdrawn.signal)
+      .catch((error: unknown) => errorAnswer(INTERNAL_ERROR, messageOf(error)));
+    this.#asked.delete(id);
+    for (const { timer } of this.#open.values()) timer?.refresh();
+    if (!withdrawn.signal.aborted) this.#sendAndForget({ id, ...answer });
   }
 
   #sendAndForget(message: JsonObject): void {
-    if (this.#lostBecause === undefined) this.link.send({ jsonrpc: "2.0", ...message }).catch(() => {});
+    if (this.#close) this.link.send({ jsonrpc: "2.0", ...message }).catch(() => {});
   }
 
   /** If the server is gone, the link reports that when the ping fails. */
   async #probe(): Promise<void> {
-    if (this.#isProbing || this.#open.size === 0) return;
+    if (this.#isProbing || this.isStateless) return;
     this.#isProbing = true;
-    await new Promise(setImmediate);
     await this.request("ping", {}, { timeoutMs: PING_TIMEOUT_MS }).catch(() => {});
     this.#isProbing = false;
   }

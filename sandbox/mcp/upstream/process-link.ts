@@ -1,11 +1,9 @@
 // A server on the other end of a child process's stdio.
 import { NotDispatchedError } from "../../guard/execute.js";
-import { parseExactly } from "../../util/exact-numbers.js";
-import { type JsonObject, isJsonObject } from "../../util/json.js";
 import { messageOf } from "../../util/text.js";
 import { readLines } from "../lines.js";
 import type { ProcessLaunch } from "./launch.js";
-import { type Link, type LinkEvents, MAX_ANSWER_BYTES, SENT_TOO_MUCH } from "./link.js";
+import { type Link, type LinkEvents, MAX_ANSWER_BYTES, messagesIn } from "./link.js";
 import { endTree, startTree } from "./process-tree.js";
 
 const MAX_LOG_LINE_BYTES = 64 * 1024;
@@ -38,13 +36,14 @@ export function openProcessLink(launch: ProcessLaunch, events: LinkEvents): Link
   });
   readLines(child.stdout, MAX_ANSWER_BYTES, {
     line(text) {
-      const whole = messageIn(text);
-      if (!whole) events.log(`warning: this is on stdout, where only MCP belongs: ${text}`);
+      const whole = messagesIn(text);
+      if (whole.length > 0) return whole.forEach((message) => events.message(message));
+      events.log(`warning: this is on stdout, where only MCP belongs: ${text}`);
       // Noise with no line break of its own runs into the next answer.
-      const message = whole ?? messageIn(text.slice(Math.max(0, text.search(/\{\s*"(?:jsonrpc|id|result|error)"/))));
-      if (message && (whole || !("method" in message))) events.message(message);
+      const [rest] = messagesIn(text.slice(Math.max(0, text.search(/\{\s*"(?:jsonrpc|id|result|error)"/))));
+      return rest && !("method" in rest) ? events.message(rest) : undefined;
     },
-    tooLong: () => events.lost(SENT_TOO_MUCH),
+    tooLong: () => events.overflowed(),
   });
 
   return {
@@ -58,15 +57,6 @@ export function openProcessLink(launch: ProcessLaunch, events: LinkEvents): Link
     },
     close: () => endTree(child),
   };
-}
-
-function messageIn(line: string): JsonObject | undefined {
-  try {
-    const message = parseExactly(line);
-    return isJsonObject(message) && message["jsonrpc"] === "2.0" ? message : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function startFailure({ code, message }: NodeJS.ErrnoException, command: string): string {

@@ -9,17 +9,24 @@ import type { Answer } from "../../record/answer.js";
 import type { Secrets } from "../../record/secrets.js";
 import type { JsonObject } from "../../util/json.js";
 import { clip, messageOf, visible } from "../../util/text.js";
-import { type InitializeResult, initialize } from "./handshake.js";
+import type { Clients } from "./clients.js";
+import { Unresponsive, isUnknownRequest } from "./failures.js";
+import type { Greeting } from "./handshake.js";
 import type { Launch } from "./launch.js";
-import { type Ask, listTools } from "./listing.js";
-import { Peer, type RequestOptions, TimeoutError } from "./peer.js";
+import { listTools } from "./listing.js";
+import type { RequestOptions } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
+import { ServerRun } from "./server-run.js";
 
 /** A first start may have to download the server. */
 const SHORTEST_START_MS = 30_000;
 /** A server that answers each list with "it has changed" must not keep the gate busy. */
 const RELIST_PAUSE_MS = 50;
+/** A server that waits for the client's roots before it lists its tools would wait for ever. */
+const ROOTS_HELD_MS = 2000;
 const MAX_LOG_LINE = 2000;
+
+export type PassOnOptions = Pick<RequestOptions, "signal" | "onProgress" | "caller">;
 
 export interface UpstreamEvents {
   /** Its tools, or its problem, are not what they were. */
@@ -37,22 +44,28 @@ export class Upstream {
   readonly prefix: string;
   /** The last that it listed. They outlast a crash, so that a call can start it again. */
   tools: ToolDefinition[] | undefined;
-  initialized: InitializeResult | undefined;
+  greeting: Greeting | undefined;
   /** Why it could not be started or listed, the last time that was tried. */
   problem: string | undefined;
+  /** When the start or listing that is under way began. */
+  busySince = 0;
   readonly #how: Launch["how"];
+  readonly #clients: Clients;
   readonly #timeoutMs: number;
   readonly #events: UpstreamEvents;
-  readonly #ending = new Set<Promise<void>>();
-  #peer: Peer | undefined;
+  /** Those that have not ended yet. Only `#run` takes requests. */
+  readonly #runs = new Set<ServerRun>();
+  readonly #watched = new Set<string>();
+  #run: ServerRun | undefined;
   #refreshing: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
   #isClosed = false;
 
-  constructor({ name, entry }: ConfiguredServer, how: Launch["how"], events: UpstreamEvents) {
+  constructor({ name, entry }: ConfiguredServer, how: Launch["how"], clients: Clients, events: UpstreamEvents) {
     this.name = name;
     this.prefix = entry.prefix ?? "";
     this.#how = how;
+    this.#clients = clients;
     this.#timeoutMs = (entry.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
     this.#events = events;
   }
@@ -64,7 +77,8 @@ export class Upstream {
 
   /** Undefined if it is running and its tools are known to be current. It never rejects. */
   ready(): Promise<void> | undefined {
-    return this.busy ?? (this.#peer && this.problem === undefined ? undefined : this.refresh());
+    if (this.busy) return this.busy;
+    return this.#run && this.problem === undefined && !this.#isDueForRestart() ? undefined : this.refresh();
   }
 
   /** Starts it if it is down, and asks for its tools again. It never rejects. */
@@ -78,78 +92,155 @@ export class Upstream {
     }));
   }
 
-  async request(method: string, params: JsonObject, options: Omit<RequestOptions, "timeoutMs"> = {}): Promise<Answer> {
-    await this.ready();
-    return this.#running().request(method, params, { ...options, timeoutMs: this.#timeoutMs });
+  /** Its tools may depend on what the clients can do, and only a new run can be told that in a handshake. */
+  clientsChanged(): void {
+    if (this.busy) void this.busy.then(() => (this.#isDueForRestart() ? this.refresh() : undefined));
+    else if (this.#run?.peer.isStateless || this.#isDueForRestart()) void this.refresh();
+  }
+
+  rootsChanged(client: object): void {
+    this.#run?.relay.roots.changedFor(client, this.#clients.sole);
+  }
+
+  async setLogLevel(): Promise<void> {
+    await this.#run?.setLogLevel(this.#timeoutMs);
+  }
+
+  /** A page of one of its lists. */
+  async list(method: string, params: JsonObject): Promise<Answer> {
+    return (await this.#readied()).request(method, params, { timeoutMs: this.#timeoutMs });
+  }
+
+  /** Has it report the changes of a resource, after a restart too. */
+  async watch(uri: string, { signal }: PassOnOptions): Promise<Answer> {
+    const answer = await (await this.#readied()).watch(uri, { timeoutMs: this.#timeoutMs, signal });
+    if ("result" in answer) this.#watched.add(uri);
+    return answer;
+  }
+
+  async passOn(method: string, params: JsonObject, options: PassOnOptions): Promise<Answer> {
+    return (await this.#readied()).passOn(method, params, { ...options, timeoutMs: this.#timeoutMs });
   }
 
   /** `definition` is the one that the call was judged by. */
-  async call(definition: ToolDefinition, args: JsonObject, { meta, signal, onProgress }: ToolContext): Promise<Answer> {
+  async call(definition: ToolDefinition, args: JsonObject, context: ToolContext): Promise<Answer> {
     const waiting = this.ready();
     if (waiting) await waiting;
-    const peer = this.#running();
+    const run = this.#running();
     if (!this.tools?.includes(definition))
       throw new NotDispatchedError("The tool's definition changed after the call was decided.");
 
-    const params = { name: definition.name, arguments: args, ...(Object.keys(meta).length > 0 && { _meta: meta }) };
+    const { meta, signal, onProgress, caller } = context;
+    const params = { name: definition.name, arguments: args, _meta: meta };
     try {
-      return await peer.request("tools/call", params, { timeoutMs: this.#timeoutMs, signal, onProgress });
+      return await run.passOn(
+        "tools/call",
+        params,
+        { timeoutMs: this.#timeoutMs, signal, onProgress, caller },
+        definition,
+      );
     } catch (error) {
-      if (error instanceof TimeoutError) void peer.end("was stopped, since it gave a call no answer in time");
-      if (this.#peer !== peer) void this.ready();
+      // While it works on other calls, it is left to them.
+      if (error instanceof Unresponsive && run.relay.isIdle)
+        run.peer.end("was stopped, since it gave a call no answer in time, or too large a one");
+      if (this.#run !== run) void this.ready();
       throw error;
     }
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    void this.#peer?.end("was stopped");
-    await Promise.all(this.#ending);
+    for (const { peer } of this.#runs) peer.end("was stopped");
+    await Promise.all(Array.from(this.#runs, ({ peer }) => peer.closed));
   }
 
-  #running(): Peer {
-    if (this.#peer && this.problem === undefined) return this.#peer;
+  #isDueForRestart(): boolean {
+    return this.#run !== undefined && this.#run.isOutdated && this.#run.relay.isIdle;
+  }
+
+  async #readied(): Promise<ServerRun> {
+    await this.ready();
+    return this.#running();
+  }
+
+  #running(): ServerRun {
+    if (this.#run && this.problem === undefined) return this.#run;
     throw new NotDispatchedError(this.problem ?? "The server is not running.");
   }
 
   async #startAndList(): Promise<void> {
     const [toolsBefore, problemBefore] = [this.tools, this.problem];
     const timeoutMs = Math.max(this.#timeoutMs, SHORTEST_START_MS);
+    this.busySince = Date.now();
+    if (this.#isDueForRestart()) this.#run?.peer.end("is started again, to be told what a new client can do");
     try {
-      const peer = this.#peer ?? (await this.#start(timeoutMs));
-      const ask: Ask = (method, params) => peer.request(method, params, { timeoutMs });
-      this.#takeTools(await listTools(ask, (text) => this.#log(text)));
+      const earlier = this.#run;
+      // A session can end while nobody is looking, and a listing is safe to ask for twice.
+      const listed = await (earlier && this.#list(earlier, timeoutMs))?.catch((error: unknown) => {
+        if (this.#run === earlier) throw error;
+      });
+      this.#takeTools(listed ?? (await this.#list(await this.#start(timeoutMs), timeoutMs)));
       this.problem = undefined;
     } catch (error) {
       this.problem = clip(this.#events.secrets().concealText(messageOf(error)), 500);
-      void this.#peer?.end("was stopped, since its tools could not be listed");
+      if (this.#run?.relay.isIdle) this.#run.peer.end("was stopped, since its tools could not be listed");
     }
     if (!this.#isClosed && (this.tools !== toolsBefore || this.problem !== problemBefore)) this.#events.changed();
   }
 
-  async #start(timeoutMs: number): Promise<Peer> {
+  #list(run: ServerRun, timeoutMs: number): Promise<ToolDefinition[]> {
+    const stuck = setInterval(() => run.relay.roots.release(undefined), ROOTS_HELD_MS).unref();
+    return listTools(
+      (method, params) => run.request(method, params, { timeoutMs }),
+      (text) => this.#log(text),
+    ).finally(() => clearInterval(stuck));
+  }
+
+  async #start(timeoutMs: number): Promise<ServerRun> {
     const how = this.#how;
-    const { openHttpLink } = "url" in how ? await import("./http-link.js") : {};
-    // The last run may still hold a port or a lock.
-    await Promise.all([...this.#ending, this.#events.vacated()]);
+    const discoversFirst = this.#clients.prefersStateless;
+    const run = await this.#greeted(how, timeoutMs, discoversFirst).catch((error: unknown) => {
+      // The spec's fallback to the older HTTP transport.
+      if ("url" in how && !how.legacySse && isUnknownRequest(error))
+        return this.#greeted({ ...how, legacySse: true }, timeoutMs, false).catch(() => Promise.reject(error));
+      // Some servers end at any first message but initialize.
+      if (!("url" in how) && discoversFirst && !this.#run) return this.#greeted(how, timeoutMs, false);
+      throw error;
+    });
+    await run.setLogLevel(timeoutMs);
+    for (const uri of this.#watched) run.watch(uri, { timeoutMs }).catch(() => {});
+    return run;
+  }
+
+  async #greeted(how: Launch["how"], timeoutMs: number, discoversFirst: boolean): Promise<ServerRun> {
+    const isHttp = "url" in how;
+    const { openHttpLink } = isHttp ? await import("./http/http-link.js") : {};
+    const tried = this.#run;
+    this.#run = undefined;
+    tried?.peer.end("was stopped");
+    // The last process may still hold a port or a lock.
+    await Promise.all([this.#events.vacated(), ...(isHttp ? [] : Array.from(this.#runs, ({ peer }) => peer.closed))]);
     if (this.#isClosed) throw new Error("The server was stopped.");
 
-    const peer: Peer = new Peer(
-      (events) => ("url" in how ? openHttpLink!(how, events) : openProcessLink(how, events)),
+    const run: ServerRun = new ServerRun(
+      (events) => (isHttp ? openHttpLink!(how, events) : openProcessLink(how, events)),
+      isHttp,
+      this.#clients,
       {
         log: (line) => this.#log(line),
         notification: (method, params) => this.#takeNotification(method, params),
         lost: (cause) => {
-          this.#peer = undefined;
-          const ended: Promise<void> = peer.end(cause).finally(() => this.#ending.delete(ended));
-          this.#ending.add(ended);
+          if (this.#run !== run) return;
+          this.#run = undefined;
           if (!this.#isClosed) this.#log(`The server ${cause}.`);
         },
       },
     );
-    this.#peer = peer;
-    this.initialized = await initialize(peer, timeoutMs);
-    return peer;
+    this.#run = run;
+    this.#runs.add(run);
+    void run.peer.closed.then(() => this.#runs.delete(run));
+    this.greeting = await run.greet(timeoutMs, discoversFirst && !(isHttp && how.legacySse));
+    return run;
   }
 
   /** A definition that is unchanged stays the same object, which is how a waiting call knows it. */

@@ -10,11 +10,13 @@ describe("a call's signal", () => {
   it("does not fire for a later call that is cancelled", async () => {
     const aborted = [];
     const transport = new GateTransport(
-      ({ id, signal }) =>
-        new Promise((resolve) => {
-          signal.addEventListener("abort", () => resolve(void aborted.push(id)));
-          if (id === 1) resolve({ result: {} });
-        }),
+      {
+        request: ({ id, signal }) =>
+          new Promise((resolve) => {
+            signal.addEventListener("abort", () => resolve(void aborted.push(id)));
+            if (id === 1) resolve({ result: {} });
+          }),
+      },
       () => {},
     );
     await transport.receive(message({ id: 1, method: "tools/call" }));
@@ -31,8 +33,8 @@ describe("an HTTP session", () => {
 
   it("ends after eight hours with no request, unless its client still listens", async () => {
     let closed = 0;
-    const sessions = new Sessions(async () => ({ close: async () => (closed += 1) }));
-    const [abandoned, used, listening] = [await sessions.begin(), await sessions.begin(), await sessions.begin()];
+    const sessions = new Sessions(() => ({ close: async () => (closed += 1) }));
+    const [abandoned, used, listening] = [sessions.begin(), sessions.begin(), sessions.begin()];
     sessions.use(listening).stream = { end() {} };
     mock.timers.tick(7 * HOUR_MS);
     sessions.use(used);

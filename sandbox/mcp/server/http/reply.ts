@@ -1,8 +1,12 @@
-import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { stringifyExactly } from "../../../util/exact-numbers.js";
 
 /** Keeps clients from taking a quiet stream, or a slow call, for a dead one. */
 const KEEP_ALIVE_MS = 15_000;
+
+export function takesEvents({ accept = "*/*" }: IncomingHttpHeaders): boolean {
+  return /text\/event-stream|\*\/\*/.test(accept);
+}
 
 /** The answer to one HTTP request: plain JSON, or a stream of events once there is more to say than one message. */
 export class Reply {

@@ -1,9 +1,9 @@
-// Streamable HTTP on 127.0.0.1. Each session is a connection of its own, and every message goes through its transport.
+// Streamable HTTP on 127.0.0.1. Each session is a connection of its own, and so is each stateless client.
 import { once } from "node:events";
 import { type IncomingMessage, type ServerResponse, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
-import { type JsonObject, isJsonObject } from "../../../util/json.js";
+import { parseNotingDigits } from "../../../util/exact-numbers.js";
+import { isJsonObject } from "../../../util/json.js";
 import { withinGrace } from "../../../util/signals.js";
 import { messageOf } from "../../../util/text.js";
 import {
@@ -12,12 +12,14 @@ import {
   type RequestId,
   errorResponse,
   isRequestId,
+  notJsonResponse,
   tooLargeResponse,
 } from "../../jsonrpc.js";
-import { Connection } from "../connection.js";
+import { HANDSHAKE_REVISIONS, STATELESS_REVISION, isStateless } from "../../revisions.js";
+import type { Connection } from "../connection.js";
 import type { Send } from "../transport.js";
 import { MCP_PATH, type Refused, admissionProblem } from "./admission.js";
-import { Reply } from "./reply.js";
+import { Reply, takesEvents } from "./reply.js";
 import { MAX_SESSIONS, Sessions } from "./sessions.js";
 
 export interface HttpListener {
@@ -28,7 +30,7 @@ export interface HttpListener {
 
 /** Port 0 takes any free one. A null token lets every local program in. */
 export async function serveHttp(
-  open: (send: Send) => Promise<Connection>,
+  open: (send: Send) => Connection,
   port: number,
   token: string | null,
 ): Promise<HttpListener> {
@@ -50,8 +52,9 @@ export async function serveHttp(
     port: address.port,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
+      for (const connection of sessions.connections) connection.windDown();
       await withinGrace(underWay);
-      sessions.stopAll();
+      for (const connection of sessions.connections) connection.transport.stop();
       await withinGrace(underWay);
       await sessions.endAll();
       // Answers may still be on their way out.
@@ -73,36 +76,52 @@ async function handle(request: IncomingMessage, response: ServerResponse, sessio
   const body = method === "POST" ? await readBody(request) : "";
   if (body === undefined) return new Reply(response).end(tooLargeResponse(), 413);
 
+  const message = parsed(body);
+  const envelope = isJsonObject(message) ? message : {};
   const givenId = headers["mcp-session-id"];
   const version = headers["mcp-protocol-version"];
-  const isInitialize = givenId === undefined && envelopeOf(body).method === "initialize";
-  const refuseRequest = (refused: Refused): void => refuse(response, refused, envelopeOf(body).id);
-  if (!isInitialize && version !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version)))
-    return refuseRequest([400, `This gate speaks the protocol versions ${SUPPORTED_PROTOCOL_VERSIONS.join(", ")}.`]);
+  if (method === "POST" && (version === STATELESS_REVISION || isStateless(envelope["method"], envelope["params"]))) {
+    if (message === undefined) return new Reply(response).end(notJsonResponse(), 400);
+    return (await import("./stateless.js")).answerAlone(message, headers, response, sessions);
+  }
+  if (version === STATELESS_REVISION) return refuse(response.setHeader("allow", "POST"), [405, "Use POST."]);
+
+  const isInitialize = givenId === undefined && envelope["method"] === "initialize";
+  const refuseRequest = (refused: Refused): void => refuse(response, refused, [envelope["id"]].find(isRequestId));
+  if (!isInitialize && version !== undefined && !HANDSHAKE_REVISIONS.includes(String(version))) {
+    const spoken = [STATELESS_REVISION, ...HANDSHAKE_REVISIONS].join(", ");
+    return refuseRequest([400, `This gate speaks the protocol versions ${spoken}.`]);
+  }
   if (!isInitialize && givenId === undefined)
     return refuseRequest([400, "Send initialize first, and its Mcp-Session-Id header with each later request."]);
 
-  const id = isInitialize ? await sessions.begin() : String(givenId);
+  const id = isInitialize ? sessions.begin() : String(givenId);
   if (id === undefined) return refuseRequest([503, `The limit of ${MAX_SESSIONS} busy sessions is reached.`]);
   const session = sessions.use(id);
   if (!session) return refuseRequest([404, "This session has ended. Send initialize again."]);
 
+  const { connection } = session;
+  if (isInitialize) connection.setListening(false);
   const reply = new Reply(response, { "mcp-session-id": id });
   if (method === "DELETE") return sessions.end(id).then(() => reply.end(undefined, 200));
   if (method === "GET") {
     session.stream?.end();
     session.stream = reply;
-    response.on("close", () => session.stream === reply && (session.stream = undefined));
-    return reply.startStream();
+    response.on("close", () => {
+      if (session.stream !== reply) return;
+      session.stream = undefined;
+      connection.setListening(false);
+    });
+    reply.startStream();
+    return connection.setListening(true);
   }
 
-  const { transport } = session.connection;
-  const takesEvents = /text\/event-stream|\*\/\*/.test(headers.accept ?? "*/*");
-  const sendRelated: Send = (message) => (takesEvents ? reply : session.stream)?.sendEvent(message);
+  if (message === undefined) return reply.end(notJsonResponse(), 400);
+  const send: Send = (related) => (takesEvents(headers) ? reply : session.stream)?.sendEvent(related);
   // No stream can be resumed here. The client may well send the call again, so it must not run unheard.
-  response.on("close", () => transport.abandon(sendRelated));
+  response.on("close", () => connection.transport.abandon(send));
   session.openRequests++;
-  const answer = await transport.receive(body, sendRelated).finally(() => session.openRequests--);
+  const answer = await connection.transport.receiveParsed(message, send).finally(() => session.openRequests--);
   return reply.end(answer, isJsonObject(answer) && answer["id"] === null ? 400 : undefined);
 }
 
@@ -126,11 +145,11 @@ function readBody(request: IncomingMessage): Promise<string | undefined> {
   });
 }
 
-function envelopeOf(body: string): { method?: unknown; id: RequestId | null } {
+/** Undefined if it is not JSON. */
+function parsed(body: string): unknown {
   try {
-    const { method, id } = JSON.parse(body) as JsonObject;
-    return { method, id: isRequestId(id) ? id : null };
+    return parseNotingDigits(body);
   } catch {
-    return { id: null };
+    return undefined;
   }
 }

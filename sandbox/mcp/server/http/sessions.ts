@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Connection } from "../connection.js";
+import type { Connection } from "../connection.js";
 import type { Send } from "../transport.js";
 import { Reply } from "./reply.js";
 
@@ -17,26 +17,40 @@ export interface Session {
 }
 
 export class Sessions {
-  readonly #open: (send: Send) => Promise<Connection>;
+  readonly #open: (send: Send) => Connection;
   /** The one that was used last comes last. */
   readonly #byId = new Map<string, Session>();
+  /** The stateless clients. None is ever ended, since it could not be told, and would go on with its poison forgotten. */
+  readonly #byName = new Map<string, Connection>();
 
-  constructor(open: (send: Send) => Promise<Connection>) {
+  constructor(open: (send: Send) => Connection) {
     this.#open = open;
   }
 
   /** Gives the new session's id, or undefined if there is no room. */
-  async begin(): Promise<string | undefined> {
-    const id = randomUUID();
-    const connection = await this.#open((message) => this.#byId.get(id)?.stream?.sendEvent(message));
+  begin(): string | undefined {
     if (this.#byId.size >= MAX_SESSIONS) {
       const idle = [...this.#byId].filter(([, { openRequests }]) => openRequests === 0);
       const [oldest] = idle.find(([, { stream }]) => !stream) ?? idle[0] ?? [];
-      if (oldest === undefined) return connection.close().then(() => undefined);
+      if (oldest === undefined) return undefined;
       void this.end(oldest);
     }
+    const id = randomUUID();
+    const connection = this.#open((message) => this.#byId.get(id)?.stream?.sendEvent(message));
     this.#byId.set(id, { connection, openRequests: 0, idle: this.#idleTimer(id) });
     return id;
+  }
+
+  /** Past the limit, new names share the connection of the clients that give none. */
+  ofStatelessClient(given = ""): Connection {
+    const name = this.#byName.has(given) || this.#byName.size < MAX_SESSIONS ? given : "";
+    const connection = this.#byName.get(name) ?? this.#open(() => {});
+    this.#byName.set(name, connection);
+    return connection;
+  }
+
+  get connections(): Connection[] {
+    return [...Array.from(this.#byId.values(), ({ connection }) => connection), ...this.#byName.values()];
   }
 
   use(id: string): Session | undefined {
@@ -57,12 +71,9 @@ export class Sessions {
     await session?.connection.close();
   }
 
-  stopAll(): void {
-    for (const { connection } of this.#byId.values()) connection.transport.stop();
-  }
-
   async endAll(): Promise<void> {
-    await Promise.all([...this.#byId.keys()].map((id) => this.end(id)));
+    const sessions = [...this.#byId.keys()].map((id) => this.end(id));
+    await Promise.all([...sessions, ...Array.from(this.#byName.values(), (connection) => connection.close())]);
   }
 
   #idleTimer(id: string): NodeJS.Timeout {
