@@ -16,7 +16,7 @@ describe("MCP Inspector's command line", function () {
     it(`lists tools, calls one, and shows the reason for a denial, over ${transport}`, async () => {
       const folder = workspace({ own: { tools: [tool("echo"), tool("send")] } }, { tools: { send: GUARDED } });
       const target = await targetOf(folder);
-      const inspect = (...args) => run(INSPECTOR, ["--cli", ...target, "--method", ...args], folder.cwd);
+      const inspect = (...args) => run(INSPECTOR, ["--cli", ...target, "--method", ...args], folder);
       const call = (name) => inspect("tools/call", "--tool-name", name, "--tool-arg", "text=kim@example.com");
       const [listed, allowed, denied] = await Promise.all([inspect("tools/list"), call("echo"), call("send")]);
 

@@ -12,10 +12,10 @@ export const EVERYTHING = script("server-everything/dist/index.js");
 export const FILESYSTEM = script("server-filesystem/dist/index.js");
 
 /** Runs one to its end, in a home of its own. */
-export function run(program, args, cwd = tempFolder()) {
+export function run(program, args, { cwd = tempFolder(), node = process.execPath } = {}) {
   const env = { ...process.env, HOME: cwd, USERPROFILE: cwd, NO_COLOR: "1" };
   return new Promise((resolve) =>
-    execFile(process.execPath, [program, ...args], { cwd, env, timeout: 50_000 }, (error, stdout, stderr) =>
+    execFile(node, [program, ...args], { cwd, env, timeout: 150_000 }, (error, stdout, stderr) =>
       resolve({ status: error ? error.code : 0, stdout, stderr }),
     ),
   );

@@ -22,6 +22,15 @@ export function greeting(capabilities = {}) {
   return { protocolVersion: "2025-11-25", capabilities, clientInfo: { name: "test", version: "1" } };
 }
 
+/** What a request of revision 2026-07-28 says of its client. */
+export function envelope(capabilities = {}, name = "test") {
+  return {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": capabilities,
+    "io.modelcontextprotocol/clientInfo": { name, version: "1" },
+  };
+}
+
 function startGate({ cwd }, args, env) {
   const child = spawn(process.execPath, [GATEHOUSE, "serve", ...args], { cwd, env: { ...process.env, ...env } });
   const gate = { child, stderr: "", exited: once(child, "close") };
@@ -38,6 +47,7 @@ class Client {
   received = [];
   lines = [];
   #waiting = new Map();
+  #results = new Map();
   #lastId = 0;
 
   constructor(sendText) {
@@ -50,6 +60,7 @@ class Client {
     for (const message of [JSON.parse(line)].flat()) {
       this.received.push(message);
       if (!message.method) this.#waiting.get(message.id)?.(message);
+      if (this.#results.has(message.method)) this.send({ id: message.id, result: this.#results.get(message.method) });
     }
   }
 
@@ -62,6 +73,21 @@ class Client {
     const answer = this.answerTo(id);
     this.send({ id, method, params });
     return answer;
+  }
+
+  /** From now on it speaks revision 2026-07-28. */
+  async discover(capabilities, name) {
+    const request = this.request.bind(this);
+    this.request = (method, params) =>
+      request(method, { ...params, _meta: { ...envelope(capabilities, name), ...params?._meta } });
+    this.greeted = (await this.request("server/discover")).result;
+    return this;
+  }
+
+  /** Answers each of the gate's questions with this method. */
+  answering(method, result) {
+    this.#results.set(method, result);
+    return this;
   }
 
   async greet(capabilities) {
@@ -84,12 +110,13 @@ class Client {
 }
 
 /** A greeted client with a gate of its own, as `client.gate`. */
-export function overStdio(folder, args = [], { env, capabilities } = {}) {
+export function overStdio(folder, args = [], { env, capabilities, stateless } = {}) {
   const gate = startGate(folder, args, env);
   const client = new Client((text) => void gate.child.stdin.write(`${text}\n`));
   createInterface({ input: gate.child.stdout }).on("line", (line) => client.take(line));
   Object.assign(client, { gate, leave: () => gate.child.stdin.end() && gate.exited });
-  return Promise.race([client.greet(capabilities), gate.exited.then(() => assert.fail(gate.stderr))]);
+  const greeted = stateless ? client.discover(capabilities) : client.greet(capabilities);
+  return Promise.race([greeted, gate.exited.then(() => assert.fail(gate.stderr))]);
 }
 
 export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN }) {
@@ -111,7 +138,7 @@ export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN
   }
 
   /** A greeted client in a session of its own. Its `send` resolves with the HTTP status once the response has ended. */
-  function connect(capabilities) {
+  function connect(capabilities, { stateless, name } = {}) {
     const headers = {};
     async function readInto(response) {
       for await (const line of createInterface({ input: response }))
@@ -119,7 +146,7 @@ export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN
       return response.statusCode;
     }
     const client = new Client((text) =>
-      open(text, { headers })
+      open(text, { headers: stateless ? mirrored(JSON.parse(text)) : headers })
         .then((response) => {
           headers["mcp-session-id"] ??= response.headers["mcp-session-id"];
           return readInto(response);
@@ -127,14 +154,19 @@ export async function httpGate(folder, args = [], env = { GATEHOUSE_TOKEN: TOKEN
         .catch((error) => error.code),
     );
     const listen = async () => void readInto(await open(undefined, { method: "GET", headers })).catch(() => {});
-    return Object.assign(client, { gate, headers, listen }).greet(capabilities);
+    Object.assign(client, { gate, headers, listen });
+    return stateless ? client.discover(capabilities, name) : client.greet(capabilities);
   }
   return Object.assign(gate, { url, post, connect });
+}
+
+export function mirrored({ method, params }) {
+  return { "mcp-protocol-version": "2026-07-28", "mcp-method": method, "mcp-name": params?.name ?? params?.uri };
 }
 
 /** For tests that hold at either transport. */
 export const TRANSPORTS = {
   stdio: overStdio,
-  HTTP: async (folder, args, { capabilities, env } = {}) =>
-    (await httpGate(folder, args, { GATEHOUSE_TOKEN: TOKEN, ...env })).connect(capabilities),
+  HTTP: async (folder, args, { capabilities, env, stateless } = {}) =>
+    (await httpGate(folder, args, { GATEHOUSE_TOKEN: TOKEN, ...env })).connect(capabilities, { stateless }),
 };

@@ -1,4 +1,4 @@
-// The five kinds of test: what each needs, and how it is cut into jobs.
+// The kinds of test: what each needs, and how it is cut into jobs.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { requireAgents } from "../agents/real/installed.js";
@@ -30,6 +30,12 @@ export const KINDS: Record<string, (grep: string) => Job[] | Promise<Job[]>> = {
   agents(grep) {
     requireAgents();
     return mochaJobs(testFiles(".agent.ts"), 4, grep, ["--timeout=180000", "--slow=60000"]);
+  },
+
+  // The suite needs Node 22, which code-server brings.
+  conformance(grep) {
+    if (!hasCodeServer()) throw new Unavailable(NO_CODE_SERVER);
+    return mochaJobs(testFiles(".conformance.ts"), 1, grep, ["--timeout=180000", "--slow=60000"]);
   },
 
   browser(grep) {

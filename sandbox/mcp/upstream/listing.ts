@@ -44,14 +44,18 @@ export async function listAll(ask: Ask, method: string, key: string, warn: Warn)
 
 /** One malformed definition would make a client refuse the whole list, so it is left out. */
 export async function listTools(ask: Ask, warn: Warn): Promise<ToolDefinition[]> {
-  const usable = (await listAll(ask, "tools/list", "tools", warn)).flatMap((tool): ToolDefinition | [] => {
+  const usable = (await listAll(ask, "tools/list", "tools", warn)).filter((tool): tool is ToolDefinition => {
     const { name, inputSchema } = tool;
-    if (typeof name === "string" && name !== "" && !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool))
-      return (isJsonObject(inputSchema) ? tool : { ...tool, inputSchema: { type: "object" } }) as ToolDefinition;
-    warn(
-      `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name, and may be nested at most ${MAX_DEFINITION_DEPTH} deep.`,
-    );
-    return [];
+    const isUsable =
+      typeof name === "string" &&
+      name !== "" &&
+      isJsonObject(inputSchema) &&
+      !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool);
+    if (!isUsable)
+      warn(
+        `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name and an inputSchema, nested at most ${MAX_DEFINITION_DEPTH} deep.`,
+      );
+    return isUsable;
   });
   // Pages can overlap, and the same definition twice is no clash of names.
   return [...new Map(withRoundedNumbers(usable).map((tool) => [JSON.stringify(tool), tool])).values()];

@@ -35,6 +35,7 @@ export class ServerRun {
   readonly #watched = new Set<string>();
   /** What was known of the clients when it was greeted. */
   #told = { abilities: 0, prefersStateless: false };
+  #isUsed = false;
 
   constructor(openLink: (events: LinkEvents) => Link, isHttp: boolean, clients: Clients, events: RunEvents) {
     this.#clients = clients;
@@ -52,11 +53,13 @@ export class ServerRun {
     });
   }
 
-  /** A client has come that this run's handshake does not do justice to. A process is not restarted for a revision alone. */
+  /** A client has come that this run's handshake does not do justice to. */
   get isOutdated(): boolean {
     const { abilities, prefersStateless } = this.#clients;
     if (!this.greeting || this.peer.isStateless) return false;
-    return abilities.size > this.#told.abilities || (this.#isHttp && prefersStateless && !this.#told.prefersStateless);
+    // A process that has been used may hold something, which is not given up for a revision alone.
+    const mayChangeRevision = prefersStateless && !this.#told.prefersStateless && (this.#isHttp || !this.#isUsed);
+    return abilities.size > this.#told.abilities || mayChangeRevision;
   }
 
   async greet(timeoutMs: number, discoversFirst: boolean): Promise<Greeting> {
@@ -88,6 +91,7 @@ export class ServerRun {
   passOn(method: string, given: JsonObject, options: RequestOptions, tool?: ToolDefinition): Promise<Answer> {
     const { peer } = this;
     const params = changed(given, { _meta: metaForServer(given), inputResponses: undefined, requestState: undefined });
+    this.#isUsed = true;
     return this.relay.during(options, () => {
       if (!peer.isStateless)
         return tool && needsTask(tool) ? callAsTask(peer, params, options) : peer.request(method, params, options);

@@ -88,14 +88,65 @@ describe("a server that fails", () => {
     for (const name of ["deep_log", "deep_id"]) assert.equal(textOf(await call(name)), "announced");
   });
 
-  it("is refused the client's roots, model and forms at once", async () => {
-    const methods = ["roots/list", "sampling/createMessage", "elicitation/create"];
-    const tools = methods.map((method, index) => tool(`ask${index}`, { does: "ask", request: { method } }));
-    const capabilities = { roots: {}, sampling: {}, elicitation: {} };
-    const client = await overStdio(workspace({ own: { tools } }), [], { capabilities });
-    for (const { definition } of tools)
-      assert.equal(JSON.parse(textOf(await client.call(definition.name))).error.code, -32601);
+  for (const [fault, does, entry] of [
+    ["times out", "hang", { timeoutSeconds: 1 }],
+    ["overflows", "huge", {}],
+  ] as const) {
+    it(`finishes its other calls when one ${fault}`, async () => {
+      const tools = [tool("risky", { does }), tool("slow", { does: "progress", steps: 20, pauseMs: 100 })];
+      const client = await overStdio(workspace({ own: { tools, entry } }));
+      const [slow, risky] = await Promise.all([client.call("slow", {}, { progressToken: 1 }), client.call("risky")]);
+      assert.deepEqual([textOf(slow), risky.error.code], ["done", -32011]);
+    });
+  }
+
+  it("does not keep a healthy server from serving if it never answers", async () => {
+    const folder = workspace({ own: { tools: [tool("echo")] }, mute: { faults: { initialize: "hang" } } });
+    const client = await overStdio(folder);
+    assert.deepEqual(await client.toolNames(), ["echo"]);
+    assert.equal(textOf(await client.call("echo")), "{}");
+    assert.deepEqual((await client.request("prompts/list")).result, { prompts: [] });
+    assert.doesNotMatch(client.gate.stderr, /not running/, "The gate has not yet given up on the other.");
   });
+
+  it("hides no other server's resources if its own list never comes, or has a malformed item", async () => {
+    const resources = [{ uri: "a://1", name: "one" }, { uri: "a://2", description: null }, { name: "no uri" }];
+    const folder = workspace({
+      own: { answers: { "resources/list": { resources } } },
+      mute: { faults: { "resources/list": "hang" } },
+    });
+    const { result } = await (await overStdio(folder)).request("resources/list");
+    assert.deepEqual(result.resources, [resources[0], { uri: "a://2", name: "a://2" }]);
+  });
+
+  it("keeps the tools of its first page if a later one fails", async () => {
+    const tools = [tool("first"), tool("second")];
+    const client = await overStdio(workspace({ own: { tools, pageSize: 1, faults: { "tools/list 1": "No page." } } }));
+    assert.deepEqual(await client.toolNames(), ["first"]);
+    assert.match(client.gate.stderr, /tools\/list is cut short after page 1.*No page/);
+  });
+
+  it("has its tools listed once if it ignores the cursor", async () => {
+    const tools = [tool("echo")];
+    const answers = { "tools/list": { tools: [tools[0].definition], nextCursor: "more" } };
+    const folder = workspace({ own: { tools, answers } });
+    assert.equal(textOf(await (await overStdio(folder)).call("echo")), "{}");
+    assert.equal(folder.heard("own", "tools/list").length, 2);
+  });
+
+  it("is refused, with the versions named, if it wants one that the gate does not speak", () => {
+    const folder = workspace({ own: { answers: { initialize: { protocolVersion: "2031-01-01", capabilities: {} } } } });
+    assert.match(gatehouse(["check"], folder).stdout, /wants the protocol version '2031-01-01'.*speaks 2026-07-28/);
+  });
+
+  for (const fault of ["die", "hang", "What?"]) {
+    it(`serves a stateless client all the same if it meets server/discover with "${fault}"`, async () => {
+      const folder = workspace({ own: { tools: [tool("echo")], faults: { "server/discover": fault } } });
+      const client = await overStdio(folder, [], { stateless: true });
+      assert.equal(textOf(await client.call("echo")), "{}");
+      assert.equal(folder.heard("own", "started").length, fault === "die" ? 2 : 1);
+    });
+  }
 });
 
 describe("a server behind a wrapper script, with a child of its own and deaf to SIGTERM", () => {
