@@ -41,3 +41,67 @@ export function mayBeSecret(value: string): boolean {
     value.length >= SHORTEST_SECRET && !/^(?:\.{1,2}[\\/]|~\/)/.test(value) && !(isAbsolute(value) && existsSync(value))
   );
 }
+
+/** More names that mark a secret inside a setting. Among a tool's arguments, they would mark too much. */
+const INNER_SECRET_NAME =
+  /(?:access|account|admin|app|auth|client|encryption|licen[cs]e|master|private|service|signing|subscription)key$|(?:^|[_-])(?:pwd|sig|signature|bearer|jwt)$/i;
+/** A JSON Web Token, and Google's and Amazon's keys. */
+const OTHER_TOKEN_SHAPE = /^(?:eyJ[\w-]+\.[\w-]+\.[\w-]+|AIza[\w-]{35}|AKIA[A-Z\d]{16})$/;
+/** As in an address that lets in whoever knows it. */
+const RANDOM_SHAPE = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{32,}={0,2}$/;
+const VARIABLE = /(?<!\$)\$\{[^{}]*\}/;
+const SCHEME = "(?:Bearer|Basic|Token) ";
+/** A whole argument that names its value, as in --key=value, KEY=value and Header: value. */
+const NAMED_WHOLE = /^(-{0,2}([\w.-]+)(?:=|:(?!\/\/) ?))([^;&]*)$/s;
+/** Each alternative ends with its value. */
+const NAMED_PART = new RegExp(
+  [
+    String.raw`(?<!\$)\$\{(?:env:)?(?<variable>\w+):-(?<fallback>[^{}]*)\}|\$\{[^{}]*\}`,
+    String.raw`(?<![\w.-])(?<quotedKey>[\w.-]+)(?:(?:\\*["'])?\s*[:=]\s*|(?<=--[\w-]+) +)(?<quote>\\*["'])(?<quoted>.*?)(?<!\\)\k<quote>`,
+    String.raw`:\/\/[^\s/:]*:(?<password>[^\s/?#"]+)@`,
+    String.raw`(?<![\w.-])(?<key>[\w.-]+)(?:=|: ?(?!\/\/)|(?<=--[\w-]+) +(?!-))(?<value>(?:${SCHEME})?[^\s&;"'\\]+)(?![^\s&;"'\\])`,
+    String.raw`\bBearer (?<bearer>[\w.~+/=-]+)`,
+    String.raw`(?<word>[\w.-]{20,}={0,2})`,
+  ].join("|"),
+  "gs",
+);
+
+/** `name` is the nearest to the secret. `isDefault` says that it is a variable's, and the secret was its default. */
+type Replace = (secret: string, name: string, isDefault?: boolean) => string;
+
+/**
+ * A setting with each secret replaced, be it the whole value or a part of JSON, an address, a header or a command line.
+ * The setting is in the form of gatehouse.yaml, so ${…} is a variable and $${…} is text.
+ */
+export function replaceSecrets(name: string, text: string, replace: Replace): string {
+  const [, scheme = "", rest = ""] = new RegExp(`^(${SCHEME})?(.*)$`, "is").exec(text) ?? [];
+  if (isWholeSecret(scheme ? "token" : name, rest)) return scheme + replace(rest.replaceAll("$${", "${"), name);
+  const [, lead, inner, given = ""] = NAMED_WHOLE.exec(text) ?? [];
+  if (inner !== undefined && isWholeSecret(inner, given) && !/^["']/.test(given))
+    return lead + replaceSecrets(inner, given, replace);
+
+  return text.replace(NAMED_PART, (whole, ...match: unknown[]) => {
+    const parts = match.at(-1) as Record<string, string | undefined>;
+    const { variable, fallback = "", quotedKey, quote = "", quoted, password, key, value, bearer, word } = parts;
+    const inPlace = (part: string, replaced: string, after = ""): string =>
+      whole.slice(0, whole.length - part.length - after.length) + replaced + after;
+    if (variable !== undefined) return isWholeSecret(variable, fallback) ? replace(fallback, variable, true) : whole;
+    if (quoted !== undefined) return inPlace(quoted, replaceSecrets(quotedKey!, quoted, replace), quote);
+    if (password !== undefined && !VARIABLE.test(password))
+      return inPlace(password, replace(password, "password"), "@");
+    if (value !== undefined) return inPlace(value, replaceSecrets(key!.replace(/^-+/, ""), value, replace));
+    if (bearer !== undefined && mayBeSecret(bearer)) return inPlace(bearer, replace(bearer, "token"));
+    const isInAddress = /^https?:\/\//i.test(text) && RANDOM_SHAPE.test(word ?? "");
+    return word !== undefined && (isInAddress || isWholeSecret("", word)) ? replace(word, name) : whole;
+  });
+}
+
+function isWholeSecret(name: string, value: string): boolean {
+  if (VARIABLE.test(value) || /^\$\$\{[^{}]*\}$/.test(value) || !mayBeSecret(value)) return false;
+  if (isSecret(name, value) || INNER_SECRET_NAME.test(name) || OTHER_TOKEN_SHAPE.test(value)) return true;
+  // JSON in base64 or in percent signs has no place for a variable inside it.
+  const decoded = /^eyJ[\w+/=%-]+$/.test(value)
+    ? Buffer.from(unescape(value), "base64").toString()
+    : /^%7B/i.test(value) && unescape(value);
+  return decoded !== false && replaceSecrets("", decoded, () => "") !== decoded;
+}

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { connectedAgents } from "../agents/connect/connected.js";
 import { AGENT_TITLES, type Agent } from "../agents/names.js";
 import { listOf } from "../util/text.js";
-import { InputError } from "../yaml/problem.js";
+import { InputError, shortPath } from "../yaml/problem.js";
 import { listedServers } from "./listed-servers.js";
-import { PROJECT_FILES, userFiles } from "./places.js";
+import { EDITOR_FILES, PROJECT_FILES, userFiles } from "./places.js";
 
 export interface ServersFile {
   file: string;
@@ -17,27 +17,34 @@ export interface ServersFile {
 
 /** An agent's settings often list no server, so a file counts only if it has one. */
 export async function findServersFile(here: string, project: string): Promise<ServersFile> {
-  for (const folder of new Set([here, project]))
-    for (const file of PROJECT_FILES.map((name) => join(folder, name)))
-      if (await hasServers(file, project)) return { file, folder, notes: [] };
-  return findUserFile(project);
+  const notes: string[] = [];
+  for (const folder of new Set([here, project])) {
+    const found: string[] = [];
+    for (const name of [...PROJECT_FILES, ...EDITOR_FILES]) {
+      const file = join(folder, name);
+      const mayBeMeant = found.length === 0 && PROJECT_FILES.includes(name);
+      if (await hasServers(file, project, mayBeMeant ? undefined : notes)) found.push(file);
+    }
+    const [file, ...others] = found;
+    if (file !== undefined) return { file, folder, notes: [...notes, ...others.map(alsoListed)] };
+  }
+  return findUserFile(project, notes);
 }
 
-async function findUserFile(project: string): Promise<ServersFile> {
+function alsoListed(file: string): string {
+  return `Left out the servers in ${shortPath(file)}. Name that file to import them.`;
+}
+
+async function findUserFile(project: string, notes: string[]): Promise<ServersFile> {
   const found: { agent: Agent; file: string }[] = [];
-  const notes: string[] = [];
-  for (const { agent, file } of userFiles()) {
-    try {
-      if (await hasServers(file, project)) found.push({ agent, file });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      notes.push(`Passed over ${error.message}`);
-    }
-  }
+  for (const known of userFiles()) if (await hasServers(known.file, project, notes)) found.push(known);
 
   const connected = new Set(connectedAgents(project).map(({ agent }) => agent));
   const [chosen, rival] = found.length > 1 ? found.filter(({ agent }) => connected.has(agent)) : found;
-  if (chosen && !rival) return { file: chosen.file, folder: project, notes };
+  if (chosen && !rival) {
+    const others = found.filter((other) => other !== chosen).map(({ file }) => alsoListed(file));
+    return { file: chosen.file, folder: project, notes: [...notes, ...others] };
+  }
 
   const choices = found.map(({ agent, file }) => `${file} (${AGENT_TITLES[agent]})`);
   const problem =
@@ -47,6 +54,13 @@ async function findUserFile(project: string): Promise<ServersFile> {
   throw new InputError([problem, ...notes].join(" "));
 }
 
-async function hasServers(file: string, project: string): Promise<boolean> {
-  return existsSync(file) && (await listedServers(file, project)).length > 0;
+/** Given `notes`, a file that cannot be read is named there, and is no error. */
+async function hasServers(file: string, project: string, notes?: string[]): Promise<boolean> {
+  try {
+    return existsSync(file) && (await listedServers(file, project)).servers.size > 0;
+  } catch (error) {
+    if (!notes || !(error instanceof InputError)) throw error;
+    notes.push(`Passed over ${error.message}`);
+    return false;
+  }
 }

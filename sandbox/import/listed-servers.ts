@@ -1,79 +1,84 @@
-// The servers that a file lists, whichever editor or agent it is for, each in the form of an mcp.json's entry.
-import { basename, resolve } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import type { ZodError } from "zod";
-import { listOf, objectOf } from "../agents/loose-json.js";
+// The servers that a file lists, whichever editor or agent it is for.
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { objectOf } from "../agents/loose-json.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
-import { InputError } from "../yaml/problem.js";
-import { readText } from "../yaml/read-text.js";
-import { fromCodex } from "./codex-server.js";
+import { type ClientName, clientOf } from "./clients.js";
+import { readSettings, valueAt } from "./settings-file.js";
 
-/** Gemini CLI and Copilot CLI fill $NAME as well as ${NAME}. */
-const FILLS_BARE_VARIABLES = /[\\/](?:\.gemini[\\/]settings|\.github[\\/]mcp|mcp-config)\.json$/;
+/** Where clients keep their list. Of two servers with one name, the later counts. */
+const LISTS = [
+  ["customizations", "vscode", "settings", "mcp", "servers"],
+  ["customizations", "vscode", "mcp", "servers"],
+  ["settings", "mcp.servers"],
+  ["settings", "mcp", "servers"],
+  ["mcp.servers"],
+  ["mcp", "servers"],
+  ["context_servers"],
+  ["mcp_servers"],
+  ["mcpServers"],
+  ["servers"],
+];
+/** Files that are about MCP alone, unlike a client's settings. */
+const ONLY_MCP = /mcp(?:[_-]config|_settings)?\.json$/;
 
-export interface ListedServer {
-  name: string;
+export interface Listing {
+  file: string;
+  client: ClientName;
+  settings: JsonObject;
   /** Not checked yet. */
-  given: unknown;
-  /** Its settings that Gatehouse has no counterpart of. */
-  leftOut?: string[];
-  /** Why it could not be brought into that form. */
-  malformed?: ZodError;
+  servers: Map<string, Json>;
+  /** VS Code's, for ${input:ID}. */
+  inputs: Json | undefined;
+  notes: string[];
 }
 
-export const isToml = (file: string): boolean => /\.toml$/i.test(file);
-
-export async function listedServers(file: string, project: string): Promise<ListedServer[]> {
-  if (isToml(file)) {
-    const servers = objectOf((await parseToml(file))["mcp_servers"]);
-    return Object.entries(servers).map(([name, server]) => ({ name, ...fromCodex(server) }));
+export async function listedServers(file: string, project: string): Promise<Listing> {
+  const settings = await readSettings(file);
+  const client = clientOf(file, settings);
+  const paths = LISTS.filter((path) => isJsonObject(valueAt(settings, ...path)));
+  const folder = claudeFolderOf(project, settings);
+  if (folder !== undefined) paths.push(["projects", folder, "mcpServers"]);
+  if (paths.length === 0) {
+    if (holdsServers(settings["mcp"]) || client === "opencode") paths.push(["mcp"]);
+    else if (holdsServers(settings)) paths.push([]);
   }
-  const settings = objectOf(parseWithComments(file));
-  const forProject = basename(file) === ".claude.json" ? claudeEntryOf(project, settings) : {};
-  const lists = [objectOf(settings["mcp"])["servers"], settings["mcpServers"], settings["servers"]];
-  const servers = new Map([...lists, forProject["mcpServers"]].flatMap((list) => Object.entries(objectOf(list))));
-  return Array.from(servers, ([name, server]) => {
-    if (listOf(forProject["disabledMcpServers"]).includes(name)) return { name, given: { disabled: true } };
-    return { name, given: FILLS_BARE_VARIABLES.test(file) ? withBraces(server) : server };
-  });
+
+  const notes: string[] = [];
+  const servers = new Map<string, Json>();
+  for (const path of paths)
+    for (const [name, server] of Object.entries(objectOf(valueAt(settings, ...path)))) {
+      if (name === "$schema") continue;
+      if (servers.has(name)) notes.push(`Left out one "${name}": the one under ${path.join(".")} takes its place.`);
+      servers.set(name, server);
+    }
+
+  const elsewhere = Object.entries(objectOf(settings["projects"]))
+    .filter(([other, entry]) => other !== folder && Object.keys(objectOf(valueAt(entry, "mcpServers"))).length > 0)
+    .map(([other]) => other);
+  if (elsewhere.length > 0) notes.push(`Left out the servers of other projects: ${elsewhere.join(", ")}.`);
+  const read = ["$schema", "inputs", ...paths.map(([key]) => key), ...(paths[0]?.length === 0 ? servers.keys() : [])];
+  const unread = ONLY_MCP.test(file) ? Object.keys(settings).filter((key) => !read.includes(key)) : [];
+  if (unread.length > 0) notes.push(`Left out these settings of ${basename(file)}: ${unread.join(", ")}.`);
+
+  const inputs = valueAt(settings, ...(paths.at(-1)?.slice(0, -1) ?? []), "inputs") ?? settings["mcp.inputs"];
+  return { file, client, settings, servers, inputs, notes };
 }
 
-function claudeEntryOf(project: string, { projects }: JsonObject): JsonObject {
-  return objectOf(Object.entries(objectOf(projects)).find(([folder]) => resolve(folder) === project)?.[1]);
+/** The key under `projects` in Claude Code's file. It goes by a repository's root. */
+export function claudeFolderOf(project: string, settings: JsonObject): string | undefined {
+  let root = project;
+  while (!existsSync(join(root, ".git")) && root !== dirname(root)) root = dirname(root);
+  const folders = Object.keys(objectOf(settings["projects"]));
+  const keyOf = (wanted: string): string | undefined => folders.find((folder) => resolve(folder) === wanted);
+  return keyOf(project) ?? (existsSync(join(root, ".git")) ? keyOf(root) : undefined);
 }
 
-/** A $ inside a word is left alone, since a password may hold one. */
-function withBraces(value: Json): Json {
-  if (typeof value === "string") return value.replace(/(?<![^\s=])\$([A-Z_][A-Z\d_]*)(?![^\s/&])/g, "$${$1}");
-  if (Array.isArray(value)) return value.map(withBraces);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withBraces(member)]));
-}
-
-async function parseToml(file: string): Promise<JsonObject> {
-  const toml = await import("smol-toml");
-  try {
-    return toml.parse(readText(file), { integersAsBigInt: "asNeeded" }) as JsonObject;
-  } catch (error) {
-    if (!(error instanceof toml.TomlError)) throw error;
-    // The rest of the message quotes the file, which may hold a secret.
-    const cause = error.message.split("\n", 1)[0]!.replace("Invalid TOML document: ", "");
-    throw syntaxError(file, error.line, error.column, `This is not TOML: ${cause}.`);
-  }
-}
-
-function parseWithComments(file: string): Json {
-  const source = readText(file);
-  const errors: ParseError[] = [];
-  const value = parse(source, errors, { allowTrailingComma: true }) as Json;
-  if (!errors[0]) return value;
-  const lines = source.slice(0, errors[0].offset).split("\n");
-  const cause = printParseErrorCode(errors[0].error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  throw syntaxError(file, lines.length, (lines.at(-1)?.length ?? 0) + 1, `This is not JSON: ${cause}.`);
-}
-
-function syntaxError(file: string, line: number, column: number, message: string): InputError {
-  return new InputError([{ file, line, column, endLine: line, endColumn: column + 1, severity: "error", message }]);
+/** With no key to say so, all of it has to look like servers. */
+function holdsServers(block: Json | undefined): boolean {
+  const members = Object.entries(objectOf(block)).flatMap(([key, member]) => (key === "$schema" ? [] : [member]));
+  return (
+    members.every(isJsonObject) &&
+    members.some((member) => ["command", "url", "httpUrl", "serverUrl"].some((key) => key in member))
+  );
 }

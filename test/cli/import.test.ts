@@ -107,7 +107,6 @@ describe("gatehouse import", () => {
       off: { ...fixtureEntry("own"), disabled: true },
       odd: { command: "node", args: "server.js" },
       empty: {},
-      mocks: fixtureEntry("twin"),
       own: fixtureEntry("own"),
     };
     const { stdout, stderr, config } = imported({ "mcp.json": mcpServers(servers) });
@@ -116,7 +115,6 @@ describe("gatehouse import", () => {
       /"off": it is disabled/,
       /"odd": "args"/,
       /"empty": it has no command/,
-      /"mocks": .*built-in/,
     ])
       assert.match(stdout + stderr, why);
     assert.deepEqual(Object.keys(config().servers), ["own"]);

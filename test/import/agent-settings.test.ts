@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { parse } from "yaml";
-import { readMcpJson } from "../../sandbox/import/mcp-json.js";
 import { fixtureEntry, tool } from "../mcp/workspace.js";
 import { gatehouse } from "../support/command.js";
 import { type Files, tempFolder } from "../support/temp-folder.js";
+import { read } from "./read-servers.js";
 import { atHome, runImport } from "./run-import.js";
 
 const SECRET = "p4Rv81mQQzs07cXe";
@@ -17,12 +17,6 @@ const toml = (name: string) => stringify({ mcp_servers: { [name]: server } });
 const project = (files: Files = {}) =>
   tempFolder({ "own.json": JSON.stringify({ tools: [tool("stock")] }), ".git/HEAD": "", ...files });
 const configIn = (cwd: string) => parse(readFileSync(join(cwd, "gatehouse.yaml"), "utf8"));
-
-async function read(name: string, text: string) {
-  const folder = tempFolder({ [name]: text });
-  const { servers, notes } = await readMcpJson(join(folder, name), folder, folder);
-  return { entries: JSON.parse(JSON.stringify(Object.fromEntries(servers.map((it) => [it.name, it.entry])))), notes };
-}
 
 describe("an agent's list of servers", () => {
   it("is read from Codex's TOML as it is saved, with no secret, and with a note of what is left out", async () => {
@@ -35,6 +29,7 @@ describe("an agent's list of servers", () => {
       env = { TILL_TOKEN = "${SECRET}", REGION = "north" }
       env_vars = ["LANG"]
       startup_timeout_sec = 20
+      tool_timeout_sec = 90.5
       disabled_tools = ["refund"]
       [mcp_servers."head office"]
       url = "https://office.example/mcp"
@@ -55,6 +50,7 @@ describe("an agent's list of servers", () => {
         args: ["-c", "n=1; till $${n}", "--api-key", "${env:TILL_API_KEY}"],
         cwd: "tools",
         env: { TILL_TOKEN: "${env:TILL_TOKEN}", REGION: "north" },
+        timeoutSeconds: 90.5,
       },
       "head office": {
         url: "https://office.example/mcp",
@@ -69,7 +65,7 @@ describe("an agent's list of servers", () => {
     assert.deepEqual(
       notes.filter((note) => note.startsWith("Left out")),
       [
-        'Left out these settings of "till": startup_timeout_sec, disabled_tools.',
+        'Left out these settings of "till": startup_timeout_sec.',
         'Left out "off": it is disabled.',
         'Left out "odd": "bearer_token_env_var" has another form than expected.',
       ],
@@ -108,6 +104,13 @@ describe("gatehouse import with no file named", () => {
       const cwd = project({ ...empty, [name]: name.endsWith(".toml") ? toml("till") : json("till") });
       assertImports(cwd, { home: tempFolder({ ".claude.json": json("other") }) }, join(name));
     });
+
+  it("names the project's other lists, and is not stopped by an editor's broken settings", () => {
+    const cwd = project({ ".mcp.json": json("till"), ".roo/mcp.json": json("other"), ".vscode/settings.json": "{" });
+    const stdout = assertImports(cwd, {}, ".mcp.json");
+    assert.match(stdout, /Left out the servers in \.roo.mcp\.json/);
+    assert.match(stdout, /Passed over .*settings\.json/);
+  });
 
   it("takes the project's file from a folder below it", () => {
     const cwd = project({ ".mcp.json": json("till") });
