@@ -49,6 +49,8 @@ const INNER_SECRET_NAME =
 const OTHER_TOKEN_SHAPE = /^(?:eyJ[\w-]+\.[\w-]+\.[\w-]+|AIza[\w-]{35}|AKIA[A-Z\d]{16})$/;
 /** As in an address that lets in whoever knows it. */
 const RANDOM_SHAPE = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{32,}={0,2}$/;
+/** Of named values inside named values. */
+const MAX_DEPTH = 16;
 const VARIABLE = /(?<!\$)\$\{[^{}]*\}/;
 const SCHEME = "(?:Bearer|Basic|Token) ";
 /** A whole argument that names its value, as in --key=value, KEY=value and Header: value. */
@@ -57,9 +59,9 @@ const NAMED_WHOLE = /^(-{0,2}([\w.-]+)(?:=|:(?!\/\/) ?))([^;&]*)$/s;
 const NAMED_PART = new RegExp(
   [
     String.raw`(?<!\$)\$\{(?:env:)?(?<variable>\w+):-(?<fallback>[^{}]*)\}|\$\{[^{}]*\}`,
-    String.raw`(?<![\w.-])(?<quotedKey>[\w.-]+)(?:(?:\\*["'])?\s*[:=]\s*|(?<=--[\w-]+) +)(?<quote>\\*["'])(?<quoted>.*?)(?<!\\)\k<quote>`,
+    String.raw`(?<![\w.-])(?<quotedKey>[\w.-]+)(?:(?:\\*["'])?\s*[:=]\s*| (?<=--[\w-]+ ) *)(?<quote>\\*["'])(?<quoted>.*?)(?<!\\)\k<quote>`,
     String.raw`:\/\/[^\s/:]*:(?<password>[^\s/?#"]+)@`,
-    String.raw`(?<![\w.-])(?<key>[\w.-]+)(?:=|: ?(?!\/\/)|(?<=--[\w-]+) +(?!-))(?<value>(?:${SCHEME})?[^\s&;"'\\]+)(?![^\s&;"'\\])`,
+    String.raw`(?<![\w.-])(?<key>[\w.-]+)(?:=|: ?(?!\/\/)| (?<=--[\w-]+ ) *(?!-))(?<value>(?:${SCHEME})?[^\s&;"'\\]+)(?![^\s&;"'\\])`,
     String.raw`\bBearer (?<bearer>[\w.~+/=-]+)`,
     String.raw`(?<word>[\w.-]{20,}={0,2})`,
   ].join("|"),
@@ -73,12 +75,13 @@ type Replace = (secret: string, name: string, isDefault?: boolean) => string;
  * A setting with each secret replaced, be it the whole value or a part of JSON, an address, a header or a command line.
  * The setting is in the form of gatehouse.yaml, so ${…} is a variable and $${…} is text.
  */
-export function replaceSecrets(name: string, text: string, replace: Replace): string {
+export function replaceSecrets(name: string, text: string, replace: Replace, depth = 0): string {
+  const inside = (key: string, part: string): string =>
+    depth < MAX_DEPTH ? replaceSecrets(key, part, replace, depth + 1) : part;
   const [, scheme = "", rest = ""] = new RegExp(`^(${SCHEME})?(.*)$`, "is").exec(text) ?? [];
   if (isWholeSecret(scheme ? "token" : name, rest)) return scheme + replace(rest.replaceAll("$${", "${"), name);
   const [, lead, inner, given = ""] = NAMED_WHOLE.exec(text) ?? [];
-  if (inner !== undefined && isWholeSecret(inner, given) && !/^["']/.test(given))
-    return lead + replaceSecrets(inner, given, replace);
+  if (inner !== undefined && isWholeSecret(inner, given) && !/^["']/.test(given)) return lead + inside(inner, given);
 
   return text.replace(NAMED_PART, (whole, ...match: unknown[]) => {
     const parts = match.at(-1) as Record<string, string | undefined>;
@@ -86,10 +89,10 @@ export function replaceSecrets(name: string, text: string, replace: Replace): st
     const inPlace = (part: string, replaced: string, after = ""): string =>
       whole.slice(0, whole.length - part.length - after.length) + replaced + after;
     if (variable !== undefined) return isWholeSecret(variable, fallback) ? replace(fallback, variable, true) : whole;
-    if (quoted !== undefined) return inPlace(quoted, replaceSecrets(quotedKey!, quoted, replace), quote);
+    if (quoted !== undefined) return inPlace(quoted, inside(quotedKey!, quoted), quote);
     if (password !== undefined && !VARIABLE.test(password))
       return inPlace(password, replace(password, "password"), "@");
-    if (value !== undefined) return inPlace(value, replaceSecrets(key!.replace(/^-+/, ""), value, replace));
+    if (value !== undefined) return inPlace(value, inside(key!.replace(/^-+/, ""), value));
     if (bearer !== undefined && mayBeSecret(bearer)) return inPlace(bearer, replace(bearer, "token"));
     const isInAddress = /^https?:\/\//i.test(text) && RANDOM_SHAPE.test(word ?? "");
     return word !== undefined && (isInAddress || isWholeSecret("", word)) ? replace(word, name) : whole;

@@ -60,10 +60,10 @@ export async function importServers(
   const sources = sourcesOf(before.servers, draft.read);
   const importedAs = (name: string): ConfiguredServer | undefined =>
     before.servers.find((server) => sources.get(server) === sourceOf(name, mcpFile, configFile));
-  for (const { name } of leftOut.flatMap((it) => importedAs(it) ?? []))
-    notes.push(
-      `${basename(configFile)} still has "${name}" from an earlier import. Remove it there, or it goes on running.`,
-    );
+  const unmarked = (name: string): ConfiguredServer | undefined =>
+    before.servers.find((server) => server.name === name && !sources.has(server));
+  for (const { name } of leftOut.flatMap((it) => importedAs(it) ?? unmarked(it) ?? []))
+    notes.push(`${basename(configFile)} still has "${name}". Remove it there, or it goes on running.`);
 
   const fresh: FoundServer[] = [];
   for (const server of found) {
@@ -71,11 +71,8 @@ export async function importServers(
     if (known) await draft.complete(known, server);
     else fresh.push(server);
   }
-  for (const server of fresh) {
-    // An entry with no word of its source may be this server, put right by hand.
-    const mended = before.servers.find((it) => it.name === server.name && !sources.has(it));
-    await draft.add(server, found, mended);
-  }
+  // An entry with no word of its source may be this server, put right by hand.
+  for (const server of fresh) await draft.add(server, found, unmarked(server.name));
   return draft.imported;
 }
 

@@ -64,6 +64,6 @@ function obstacleTo(name: string, { how }: GivenServer, restriction: Restriction
   const sandbox = how.sandbox ?? restriction.sandbox;
   return (
     sandbox &&
-    `${client} runs it in a sandbox (${sandbox}), and Gatehouse has none. To run it without one, write its entry under servers yourself`
+    `${client} runs it in a sandbox (${sandbox}), and Gatehouse has none. To run it without one, import it from a file that asks for none`
   );
 }

@@ -1,9 +1,10 @@
 // Reads a client's file: TOML, or JSON with comments.
+import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { objectOf } from "../agents/loose-json.js";
 import { type Json, type JsonObject, own } from "../util/json.js";
 import { InputError } from "../yaml/problem.js";
-import { readText } from "../yaml/read-text.js";
+import { MAX_FILE_BYTES, readText } from "../yaml/read-text.js";
 
 export const isToml = (file: string): boolean => /\.toml$/i.test(file);
 
@@ -29,7 +30,10 @@ async function parseToml(file: string): Promise<JsonObject> {
 }
 
 function parseWithComments(file: string): Json {
-  const source = readText(file);
+  // Claude Code's file holds its history too, and outgrows the limit on other files.
+  const isLarge =
+    file.endsWith(".claude.json") && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES;
+  const source = isLarge ? readFileSync(file, "utf8") : readText(file);
   const errors: ParseError[] = [];
   const value = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Json;
   if (!errors[0]) return value;

@@ -42,6 +42,10 @@ describe("a client's list of servers", () => {
     assert.match(notes.join("\n"), /Left out one "till".*\nLeft out the servers of other projects: \/elsewhere\./);
   });
 
+  it("is read from Claude Code's file, however long its history", async () => {
+    assert.deepEqual(await entryIn("~/.claude.json", { ...one(till), history: "x".repeat(3_000_000) }), till);
+  });
+
   it("names each setting that is left out, and none of their values", async () => {
     const { notes } = await read(".vscode/mcp.json", {
       sandbox: { network: {} },

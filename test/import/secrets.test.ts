@@ -67,6 +67,7 @@ describe("a secret in a server's settings", () => {
       "Authorization: Bearer ${TILL_TOKEN}",
       "${REGION:-north-east}",
       "--key=./till.pem",
+      "a=".repeat(20_000),
       "C:\\Users\\kim\\till",
     ];
     assert.deepEqual((await withArgs(args)).entries.till.args, args);
