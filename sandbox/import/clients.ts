@@ -1,5 +1,6 @@
 // Which editor or agent a file belongs to, and how that client's reading of it differs from the others'.
 import { sep } from "node:path";
+import { textOf } from "../agents/loose-json.js";
 import type { JsonObject } from "../util/json.js";
 import { userFiles } from "./places.js";
 
@@ -58,5 +59,5 @@ export function clientOf(file: string, settings: JsonObject): ClientName {
     (Object.keys(CLIENTS) as ClientName[]).find((name) => CLIENTS[name].owns?.test(path));
   if (owner) return owner;
   if (settings["context_servers"]) return "zed";
-  return String(settings["$schema"]).includes("opencode.ai") ? "opencode" : "unknown";
+  return textOf(settings["$schema"]).includes("opencode.ai") ? "opencode" : "unknown";
 }

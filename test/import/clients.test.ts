@@ -23,7 +23,7 @@ describe("a client's list of servers", () => {
     ["opencode.json", { mcp: { till: { type: "local", command: ["till", "-v"], enabled: true } } }],
     ["~/.config/opencode/opencode.jsonc", { mcp: { servers: { till: { command: ["till", "-v"] } } } }],
     [".cursor/mcp.json", one({ command: "till '-v'" })],
-  ])
+  ] as const)
     it(`is read from ${file}, with the keys ${Object.keys(content).join(", ")}`, async () => {
       const { entries, notes } = await read(file, content);
       assert.deepEqual({ entries, notes }, { entries: { till }, notes: [] });
@@ -151,7 +151,7 @@ describe("what a client forbids", () => {
     [".gemini/settings.json", both, { "~/.gemini/settings.json": { tools: { sandbox: true } } }],
     ["~/.copilot/mcp-config.json", both, { "~/.copilot/settings.json": { sandbox: { enabled: true } } }],
     ["config.toml", `[mcp_servers]\ntill = { command = "till", environment_id = "far" }\nweb = { url = "${URL}" }`],
-  ])
+  ] as const)
     it(`keeps a server in ${file} from running outside its sandbox${others ? ", set at home" : ""}`, async () => {
       const { entries, notes } = await read(file, content, { others });
       assert.deepEqual(Object.keys(entries), ["web"]);

@@ -18,7 +18,7 @@ function project(files = {}) {
     text,
     config: () => parse(text()),
     edit: (from, to) => writeFiles(cwd, { "gatehouse.yaml": text().replace(from, to) }),
-    run(mcpServers, file = ".mcp.json") {
+    run: (mcpServers, file = ".mcp.json") => {
       writeFiles(cwd, { [file]: JSON.stringify({ mcpServers }) });
       const { stdout, stderr, status } = runImport(cwd, { args: [file] });
       assert.equal(status, 0, stderr);
