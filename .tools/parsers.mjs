@@ -2,6 +2,7 @@
 const PARSERS = {
   "entities/decode": "decodeHTML",
   "libphonenumber-js/min": "parsePhoneNumberFromString",
+  re2js: "RE2JS.compile",
   "sql-query-identifier": "identify",
   unbash: "parse",
 };
@@ -9,7 +10,7 @@ const PARSERS = {
 /** The source of dist/parsers.cjs. */
 export const parsersEntry = {
   contents: Object.entries(PARSERS)
-    .map(([path, name]) => `exports.${name} = () => require("${path}").${name};`)
+    .map(([path, name]) => `exports["${name}"] = () => require("${path}").${name};`)
     .join("\n"),
   resolveDir: ".",
 };
@@ -23,9 +24,10 @@ export const parsersOnUse = {
       namespace,
     }));
     build.onResolve({ filter: /./, namespace }, ({ path }) => ({ path, external: true }));
-    build.onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `let loaded;
-        export const ${PARSERS[path]} = (...args) => (loaded ??= require("./parsers.cjs").${PARSERS[path]}())(...args);`,
-    }));
+    build.onLoad({ filter: /./, namespace }, ({ path }) => {
+      const [name, method] = PARSERS[path].split(".");
+      const onUse = `(...args) => (loaded ??= require("./parsers.cjs")["${PARSERS[path]}"]())(...args)`;
+      return { contents: `let loaded; export const ${name} = ${method ? `{ ${method}: ${onUse} }` : onUse};` };
+    });
   },
 };

@@ -7,6 +7,7 @@ import type { CallRecord } from "../record/record.js";
 import { type JsonObject, own } from "../util/json.js";
 import { messageOf } from "../util/text.js";
 import { TIME_LIMIT_MS, withinTimeLimit } from "../util/time-limit.js";
+import { registerMatches } from "./matches.js";
 
 /** All that a rule can read. The receipt is not among it. */
 export type Facts = {
@@ -88,6 +89,7 @@ function celEnvironment(): Environment {
   environment.registerVariable({ name: "conversation", schema });
   environment.registerFunction("readsKeys(map): bool", readsKeys);
   environment.registerFunction("sendsOut(map): bool", sendsOut);
+  registerMatches(environment);
   // Every JSON number is a CEL double, and nobody expects `args.amount + 1` to need `1.0`.
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
     for (const signature of [`double ${operator} int: double`, `int ${operator} double: double`]) {
