@@ -2,7 +2,7 @@ import type { ToolDefinition } from "../gate/tool.js";
 import { Mocks } from "../mocks/mocks.js";
 import { type JsonObject, isJsonObject, own } from "../util/json.js";
 import type { Config } from "./config.js";
-import { type DeclaredArguments, declaredArguments } from "./json-schema.js";
+import { type DeclaredArguments, declaredArguments, understood } from "./json-schema.js";
 import { isPresetName, withPresets } from "./presets.js";
 
 /** What a check needs to know of a tool that a module or a server provides. */
@@ -11,6 +11,8 @@ export interface ProvidedTool {
   inputSchema: JsonObject;
   /** The entry under `servers` that provides it. Absent for a module's. */
   server?: string;
+  /** Its arguments are checked by its own code, and `inputSchema` only describes them. */
+  checksItself?: boolean;
   /** Its binding is in a module. */
   boundInCode: boolean;
   /** The tool says of itself that it changes nothing. */
@@ -25,8 +27,9 @@ export interface ProvidedTool {
 let mockSchemas: Map<string, () => JsonObject> | undefined;
 
 export function providedTools({ provided, bindings, servers }: Config): ProvidedTool[] {
-  return Array.from(provided, ([name, { definition, server }]) => ({
+  return Array.from(provided, ([name, { definition, server, ownName }]) => ({
     ...providedToolOf(definition, servers.find((configured) => configured.name === server)?.name),
+    checksItself: ownName === undefined,
     boundInCode: bindings.get(name)?.at?.file.match(/\.ya?ml$/i) === null,
   }));
 }
@@ -96,11 +99,14 @@ export class KnownTools {
 
   argumentsOf(tool: string): DeclaredArguments | undefined {
     if (!this.#arguments.has(tool)) {
+      const written = this.#config.bindings.get(tool)?.entry.arguments;
+      const provided = this.provided.get(tool);
+      const isServers = provided && !provided.checksItself && !written;
       const schema =
-        this.#config.bindings.get(tool)?.entry.arguments ??
-        this.provided.get(tool)?.inputSchema ??
+        written ??
+        provided?.inputSchema ??
         (this.complete && mayBeMocked(this.#config, tool) ? mocks().get(tool)?.() : undefined);
-      this.#arguments.set(tool, schema && declaredArguments(schema));
+      this.#arguments.set(tool, schema && (isServers ? understood(schema).declared : declaredArguments(schema)));
     }
     return this.#arguments.get(tool);
   }

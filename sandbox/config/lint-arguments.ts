@@ -1,5 +1,6 @@
 // What is wrong with the names under a binding's `sensitive` and `free`.
 import { stepsOfPath, parseFieldPath } from "../origins/argument-paths.js";
+import { nearest } from "../util/nearest.js";
 import type { Problem } from "../yaml/problem.js";
 import { scalarText } from "../yaml/yaml-text.js";
 import { leavesOf } from "./argument-leaves.js";
@@ -27,9 +28,10 @@ export function lintArguments(binding: ConfiguredBinding, declared: DeclaredArgu
   const problems: Problem[] = [];
   // With each slip mended, so that the argument that it stands for is not reported a second time.
   const named: string[] = [];
+  const listed = [...sensitive.keys(), ...free];
 
   for (const name of sensitive.keys()) {
-    const slip = slipIn(name, tool, declared);
+    const slip = slipIn(name, tool, declared, listed);
     named.push(slip?.meant ?? name);
     if (!slip) continue;
     const problem = yaml.problem([...path, "sensitive", name], slip.message, {
@@ -49,7 +51,7 @@ export function lintArguments(binding: ConfiguredBinding, declared: DeclaredArgu
           replacement: meant && scalarText(meant),
         }),
       );
-    const slip = name === "*" ? undefined : slipIn(name, tool, declared);
+    const slip = name === "*" ? undefined : slipIn(name, tool, declared, listed);
     const guard = [...sensitive.keys()].find((guarded) => covers(guarded, name));
     named.push(slip?.meant ?? name);
     if (slip) warn(slip.message, slip.meant);
@@ -59,14 +61,33 @@ export function lintArguments(binding: ConfiguredBinding, declared: DeclaredArgu
   return [...problems, ...(declared && binding.free ? unnamedArguments(binding, declared, named) : [])];
 }
 
-function slipIn(name: string, tool: string, declared: DeclaredArguments | undefined): Slip | undefined {
+function slipIn(
+  name: string,
+  tool: string,
+  declared: DeclaredArguments | undefined,
+  listed: readonly string[],
+): Slip | undefined {
   if (declared?.names.includes(name)) return undefined;
   const withoutIndexes = name.replace(INDEX, "[]");
   const malformed = `"${name}" is not a path. ${HOW_TO_WRITE}`;
   if (!declared || hasPath(declared, name)) {
     // An argument may be called filter[name], but hardly edits[0].
     const meant = parseFieldPath(withoutIndexes) && withoutIndexes;
-    return withoutIndexes === name ? undefined : { message: malformed, meant, isSure: false };
+    if (withoutIndexes !== name) return { message: malformed, meant, isSure: false };
+    // A schema that takes any name takes a misspelt one too.
+    const isUnnamed = declared?.accepts(name) && !declared.names.includes(stepsOfPath(name)[0] ?? name);
+    const near = isUnnamed
+      ? nearest(
+          name,
+          declared!.names.filter((other) => !listed.includes(other)),
+        )
+      : undefined;
+    if (near === undefined) return undefined;
+    return {
+      message: `The schema of ${tool} does not name "${name}". Did you mean "${near}"?`,
+      meant: near,
+      isSure: false,
+    };
   }
   const { meant, advice } = pathAdvice(withoutIndexes, pathsOf(declared));
   const message = parseFieldPath(name) ? `${tool} has no argument "${name}". ${advice}` : malformed;

@@ -2,17 +2,19 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { namesTool, rulesFor } from "../gate/checks/rules.js";
 import { compileCondition } from "../gate/condition.js";
+import { rulePatternOf } from "../gate/matches.js";
 import { placeholdersOf } from "../guard/target.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { listOf } from "../util/text.js";
 import type { Problem } from "../yaml/problem.js";
-import type { ConfiguredBinding, ConfiguredRule } from "./bindings.js";
+import type { ConfiguredBinding, ConfiguredRule, Written } from "./bindings.js";
 import type { Config } from "./config.js";
 import type { ConfigEntry } from "./config-schema.js";
 import type { KnownTools } from "./known-tools.js";
 import { agentToolsNamed, judgedAs, presetArguments } from "./lint-agent-names.js";
 import { lintArguments } from "./lint-arguments.js";
 import { lintReturnsBySchema } from "./lint-returns.js";
+import { lintSchema } from "./lint-schemas.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { OWN_TOOL } from "./presets.js";
 import { writtenSecrets } from "./servers.js";
@@ -62,7 +64,11 @@ function lintBinding(binding: ConfiguredBinding, tools: KnownTools): Problem[] {
   }
 
   const declared = tools.argumentsOf(tool);
-  problems.push(...lintArguments(binding, declared), ...lintReturnsBySchema(binding, tools));
+  problems.push(
+    ...lintArguments(binding, declared),
+    ...lintSchema(binding, tools),
+    ...lintReturnsBySchema(binding, tools),
+  );
   if (!declared) {
     const names = tool.startsWith(OWN_TOOL) ? tools.presetNames.map(asOwnTool) : tools.implemented;
     const near = tools.complete ? nearest(tool, names) : undefined;
@@ -108,6 +114,7 @@ function lintMarks({ tool, entry, written: { yaml, path } }: ConfiguredBinding, 
     );
     const lacking = [...argumentsRead(ast)].filter((name) => declared?.accepts(name) === false);
     return [
+      ...brokenPatterns(ast, { yaml, path: [...path, key] }),
       ...unknown.map((name) =>
         yaml.problem(
           [...path, key],
@@ -138,8 +145,8 @@ function lintRule(
   config: Config,
   tools: KnownTools,
 ): Problem[] {
-  if (!tools.complete) return [];
-  const problems: Problem[] = [];
+  const problems = when ? brokenPatterns(when.program.ast, { yaml, path: [...path, "when"] }) : [];
+  if (!tools.complete) return problems;
   const names = [...new Set([...tools.bound, ...tools.provided.keys()])];
   for (const [index, pattern] of (patterns ?? []).entries()) {
     if (names.some((name) => namesTool(pattern, name))) continue;
@@ -195,6 +202,16 @@ function argumentsRead(root: ASTNode): Set<string> {
     if (object.op === "id" && ["args", "origins"].includes(object.args) && typeof name === "string") names.add(name);
   }
   return names;
+}
+
+function brokenPatterns(root: ASTNode, { yaml, path }: Written): Problem[] {
+  return nodesIn(root).flatMap((node) => {
+    if ((node.op !== "call" && node.op !== "rcall") || node.args[0] !== "matches") return [];
+    const given = (node.op === "call" ? node.args[1] : node.args[2]).at(-1);
+    if (given?.op !== "value" || typeof given.args !== "string" || rulePatternOf(given.args)) return [];
+    const message = `"${given.args}" is not a regular expression, in RE2 or in JavaScript, so the condition fails.`;
+    return [yaml.problem(path, message, { severity: "warning" })];
+  });
 }
 
 function nodesIn(part: unknown): ASTNode[] {

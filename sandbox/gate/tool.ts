@@ -29,6 +29,8 @@ export interface Tool {
   argumentsSchema: ArgumentsSchema;
   /** The name of what provides it. */
   server: string;
+  /** What its MCP server calls it, before any prefix. Absent if no such server provides it. */
+  ownName?: string;
   /** Set if `invoke` can reach nothing real. */
   [IS_MOCK]?: true;
   /** Set while its binding pins a definition that it does not have. */

@@ -1,6 +1,6 @@
 // Puts what the servers offer now under a configuration, and checks its bindings against that.
 import type { Config } from "../config/config.js";
-import { declaredArguments, jsonSchemaArguments } from "../config/json-schema.js";
+import { serverSchemaArguments, understood } from "../config/json-schema.js";
 import { KnownTools, providedTools } from "../config/known-tools.js";
 import { lintConfig } from "../config/lint-config.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
@@ -80,9 +80,9 @@ const schemas = new WeakMap<ToolDefinition, ArgumentsSchema>();
 
 export function toolOf(upstream: ToolSource, definition: ToolDefinition): Tool {
   // Compiling is slow, and Ajv keeps all that it has compiled.
-  const argumentsSchema = schemas.get(definition) ?? jsonSchemaArguments(definition.inputSchema);
+  const argumentsSchema = schemas.get(definition) ?? serverSchemaArguments(definition.inputSchema);
   schemas.set(definition, argumentsSchema);
-  const { names } = declaredArguments(definition.inputSchema);
+  const { names } = understood(definition.inputSchema).declared;
   const atFirst = firstArguments.get(upstream) ?? new Map<string, string[]>();
   firstArguments.set(upstream, atFirst.set(definition.name, atFirst.get(definition.name) ?? names));
   const added = names.filter((name) => !atFirst.get(definition.name)!.includes(name));
@@ -90,6 +90,7 @@ export function toolOf(upstream: ToolSource, definition: ToolDefinition): Tool {
     definition: { ...definition, name: upstream.prefix + definition.name },
     argumentsSchema,
     server: upstream.name,
+    ownName: definition.name,
     addedArguments: added.length > 0 ? added : undefined,
     invoke: (args, context) => upstream.call(definition, args, context),
   };

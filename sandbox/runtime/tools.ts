@@ -1,10 +1,13 @@
 import type { Config } from "../config/config.js";
 import { mayBeMocked } from "../config/known-tools.js";
+import { publishedName } from "../gate/published-name.js";
 import type { Tool, ToolDefinition } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { jcs } from "../intent/canonical.js";
 import { MOCK_SERVER, type Mocks } from "../mocks/mocks.js";
 import type { Secrets } from "../record/secrets.js";
+import { type Json, isJsonObject } from "../util/json.js";
+import { publishedDefinition } from "./published-definition.js";
 
 /** Everything that stands behind the gate, by name. */
 export type Tools = ReadonlyMap<string, Tool>;
@@ -31,13 +34,33 @@ export function pinnedTo(accepted: ToolDefinition | null, tool: Tool, secrets?: 
 
 /** What a client is offered: the tools that a call could reach. A changed definition is held back until it is accepted. */
 export function publishedTools(config: Config, tools: Tools, { enforced = true } = {}): ToolDefinition[] {
+  const takenIds = new Map<Json, string>();
   return [...tools].flatMap(([name, tool]) => {
-    if (!enforced) return [tool.definition];
+    const published = (definition: ToolDefinition) => publishedDefinition(definition, tool.ownName ?? name, takenIds);
+    if (!enforced) return [published(tool.definition)];
     const binding = config.bindings.get(name);
+    if (!binding) return [];
     const definition = tool.definitionChange?.accepted ?? tool.definition;
-    const narrowed = binding?.entry.arguments;
-    return binding ? [narrowed ? { ...definition, inputSchema: { type: "object", ...narrowed } } : definition] : [];
+    const narrowed = binding.entry.arguments;
+    return [published(narrowed ? { ...definition, inputSchema: { type: "object", ...narrowed } } : definition)];
   });
+}
+
+const realNames = new WeakMap<Tools, Map<string, string>>();
+
+/** The name that bindings and records have for a tool. Any name that is no alias comes back as it is. */
+export function realName(tools: Tools, published: string): string {
+  if (!realNames.has(tools))
+    realNames.set(tools, new Map(Array.from(tools.keys(), (name) => [publishedName(name), name])));
+  return realNames.get(tools)!.get(published) ?? published;
+}
+
+/** A `tools/call` with the real name in place of an alias. */
+export function underRealName<Request extends { params: unknown }>(tools: Tools, request: Request): Request {
+  const { params } = request;
+  if (!isJsonObject(params) || typeof params["name"] !== "string") return request;
+  const name = realName(tools, params["name"]);
+  return name === params["name"] ? request : { ...request, params: { ...params, name } };
 }
 
 /** A model reads definitions, and a server can write anything into one. The mocks' own are ours. */

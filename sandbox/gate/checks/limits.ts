@@ -1,4 +1,5 @@
 // Does an argument stay where its binding lets it go, whatever its origin? And does the binding know every argument?
+import type { ArgumentsSchema } from "../../guard/arguments.js";
 import { pathsNotCovered, scalarsIn, valuesAt } from "../../origins/argument-paths.js";
 import { parseLink } from "../../origins/kinds/destinations.js";
 import type { Reading, Thing } from "../../origins/kinds/kind.js";
@@ -15,6 +16,11 @@ import type { Tool } from "../tool.js";
 import { type CheckResult, argumentField } from "./check.js";
 
 const MAX_NAMED = 5;
+
+export interface NamingSchema extends ArgumentsSchema {
+  /** The arguments that it names. Set only if it takes others too. */
+  namedArguments?: readonly string[];
+}
 
 /** Undefined if all is well: this check is listed only when it fails. */
 export function checkLimits(
@@ -92,9 +98,16 @@ function isAtHost(
   return !isUnsure && hosts.some(matches);
 }
 
-/** A binding with `free` has named them all. Any other is taken to know those that its tool had at first. */
-function unknownArguments(args: JsonObject, { free, sensitive }: Binding, tool: Tool | undefined): string[] {
+/** A binding with `free` has named them all. Any other is taken to know those that its tool's schema named at first. */
+function unknownArguments(
+  args: JsonObject,
+  { free, sensitive, readOnly, argumentsSchema }: Binding,
+  tool: Tool | undefined,
+): string[] {
   if (free) return pathsNotCovered(args, [...free, ...sensitive.keys()]);
-  const added = sensitive.size > 0 ? tool?.addedArguments : undefined;
-  return added ? pathsNotCovered(args, [...sensitive.keys()]).filter((name) => added.includes(name)) : [];
+  const schema: NamingSchema | undefined = argumentsSchema ?? tool?.argumentsSchema;
+  const [added, named] = [tool?.addedArguments, readOnly ? undefined : schema?.namedArguments];
+  if (sensitive.size === 0 || !(added ?? named)) return [];
+  const unknown = Object.entries(args).filter(([name]) => added?.includes(name) || named?.includes(name) === false);
+  return pathsNotCovered(Object.fromEntries(unknown), [...sensitive.keys()]);
 }

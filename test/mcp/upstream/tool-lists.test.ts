@@ -84,11 +84,11 @@ describe("the tools of the user's own servers", () => {
     assert.equal(textOf(await clients[1].call("added")), "{}");
   });
 
-  it("are published unchanged, whatever their schema, and take the calls that fit it", async () => {
+  it("are published unchanged if clients take their schemas, and take the calls that fit it", async () => {
     const whole = { type: "integer" };
     const needs = (name, schema) => ({ properties: { [name]: schema }, required: [name] });
     const cases = {
-      any_of: [{ anyOf: [needs("a", whole), needs("b", whole)] }, { b: 1 }, {}],
+      any_of: [needs("a", { anyOf: [whole, { type: "null" }] }), { a: null }, { a: "1" }],
       reference: [{ ...needs("a", { $ref: "#/$defs/whole" }), $defs: { whole } }, { a: 1 }, { a: "1" }],
       root_reference: [{ $ref: "#/definitions/all", definitions: { all: needs("a", whole) } }, { a: 1 }, { a: 1.5 }],
       anchor: [{ ...needs("a", { $ref: "#it" }), $defs: { x: { $anchor: "it", ...whole } } }, { a: 1 }, { a: "1" }],
@@ -99,8 +99,8 @@ describe("the tools of the user's own servers", () => {
       ],
       recursive: [{ properties: { a: whole, next: { $ref: "#" } } }, { next: { a: 1 } }, { next: { a: "1" } }],
       draft_07: [
-        { $schema: "http://json-schema.org/draft-07/schema#", ...needs("a", { items: [whole] }) },
-        { a: [1, "x"] },
+        { $schema: "http://json-schema.org/draft-07/schema#", ...needs("a", { items: whole }) },
+        { a: [1] },
         { a: ["x"] },
       ],
       draft_2020: [
@@ -108,7 +108,6 @@ describe("the tools of the user's own servers", () => {
         { a: [1, "x"] },
         { a: ["x"] },
       ],
-      unnamed_draft_07: [needs("a", { items: [whole] }), { a: [1] }, { a: ["x"] }],
       loose_pattern: [needs("a", { type: "string", pattern: "^[\\w\\_\\-]+\\:$" }), { a: "x_y:" }, { a: "x y" }],
     };
     const tools = Object.entries(cases).map(([name, [schema]]) =>
