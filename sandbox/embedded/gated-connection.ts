@@ -5,7 +5,7 @@ import { elicitApproval } from "../mcp/server/elicit.js";
 import type { Answer } from "../record/answer.js";
 import type { CallRecord } from "../record/record.js";
 import { ClientHost } from "../runtime/client-host.js";
-import { type Tools, showDefinitions } from "../runtime/tools.js";
+import { type Tools, showDefinitions, underRealName } from "../runtime/tools.js";
 import { type Json, type JsonObject, isJsonObject } from "../util/json.js";
 import { clip, messageOf } from "../util/text.js";
 import { clientOf } from "./sdk-client.js";
@@ -70,7 +70,7 @@ export class GatedConnection {
       this.#host.missedSome();
     }
     return this.#throughGate({
-      ...sent,
+      ...underRealName(this.#tools.all, sent),
       id,
       signal,
       transport: isHttp ? "http" : this.#isStdio ? "stdio" : "in-process",

@@ -5,7 +5,7 @@ import { NotDispatchedError } from "../guard/execute.js";
 import { listTools } from "../mcp/upstream/listing.js";
 import { MOCK_SERVER, Mocks } from "../mocks/mocks.js";
 import { type ToolSource, toolOf, withMisfitsMarked } from "../runtime/attach-servers.js";
-import { type Tools, publishedTools, toolsOf } from "../runtime/tools.js";
+import { type Tools, publishedTools, realName, toolsOf } from "../runtime/tools.js";
 import type { JsonObject } from "../util/json.js";
 import { unlessBroken } from "../yaml/problem.js";
 import type { SharedGate } from "./shared-gate.js";
@@ -49,7 +49,7 @@ export class ServerTools {
 
   /** So that a call is judged by what its tool is now. A person may have accepted a definition meanwhile. */
   async readyFor(name: unknown, request: TappedRequest): Promise<void> {
-    const tool = typeof name === "string" ? this.#all.get(name) : undefined;
+    const tool = typeof name === "string" ? this.#all.get(realName(this.#all, name)) : undefined;
     if (this.#listedAt !== this.#changes || !tool || tool.definitionChange) await this.list(request);
   }
 
