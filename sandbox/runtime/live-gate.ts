@@ -21,7 +21,7 @@ import { clip } from "../util/text.js";
 import { ClientHost } from "./client-host.js";
 import { Conversations } from "./conversations.js";
 import { RunningConfig } from "./running-config.js";
-import { type Tools, publishedTools, showDefinitions, toolsOf } from "./tools.js";
+import { type Tools, publishedTools, realName, showDefinitions, toolsOf, underRealName } from "./tools.js";
 
 /** Some servers cannot say that their tools have changed, so a client's question is passed on if the list is older. */
 const LIST_FRESH_MS = 2000;
@@ -175,9 +175,10 @@ export class LiveGate {
     };
     const call = async (request: CallRequest): Promise<CallRecord> => {
       const name = isJsonObject(request.params) ? own(request.params, "name") : undefined;
-      const starting = typeof name === "string" ? this.readyFor(name) : undefined;
+      const starting = typeof name === "string" ? this.readyFor(realName(this.#tools, name)) : undefined;
       // A call that is given up here still goes to the gate, which runs nothing and keeps the record.
       if (starting) await Promise.allSettled([untilAborted(starting, request.signal)]);
+      request = underRealName(this.#tools, request);
       showTools();
       beforeCall?.();
       const about = { kind: "live", label: label(), config: this.config.file } as const;
