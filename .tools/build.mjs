@@ -86,6 +86,7 @@ const bundles = [
     entryPoints: ["extension/main.ts"],
     outfile: "dist/extension.cjs",
     external: ["vscode"],
+    plugins: [parsersOnUse],
     banner: { js: strictWithUrl },
   },
   {

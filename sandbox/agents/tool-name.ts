@@ -2,6 +2,7 @@
 import type { Config } from "../config/config.js";
 import { PRESETS } from "../config/locate.js";
 import { OWN_TOOL, isPresetName } from "../config/presets.js";
+import { publishedName } from "../gate/published-name.js";
 import type { AgentCall } from "./agent-event.js";
 import type { Agent } from "./names.js";
 
@@ -34,6 +35,7 @@ function partsOf(tool: string, agent: Agent, { servers, bindings }: Config): { s
     .toSorted((a, b) => b.length - a.length)[0];
   if (known !== undefined) return { server: known, name: rest.slice(known.length + 1) };
   const ending = [...bindings.keys()]
+    .flatMap((bound) => [bound, publishedName(bound)])
     .filter((bound) => plain(rest).endsWith(`_${plain(bound)}`))
     .toSorted((a, b) => b.length - a.length)[0];
   return ending === undefined ? { name: tool } : { server: rest.slice(0, -ending.length - 1), name: ending };
@@ -46,7 +48,9 @@ function bindingOf(server: string, name: string, agent: Agent, { servers, bindin
   const mayBeAny = !configured && (agent === "vscode" || plain(server) === "gatehouse");
   for (const [bound, { entry, at }] of bindings) {
     const isItsServer = entry.server === undefined || mayBeAny || entry.server === configured?.name;
-    if (plain(bound) === published && at?.file !== PRESETS && isItsServer) return bound;
+    const isNamed =
+      plain(bound) === published || (plain(publishedName(bound)) === plain(name) && publishedName(bound) !== bound);
+    if (isNamed && at?.file !== PRESETS && isItsServer) return bound;
   }
   return undefined;
 }

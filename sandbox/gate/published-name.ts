@@ -7,6 +7,11 @@ const ALIAS_ENDING = /_h[\da-f]{12}$/;
 /** An alias still fits when an agent puts `mcp__gatehouse__` before it. */
 const [HEAD, TAIL] = [10, 24];
 
+/** A client's own host stamps a call with the name that it sent. */
+export function isNameOf(tool: string, given: string): boolean {
+  return given === tool || given === publishedName(tool);
+}
+
 /**
  * The name itself if it fits, and else an alias that depends on nothing but the name.
  * A name that looks like an alias gets one too, so that no tool can take the place of another.

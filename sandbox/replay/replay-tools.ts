@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { agentConfig } from "../config/agent-config.js";
 import type { Config } from "../config/config.js";
-import { jsonSchemaArguments } from "../config/json-schema.js";
+import { serverSchemaArguments } from "../config/json-schema.js";
 import { mayBeMocked } from "../config/known-tools.js";
 import type { ConversationEvent, EventOf } from "../conversation/events.js";
 import { IS_MOCK, type Tool } from "../gate/tool.js";
@@ -67,7 +67,7 @@ export class ReplayTools {
       ...(description !== undefined && { description }),
       ...(inputSchema && { inputSchema }),
     };
-    const argumentsSchema = inputSchema ? jsonSchemaArguments(inputSchema) : tool.argumentsSchema;
+    const argumentsSchema = inputSchema ? serverSchemaArguments(inputSchema) : tool.argumentsSchema;
     const changed = { ...tool, definition, argumentsSchema };
     const accepted = tool.definitionChange ? tool.definitionChange.accepted : tool.definition;
     return this.#config.bindings.get(name)?.entry.pin ? pinnedTo(accepted, changed) : changed;

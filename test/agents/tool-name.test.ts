@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { bindingNameOf } from "../../sandbox/agents/tool-name.js";
 import { loadConfig } from "../../sandbox/config/config.js";
 import { withPresets } from "../../sandbox/config/presets.js";
+import { publishedName } from "../../sandbox/gate/published-name.js";
 import { tempFolder } from "../support/temp-folder.js";
 import { called, judged, shell } from "./judged.js";
 
@@ -18,6 +19,7 @@ tools:
   write_file: { server: files, target: "file:{path}" }
   wiki_get-page: { server: my-long-named-wiki, target: wiki }
   lookup: { target: any }
+  files.move: { server: files, target: file }
   mcp__db__query: { target: db }
 `),
     "/shop",
@@ -30,6 +32,9 @@ tools:
     ["gemini", { tool: "mcp_files_write_file" }, "write_file"],
     ["vscode", { tool: "mcp_secure-filesy_write_file" }, "write_file"],
     ["claude", { tool: "mcp__gatehouse__write_file" }, "write_file"],
+    ["claude", { tool: `mcp__gatehouse__${publishedName("files.move")}` }, "files.move"],
+    ["copilot", { tool: `gatehouse-${publishedName("files.move")}` }, "files.move"],
+    ["vscode", { tool: `mcp_gatehouse_${publishedName("files.move")}` }, "files.move"],
     ["codex", { tool: "mcp__my_long_named_wiki__get_page" }, "wiki_get-page"],
     ["copilot", { tool: "my-long-named-wiki-get-page" }, "wiki_get-page"],
     ["vscode", { tool: "mcp_my-long-named_get-page" }, "wiki_get-page"],

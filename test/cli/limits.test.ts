@@ -80,7 +80,7 @@ describe("a check that would not end", function () {
     ["lists of lists", "size(args.value.map(a, args.value.map(b, [a, b]))) == 0", numbers],
     ["copies of a list", "size(args.value.map(a, args.value + args.value)) == 0", numbers],
     ["a list that doubles", `cel.bind(v, args.value, ${doubled(14)})`, numbers],
-    ["a pattern that backtracks", "args.value.matches('^(a+)+$')", almost],
+    ["a pattern that backtracks", "args.value.matches('^(?=a)(a+)+$')", almost],
   ]) {
     it(`blocks the call, and the server lives on: a rule with ${String(what)}`, () =>
       isRefused(

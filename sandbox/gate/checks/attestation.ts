@@ -6,6 +6,7 @@ import type { ReasonCode } from "../../record/reasons.js";
 import { isJsonObject } from "../../util/json.js";
 import { quoteName } from "../../util/text.js";
 import type { Binding, Policy } from "../policy.js";
+import { isNameOf } from "../published-name.js";
 import type { Call } from "../request.js";
 import type { CheckResult } from "./check.js";
 import { hasValidMac, compiledOnUse } from "./signed.js";
@@ -119,7 +120,7 @@ function scopeProblem(
       `The attestation is for the channel ${quoteName(attestation.channel)}, not ${quoteName(channel)}.`,
     ];
   }
-  if (attestation.toolName !== binding.tool)
+  if (!isNameOf(binding.tool, attestation.toolName))
     return ["rebound_attestation", "The attestation was made for another tool."];
   if (attestation.argumentsDigest !== argumentsDigest)
     return ["rebound_attestation", "The attestation was made for other arguments."];

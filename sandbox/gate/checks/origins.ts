@@ -10,6 +10,7 @@ import type { CallRecord, CheckPart } from "../../record/record.js";
 import { type JsonObject, isJsonObject, own } from "../../util/json.js";
 import { isQuotable, listOf, quoteName } from "../../util/text.js";
 import type { Binding, SensitiveArgument } from "../policy.js";
+import { isNameOf } from "../published-name.js";
 import type { Call } from "../request.js";
 import { MAX_STAMP_LIFETIME_MS, type StampContext } from "./attestation.js";
 import { type CheckResult, argumentField } from "./check.js";
@@ -77,7 +78,7 @@ function provenOrigins(
   if (!hasValidMac(key, call.originProof, call.originTags)) return "the proof's MAC does not cover these tags";
   if (proof.issuer !== policy.host.issuer) return "the proof comes from another issuer";
   if (proof.audience !== policy.host.audience) return "the proof is meant for another gate";
-  if (proof.toolName !== binding.tool || proof.argumentsDigest !== argumentsDigest)
+  if (!isNameOf(binding.tool, proof.toolName) || proof.argumentsDigest !== argumentsDigest)
     return "the proof is about another call";
   const lifeLeft = Date.parse(proof.expiresAt) - now;
   if (lifeLeft <= 0) return "the proof has expired";

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { HostKey } from "../../../sandbox/host/stamps.js";
+import { digestArguments } from "../../../sandbox/intent/canonical.js";
 import { configFile, gatedShop, isolated, outcome } from "../../embedded/shop.js";
-import { overStdio, textOf } from "../clients.js";
-import { tool, workspace } from "../workspace.js";
+import { codesOf, overStdio, textOf } from "../clients.js";
+import { GUARDED, tool, workspace } from "../workspace.js";
 
 describe("a tool whose name a model's API would refuse", () => {
   it("is published under an alias, runs under either name, and is recorded under its own", async () => {
@@ -21,6 +23,30 @@ describe("a tool whose name a model's API would refuse", () => {
     );
     const recorded = new Set(folder.records("audit.jsonl").map((record) => record.tool));
     assert.deepEqual([...recorded], [...names, `wiki_${"x".repeat(62)}`]);
+  });
+
+  it("takes a client's own stamps that name it by its alias, and none that name another tool", async () => {
+    const config = { host: { channels: ["mail"] }, tools: { "mail.send": { ...GUARDED, channel: "mail" } } };
+    const folder = workspace({ own: { tools: [tool("mail.send")] } }, config);
+    const client = await overStdio(folder, ["--host", "client"], { env: { GATEHOUSE_HOST_KEY: "shared" } });
+    const [alias] = await client.toolNames();
+    const [key, args, originTags] = [new HostKey("shared"), { text: "hello" }, { text: "user" }];
+    const stampsFor = (toolName) => {
+      const [issuedAt, expiresAt] = [0, 60_000].map((later) => new Date(Date.now() + later).toISOString());
+      const parties = { issuer: "gatehouse-host", audience: "gatehouse" };
+      const proof = { ...parties, toolName, argumentsDigest: digestArguments(args), expiresAt };
+      const attestation = { ...proof, channel: "mail", issuedAt, nonce: toolName };
+      return {
+        originTags,
+        originProof: { ...proof, mac: key.sign({ ...proof, originTags }) },
+        channelPolicyAttestation: { ...attestation, mac: key.sign(attestation) },
+      };
+    };
+    assert.equal(codesOf(await client.call(alias, args, stampsFor(alias))), undefined);
+    assert.deepEqual(codesOf(await client.call(alias, args, stampsFor("mail_send"))), [
+      "rebound_attestation",
+      "missing_origin",
+    ]);
   });
 
   it("keeps its alias in a later run, even when another tool has that for its name", async () => {
