@@ -234,15 +234,19 @@ function toolsNeverAllowed({ bindings, rules, yaml }: Config, tools: KnownTools)
     });
 }
 
-function unboundTools({ yaml, bindingForUnbound }: Config, tools: KnownTools): Problem[] {
-  return tools.unbound.map(({ name: tool }) => ({
-    ...yaml.problem(
-      ["tools"],
-      `${tool} has no binding, so ${bindingForUnbound ? "it is not listed, and a person is asked about each call to it" : "every call to it is refused"}.`,
-      WARNING,
-    ),
-    lacks: { what: "binding" as const, tool },
-  }));
+function unboundTools({ yaml, bindingForUnbound, rules }: Config, tools: KnownTools): Problem[] {
+  const isShutOut = (tool: string): boolean =>
+    rulesFor(rules, tool).some(({ verdict, when }) => verdict === "BLOCK" && !when);
+  return tools.unbound
+    .filter(({ name }) => !isShutOut(name))
+    .map(({ name: tool }) => ({
+      ...yaml.problem(
+        ["tools"],
+        `${tool} has no binding, so ${bindingForUnbound ? "it is not listed, and a person is asked about each call to it" : "every call to it is refused"}.`,
+        WARNING,
+      ),
+      lacks: { what: "binding" as const, tool },
+    }));
 }
 
 function misspeltChannels({ host, bindings, yaml }: Config): Problem[] {

@@ -192,7 +192,7 @@ export class LiveGate {
         passThrough,
         elicits: isWatched === undefined,
         tools: () => this.#currentTools().finally(showTools),
-        toolNamed: (name) => this.#tools.get(name)?.definition,
+        toolNamed: (name) => this.#tools.get(realName(this.#tools, name))?.definition,
         onIntroduced: onClients,
         onClose: () => this.#clients.delete(id) && onClients?.(),
       },

@@ -38,12 +38,12 @@ describe("attaching to live calls", () => {
   async function attached(filters = ["liveCall"]) {
     const session = await openSession();
     await session.begin("attach", {}, { filters });
-    return { ...session, connection: await session.live.connect("stdio", () => {}) };
+    return { ...session, connection: session.live.connect("stdio", () => {}) };
   }
 
   it("holds a call before dispatch until the person continues", async () => {
     const { connection, stop, dispatched, request } = await attached();
-    const answered = connection.call({ params: REFUND });
+    const answered = connection.offer.call({ params: REFUND });
     assert.equal(await stop(), "pause: – dispatch < issue_refund @ issue_refund:");
     assert.equal(dispatched.length, 0);
     await request("continue");
@@ -52,7 +52,7 @@ describe("attaching to live calls", () => {
 
   it("decides a held call again under a configuration that was saved meanwhile, and stops on the new rule", async () => {
     const { connection, stop, dispatched, move, configs, folder } = await attached(["liveCall", "denial"]);
-    const answered = connection.call({ params: REFUND });
+    const answered = connection.offer.call({ params: REFUND });
     await stop();
     const file = join(folder, "gatehouse.yaml");
     writeFileSync(file, "version: 1\nextends: demo\nrules:\n  - { id: late, verdict: BLOCK }\n");
@@ -64,7 +64,7 @@ describe("attaching to live calls", () => {
   it("never runs a held call whose client gave up", async () => {
     const { connection, stop, dispatched, request, output } = await attached();
     const client = new AbortController();
-    const answered = connection.call({ params: REFUND, signal: client.signal });
+    const answered = connection.offer.call({ params: REFUND, signal: client.signal });
     await stop();
     client.abort();
     assert.equal((await answered).reasons[0].code, "call_cancelled");
@@ -75,9 +75,9 @@ describe("attaching to live calls", () => {
 
   it("lets calls pass until Pause is pressed, and lets go of a held one when it detaches", async () => {
     const { connection, stop, request, live } = await attached([]);
-    assert.equal((await connection.call({ params: REFUND })).executed, true);
+    assert.equal((await connection.offer.call({ params: REFUND })).executed, true);
     await request("pause");
-    const answered = connection.call({ params: REFUND });
+    const answered = connection.offer.call({ params: REFUND });
     assert.match(await stop(), /^pause: issue_refund/);
     await request("disconnect");
     assert.equal((await answered).executed, true);

@@ -94,7 +94,7 @@ async function liveThrough(script, config, store) {
         return struck === "hang" ? new Promise(() => {}) : invoke(...call);
       };
     }
-    connection = await live.connect("test", () => {});
+    connection = live.connect("test", () => {});
   }
 
   const keep = (calling) => void calling.then((record) => killed.signal.aborted || ended.push(record));
@@ -104,7 +104,7 @@ async function liveThrough(script, config, store) {
     call({ call, chat }) {
       const [name, args] = (last = call);
       const params = { name, arguments: args, _meta: chat ? { "vscode.conversationId": chat } : {} };
-      keep(connection.call({ params, signal: signal() }));
+      keep(connection.offer.call({ params, signal: signal() }));
     },
     again: ({ chat }) => last && actions.call({ call: last, chat }),
     resend() {

@@ -37,7 +37,7 @@ async function transcriptOf(client, requests, revision) {
   return { instructions: client.getInstructions(), answers, questions };
 }
 
-async function assertSameThroughGates({ args, requests, options, before = () => {}, ready = () => {} }) {
+async function assertSameThroughGates({ args, requests, options, before = () => {}, ready = async () => {} }) {
   const through = async (revision, place) => {
     before();
     const client = await officialClient(revision, place, options);

@@ -44,8 +44,8 @@ describe("two chats of VS Code over one connection", () => {
 describe("a chat", () => {
   const openGate = (store) => new LiveGate(new RunningConfig(linted(demoWith(""))), { host: "stand-in", store });
   async function call(live, chat, name, args) {
-    const connection = await live.connect("test", () => {});
-    const record = await connection.call({ params: { name, arguments: args, _meta: inChat(chat) } });
+    const connection = live.connect("test", () => {});
+    const record = await connection.offer.call({ params: { name, arguments: args, _meta: inChat(chat) } });
     await connection.close();
     return record;
   }

@@ -48,6 +48,7 @@ export function repairSchema(
   for (const schema of schemas) translateNullable(schema, schema === root, findings);
   reshape?.(root, schemas, findings);
   writeReferences(root);
+  if (dialect.includes("2020-12") && KNOWN_TO_CLIENTS.test(dialect)) root["$schema"] = dialect;
 
   const ignored = findings.ignored.map(({ schema, keyword }) => `${pointers.get(schema)}/${keyword}`.slice(1));
   return { schema: root, isRefused: findings.isRefused, ignored: [...new Set(ignored)] };

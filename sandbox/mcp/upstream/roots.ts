@@ -20,9 +20,8 @@ export class Roots {
   /** The client whose call waits for the server to ask. */
   #next: Caller | undefined;
   #asks: "never" | "in calls" | "ahead" = "never";
-  #answering: Promise<unknown> | undefined;
   #settling: Promise<unknown> | undefined;
-  #onAsked: (() => void) | undefined;
+  #onAsked: ((applied: Promise<unknown>) => void) | undefined;
 
   /** `announce` tells the server that the roots have changed. */
   constructor(announce: () => void) {
@@ -49,9 +48,10 @@ export class Roots {
       this.#holder = caller.client;
       const answer = askOne(caller, question, signal);
       answer.catch(() => (this.#holder = undefined));
-      this.#answering = answer.then(() => sleep(APPLY_MS));
-      if (this.#next) this.#onAsked?.();
-      else this.#settleAfter(this.#answering).catch(() => {});
+      const applied = answer.then(() => sleep(APPLY_MS));
+      applied.catch(() => {});
+      if (this.#next) this.#onAsked?.(applied);
+      else void this.#settleAfter(applied);
       return answer;
     };
     const caller = this.#next ?? given;
@@ -89,12 +89,14 @@ export class Roots {
       return this.#announce();
     }
     await Promise.allSettled(others);
-    [this.#next, this.#holder, this.#answering] = [caller, caller.client, undefined];
+    [this.#next, this.#holder] = [caller, caller.client];
     try {
-      const asked = new Promise<void>((resolve) => (this.#onAsked = resolve));
+      const asked = new Promise<{ applied: Promise<unknown> }>(
+        (resolve) => (this.#onAsked = (applied) => resolve({ applied })),
+      );
       if (!this.release(caller)) this.#announce();
-      await Promise.race([asked, sleep(REACT_MS, undefined, { ref: false })]);
-      await this.#answering;
+      const question = await Promise.race([asked, sleep(REACT_MS, undefined, { ref: false })]);
+      await question?.applied;
     } finally {
       this.#next = undefined;
     }

@@ -28,7 +28,7 @@ describe("the names of the revisions", () => {
     const keys = "PROTOCOL_VERSION CLIENT_CAPABILITIES CLIENT_INFO LOG_LEVEL SERVER_INFO SUBSCRIPTION_ID".split(" ");
     assert.deepEqual(
       Object.values(META),
-      keys.map((key) => official[`${key}_META_KEY`]),
+      keys.map((key) => Reflect.get(official, `${key}_META_KEY`)),
     );
   });
 });

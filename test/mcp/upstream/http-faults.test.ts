@@ -21,7 +21,7 @@ const tools = [
 async function behindProxy(meddle, path = "/mcp") {
   const folder = workspace({ remote: { tools } });
   const port = await folder.listen("remote");
-  const proxy = createServer(async (request, response) => {
+  async function forward(request, response) {
     const { method, url, headers } = request;
     const body = method === "POST" ? await text(request) : undefined;
     const message = JSON.parse(body ?? "{}");
@@ -31,7 +31,8 @@ async function behindProxy(meddle, path = "/mcp") {
     Readable.from(answer.body ?? [])
       .on("error", () => response.destroy())
       .pipe(response);
-  });
+  }
+  const proxy = createServer((request, response) => void forward(request, response).catch(() => response.destroy()));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   afterThisTest(() => proxy.close().closeAllConnections());
   folder.configure({ servers: { remote: { url: `http://127.0.0.1:${proxy.address().port}${path}` } } });
@@ -49,7 +50,7 @@ describe("a fault on the way to an HTTP server", () => {
     ["a cut connection", (response) => response.destroy(), true],
     ["a stream that ends with no answer", (response) => response.writeHead(200, EVENTS).end(": bye\n\n"), true],
     ["a page in place of JSON", (response) => response.writeHead(200).end("<html>"), true],
-  ]) {
+  ] as const) {
     it(`fails only the call that gets ${fault}, as ${mayHaveRun ? "unknown" : "not run"}`, async () => {
       let isBroken = true;
       const folder = await behindProxy((request, response) => isBroken && request.tool === "echo" && meddle(response));

@@ -42,7 +42,7 @@ export async function answerAlone(
   const disagreement = headerRefusal(method, params as JsonObject, headers, offer);
   if (disagreement) return refuse(disagreement);
 
-  const send: Send = (related) => void (takesEvents(headers) && reply.sendEvent(related));
+  const send: Send = (related) => (takesEvents(headers) ? reply.sendEvent(related) : undefined);
   response.on("close", () => transport.abandon(send));
   if (response.destroyed) return undefined;
   const answer = await transport.receiveAlone(message, send);

@@ -28,12 +28,13 @@ export function openSseLink(launch: HttpLaunch, send: typeof fetch, events: Link
     });
     throw new Error("The server closed its stream.");
   };
-  const endpoint = new Promise<string>((resolve, reject) =>
-    read(resolve).catch((error: unknown) => {
-      reject(error);
-      // After a first request has failed with the error itself, which says more.
-      setImmediate(() => events.lost(messageOf(error).replace(/^The server |\.$/g, "")));
-    }),
+  const endpoint = new Promise<string>(
+    (resolve, reject) =>
+      void read(resolve).catch((error: unknown) => {
+        reject(error);
+        // After a first request has failed with the error itself, which says more.
+        setImmediate(() => events.lost(messageOf(error).replace(/^The server |\.$/g, "")));
+      }),
   );
   endpoint.catch(() => {});
 
