@@ -82,7 +82,7 @@ async function finishHandshake(peer: Peer, answer: Answer): Promise<Greeting> {
   if (!greeting) throw new Error("The server's answer to initialize names no protocol version.");
   if (!HANDSHAKE_REVISIONS.includes(greeting.protocolVersion)) throw unspoken(greeting.protocolVersion);
   peer.link.greeted?.(greeting.protocolVersion);
-  await peer.link.send({ jsonrpc: "2.0", method: "notifications/initialized" });
+  await peer.link.send({ jsonrpc: "2.0", method: "notifications/initialized" }).catch(unlessUnknownRequest);
   peer.link.listen?.();
   return greeting;
 }

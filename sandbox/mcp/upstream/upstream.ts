@@ -9,11 +9,12 @@ import type { Answer } from "../../record/answer.js";
 import type { Secrets } from "../../record/secrets.js";
 import type { JsonObject } from "../../util/json.js";
 import { clip, messageOf, visible } from "../../util/text.js";
+import { NO_SUCH_METHOD } from "../jsonrpc.js";
 import type { Clients } from "./clients.js";
 import { Unresponsive, isUnknownRequest } from "./failures.js";
 import type { Greeting } from "./handshake.js";
 import type { Launch } from "./launch.js";
-import { listTools } from "./listing.js";
+import { type Ask, listTools } from "./listing.js";
 import type { RequestOptions } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
 import { ServerRun } from "./server-run.js";
@@ -190,10 +191,12 @@ export class Upstream {
 
   #list(run: ServerRun, timeoutMs: number): Promise<ToolDefinition[]> {
     const stuck = setInterval(() => run.relay.roots.release(undefined), ROOTS_HELD_MS).unref();
-    return listTools(
-      (method, params) => run.request(method, params, { timeoutMs }),
-      (text) => this.#log(text),
-    ).finally(() => clearInterval(stuck));
+    const ask: Ask = async (method, params) => {
+      const answer = await run.request(method, params, { timeoutMs });
+      // One that has only resources or prompts may refuse with any error.
+      return "error" in answer && !run.greeting?.capabilities["tools"] ? NO_SUCH_METHOD : answer;
+    };
+    return listTools(ask, (text) => this.#log(text)).finally(() => clearInterval(stuck));
   }
 
   async #start(timeoutMs: number): Promise<ServerRun> {

@@ -126,6 +126,13 @@ describe("a server that fails", () => {
     assert.match(client.gate.stderr, /tools\/list is cut short after page 1.*No page/);
   });
 
+  it("serves its prompts if it has no tools, however it refuses to list them", async () => {
+    const prompts = [{ name: "hello" }];
+    const initialize = { protocolVersion: "2025-06-18", capabilities: { prompts: {} } };
+    const own = { answers: { initialize, "prompts/list": { prompts } }, faults: { "tools/list": "No." } };
+    assert.deepEqual((await (await overStdio(workspace({ own }))).request("prompts/list")).result, { prompts });
+  });
+
   it("has its tools listed once if it ignores the cursor", async () => {
     const tools = [tool("echo")];
     const answers = { "tools/list": { tools: [tools[0].definition], nextCursor: "more" } };

@@ -69,6 +69,32 @@ describe("a fault on the way to an HTTP server", () => {
     });
   }
 
+  it("brings a new session if the server says with 200 that the old one has ended", async () => {
+    let ended;
+    const folder = await behindProxy(({ headers, method }, response) => {
+      ended &&= headers["mcp-session-id"] !== undefined;
+      return ended && method === "POST" && response.writeHead(200, EVENTS).end('data: {"error":"No session"}\n\n');
+    });
+    const client = await overStdio(folder);
+    ended = true;
+    assert.ok((await client.call("echo")).error);
+    await soon(() => assert.match(client.gate.stderr, /has ended its session/));
+    assert.equal(textOf(await client.call("echo", { text: "a" })), '{"text":"a"}');
+  });
+
+  it("keeps the session if the server refuses to open its stream a second time, and tries again", async () => {
+    let streams = 0;
+    const folder = await behindProxy(
+      ({ method }, response) =>
+        method === "GET" &&
+        (++streams === 2 ? response.writeHead(400) : response.writeHead(200, EVENTS)).end("retry: 10\n\n"),
+    );
+    const client = await overStdio(folder);
+    await soon(() => assert.ok(streams > 2));
+    assert.equal(textOf(await client.call("echo")), "{}");
+    assert.equal(folder.heard("remote", "initialize").length, 1);
+  });
+
   it("is the server's own answer if the error names the request", async () => {
     const error = { code: -32602, message: "No such colour." };
     const folder = await behindProxy(

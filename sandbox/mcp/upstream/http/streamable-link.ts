@@ -46,7 +46,11 @@ export class StreamableLink implements Link {
       const id = "method" in message ? message["id"] : undefined;
       if (!response.ok) await this.#takeFailure(response, id);
       else if (id === undefined) await response.body?.cancel();
-      else await this.#readAnswer(response, id, signal);
+      else if (!(await this.#readAnswer(response, id, signal))) {
+        // Some servers say that a session has ended with 200, and a text that is no answer.
+        if (message["method"] === "ping") this.#events.retired("has ended its session");
+        throw new Error("The server's response ended without an answer.");
+      }
     } catch (error) {
       if (error instanceof Unreachable) this.#events.retired("could not be reached");
       else if (error instanceof TooMuch) this.#events.log(error.message);
@@ -94,8 +98,8 @@ export class StreamableLink implements Link {
     throw statusFailure(response);
   }
 
-  /** A server may end the stream before its answer, if it has given an event id to take it up by. */
-  async #readAnswer(first: Response, id: unknown, signal: AbortSignal): Promise<void> {
+  /** A server may end the stream before its answer, if it has given an event id to take it up by. False if none comes. */
+  async #readAnswer(first: Response, id: unknown, signal: AbortSignal): Promise<boolean> {
     let isAnswered = false;
     const take = (message: JsonObject): void => {
       const isAnswer = !("method" in message) && (message["id"] ?? id) === id;
@@ -115,7 +119,7 @@ export class StreamableLink implements Link {
       response = await this.#streamFrom(place, signal).catch(() => Response.error());
     }
     // With 202, some servers send the answer on the stream that belongs to no request.
-    if (!isAnswered && first.status !== 202) throw new Error("The server's response ended without an answer.");
+    return isAnswered || first.status === 202;
   }
 
   #readStream(response: Response, place: Place, take: (message: JsonObject) => void): Promise<void> {
@@ -135,9 +139,10 @@ export class StreamableLink implements Link {
       const response = await this.#streamFrom(place, signal).catch(() => Response.error());
       if (!isEventStream(response)) {
         await response.body?.cancel();
-        // Many servers have no such stream. One that had it, and has it no more, would change its tools unheard.
+        // Many servers have no such stream. Some refuse a second one for minutes after the first has broken.
         if (!hasListened) return;
-        if ([0, 400, 404].includes(response.status)) return this.#events.retired("has ended its session");
+        this.#events.doubt();
+        place.pauseMs = 2 * (place.pauseMs || RELISTEN_MS);
       } else await this.#readStream(response, place, (message) => this.#events.message(message));
       await sleep(Math.min(place.pauseMs ?? RELISTEN_MS, LONGEST_PAUSE_MS), undefined, { signal, ref: false });
     }
