@@ -16,7 +16,6 @@ export const serverSchema = z.strictObject({
   cwd: z.string().min(1).optional().describe("Its working folder. Default: this file's folder."),
   env: section(z.record(name, word)).describe("More environment for it. Write a secret as ${env:NAME}."),
   envFile: z.string().min(1).optional().describe("A .env file to add to its environment."),
-  unsetEnv: section(z.array(name)).describe("Variables to take out of its environment."),
   url: z.string().min(1).optional().describe("The address of an HTTP server, in place of command."),
   headers: section(z.record(name, word)).describe("Sent with each request. Write a secret as ${env:NAME}."),
   type: keyword(["stdio", "http", "sse"])

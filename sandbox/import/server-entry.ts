@@ -29,7 +29,7 @@ export function entryOf(name: string, { how, timeoutSeconds, oauth }: GivenServe
 
   if (Object.keys(oauth).length > 0)
     setting.notes.push(`Left out the OAuth settings of "${name}": ${Object.keys(oauth).join(", ")}.`);
-  if ("command" in how) return { lifted, entry: { ...localEntry(how, convert, setting), timeoutSeconds } };
+  if ("command" in how) return { lifted, entry: { ...localEntry(name, how, convert, setting), timeoutSeconds } };
 
   const url = convert("url", how.url);
   const headers = { ...convertAll(how.headers, convert), ...how.variableHeaders };
@@ -46,7 +46,7 @@ function convertAll(members: Record<string, string | null>, convert: Convert): R
   );
 }
 
-function localEntry(server: LocalServer, convert: Convert, setting: Setting): ServerEntry {
+function localEntry(name: string, server: LocalServer, convert: Convert, setting: Setting): ServerEntry {
   const { client } = setting.listing;
   const toWorkspace = relative(setting.configFolder, setting.workspace).replaceAll(sep, "/");
   const atHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, "${userHome}");
@@ -68,12 +68,12 @@ function localEntry(server: LocalServer, convert: Convert, setting: Setting): Se
       return (before ? `\${env:${key}:-}${delimiter}` : "") + convert(key, value, true);
     });
   const unset = Object.keys(server.env ?? {}).filter((key) => server.env?.[key] === null);
+  if (unset.length > 0) setting.notes.push(`Left out that "${name}" runs without: ${unset.join(", ")}.`);
   return {
     command: atHome(convert("command", server.command)),
     args,
     cwd: server.cwd === undefined ? toWorkspace || undefined : inWorkspace(server.cwd),
     env,
-    unsetEnv: unset.length > 0 ? unset : undefined,
     envFile: server.envFile && inWorkspace(server.envFile),
   };
 }

@@ -2,8 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { loadConfig } from "../../sandbox/config/config.js";
-import { launchOf } from "../../sandbox/mcp/upstream/launch.js";
 import { codesOf, overStdio } from "../mcp/clients.js";
 import { fixtureEntry, tool } from "../mcp/workspace.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
@@ -105,15 +103,6 @@ describe("a server whose name is taken", () => {
     const { run, config } = project({ "gatehouse.yaml": JSON.stringify({ version: 1, servers: { till: own } }) });
     run({ till: { command: "./absent" } });
     assert.deepEqual([Object.keys(config().servers), config().tools.sell.server], [["till"], "till"]);
-  });
-});
-
-describe("a null in env", () => {
-  it("keeps that variable from the server, whether the gate or its envFile has it", () => {
-    const { cwd, run } = project({ ".env": "FILED=1\nKEPT=1\n" });
-    run({ own: { ...own, envFile: ".env", env: { INHERITED: null, FILED: null } } });
-    const [server] = loadConfig(join(cwd, "gatehouse.yaml")).servers;
-    assert.deepEqual(launchOf(server, { INHERITED: "1", OTHER: "1" }).how.env, { OTHER: "1", KEPT: "1" });
   });
 });
 

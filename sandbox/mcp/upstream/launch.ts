@@ -94,9 +94,6 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
     ...(envFile && parseEnv(readText(envFile))),
     ...fillAll("env"),
   } as Record<string, string>;
-  // Windows has one variable for a name in any case.
-  const fold = (key: string): string => (process.platform === "win32" ? key.toUpperCase() : key);
-  for (const key of Object.keys(env)) if (entry.unsetEnv?.map(fold).includes(fold(key))) delete env[key];
   const args = (entry.args ?? []).map((arg, index) => fill(arg, "args", index));
   return launch({ command, args, cwd, env }, env);
 }
