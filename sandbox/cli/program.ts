@@ -80,6 +80,15 @@ command("import", "Add the servers of an mcp.json to the configuration, and draf
   .argument("[file]", "an mcp.json, or an agent's settings (default: the project's, or else your agent's own)")
   .action(async (file, flags) => exitWith((await import("./commands/import.js")).importCommand(file, flags)));
 
+command("login", "Sign in to a remote server that asks for OAuth.")
+  .argument("[server]", "its name (default: each one that asks)")
+  .option("--no-browser", "print the page's address, and open nothing")
+  .action(async (server, flags) => exitWith((await import("./commands/login.js")).loginCommand(server, flags)));
+
+command("logout", "Forget the sign-in to a remote server.")
+  .argument("[server]", "its name (default: all of this configuration's)")
+  .action(async (server, flags) => exitWith((await import("./commands/login.js")).logoutCommand(server, flags)));
+
 program
   .command("connect")
   .description("Add hooks to an agent's settings in this project, so that Gatehouse judges its calls.")

@@ -10,14 +10,29 @@ const word = z.preprocess(
   z.string(),
 );
 
+const oauthSchema = z.strictObject({
+  clientId: word.optional().describe("The id that the provider gave you. Default: Gatehouse registers itself."),
+  clientSecret: word.optional().describe("That client's secret, if it has one. Write it as ${env:NAME}."),
+  scopes: section(z.array(z.string().min(1))).describe("What to ask for. Default: what the server names."),
+  callbackPort: z
+    .int()
+    .min(1)
+    .max(65_535)
+    .optional()
+    .describe("The browser comes back to http://127.0.0.1:PORT/callback. Default: any free port."),
+});
+
 export const serverSchema = z.strictObject({
   command: z.string().min(1).optional().describe("The program that speaks MCP on stdio. No shell reads it."),
   args: section(z.array(word)).describe("Its arguments, one to an item."),
   cwd: z.string().min(1).optional().describe("Its working folder. Default: this file's folder."),
-  env: section(z.record(name, word)).describe("More environment for it. Write a secret as ${env:NAME}."),
+  env: section(z.record(name, word.nullable())).describe(
+    "More environment for it. Write a secret as ${env:NAME}. null unsets a variable.",
+  ),
   envFile: z.string().min(1).optional().describe("A .env file to add to its environment."),
   url: z.string().min(1).optional().describe("The address of an HTTP server, in place of command."),
   headers: section(z.record(name, word)).describe("Sent with each request. Write a secret as ${env:NAME}."),
+  oauth: section(oauthSchema).describe("For gatehouse login, where the provider needs a client that you registered."),
   type: keyword(["stdio", "http", "sse"])
     .optional()
     .describe("sse is the older HTTP transport. Default: stdio with a command, http with a url."),

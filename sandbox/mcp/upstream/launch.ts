@@ -4,12 +4,14 @@ import { homedir } from "node:os";
 import { dirname, relative, resolve, sep } from "node:path";
 import { parseEnv } from "node:util";
 import { isSecret, mayBeSecret, passwordsIn, passwordsInArgs } from "../../config/secret-values.js";
-import type { ConfiguredServer } from "../../config/servers.js";
+import { type ConfiguredServer, takesSignIn } from "../../config/servers.js";
 import type { Secret } from "../../record/secrets.js";
 import { own } from "../../util/json.js";
 import { InputError } from "../../yaml/problem.js";
 import { readText } from "../../yaml/read-text.js";
 import type { Path } from "../../yaml/yaml-file.js";
+import { type Variables, layered, valueIn } from "./environment.js";
+import { readStored, secretsOf } from "./oauth/store.js";
 
 const VARIABLE = /\$(\$?)\{([^{}]*)\}/g;
 /** A server that held these could stamp calls, or call the gate as a client. */
@@ -28,6 +30,17 @@ export interface HttpLaunch {
   url: string;
   headers: Record<string, string>;
   legacySse: boolean;
+  /** Absent where the entry has its own Authorization header. */
+  signIn?: SignInSettings;
+}
+
+export interface SignInSettings {
+  /** Its name, for messages. */
+  server: string;
+  clientId?: string;
+  clientSecret?: string;
+  scopes?: string[];
+  callbackPort?: number;
 }
 
 export interface Launch {
@@ -36,7 +49,11 @@ export interface Launch {
 }
 
 /** Throws an InputError that names the variable, if one cannot be filled. */
-export function launchOf({ name, entry, written }: ConfiguredServer, environment = process.env): Launch {
+export function launchOf(
+  { name, entry, written }: ConfiguredServer,
+  environment = process.env,
+  platform = process.platform,
+): Launch {
   const { yaml, path } = written;
   const folder = dirname(yaml.file);
   const builtIn = { workspaceFolder: folder, userHome: homedir(), pathSeparator: sep, "/": sep };
@@ -44,7 +61,8 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
   const refusal = (at: Path, message: string): InputError =>
     new InputError([yaml.problem([...path, ...at], `Server "${name}" ${message}`)]);
 
-  const fill = (text: string, ...at: Path): string =>
+  const fill = (text: string, ...at: Path): string => expand(text, at, secrets);
+  const expand = (text: string, at: Path, found: Secret[]): string =>
     text.replace(VARIABLE, (whole, escaped: string, inner: string) => {
       const fixed = escaped ? whole.slice(1) : own(builtIn, inner);
       if (fixed !== undefined) return fixed;
@@ -54,13 +72,16 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
           at,
           `uses ${whole}, which Gatehouse cannot fill. Keep the value in the environment, and write \${env:NAME}.`,
         );
-      const value = environment[variable] || (fallback ?? environment[variable]);
+      const set = valueIn(environment, variable, platform);
+      const value = set || (fallback ?? set);
       if (value === undefined) throw refusal(at, `needs the environment variable ${variable}, which is not set.`);
-      if (value !== fallback && mayBeSecret(value)) secrets.push({ name: variable, value });
+      if (value !== fallback && mayBeSecret(value)) found.push({ name: variable, value });
       return value;
     });
-  const fillAll = (key: "env" | "headers"): Record<string, string> =>
-    Object.fromEntries(Object.entries(entry[key] ?? {}).map(([member, text]) => [member, fill(text, key, member)]));
+  const fillAll = <Unset extends null = never>(key: string, members: Record<string, string | Unset> = {}) =>
+    Object.fromEntries(
+      Object.entries(members).map(([member, text]) => [member, text === null ? text : fill(text, key, member)]),
+    );
   const launch = (how: Launch["how"], given: Record<string, string>): Launch => {
     for (const [key, value] of Object.entries(given)) {
       if (isSecret(key, value)) secrets.push({ name: key, value: value.replace(/^(?:Bearer|Basic|Token) /i, "") });
@@ -76,8 +97,20 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw refusal(["url"], "needs a url that starts with http:// or https://.");
     if (new URL(url).password) throw refusal(["url"], "has a password in its url. Send it in an Authorization header.");
-    const headers = fillAll("headers");
-    return launch({ url, headers, legacySse: entry.type === "sse" }, headers);
+    const headers = fillAll<never>("headers", entry.headers);
+    const how = { url, headers, legacySse: entry.type === "sse" };
+    if (!takesSignIn(entry)) return launch(how, headers);
+
+    const { oauth = {} } = entry;
+    // A client's id is public, and stands in the address of the provider's page.
+    const clientId = oauth.clientId && expand(oauth.clientId, ["oauth", "clientId"], []);
+    const clientSecret = oauth.clientSecret && fill(oauth.clientSecret, "oauth", "clientSecret");
+    if (clientSecret) secrets.push({ name: "client_secret", value: clientSecret });
+    secrets.push(...secretsOf(readStored(url)));
+    return launch(
+      { ...how, signIn: { ...oauth, server: name, clientId, clientSecret: clientSecret || undefined } },
+      headers,
+    );
   }
 
   const cwd = resolve(folder, fill(entry.cwd ?? ".", "cwd"));
@@ -88,12 +121,15 @@ export function launchOf({ name, entry, written }: ConfiguredServer, environment
 
   const command = fill(entry.command, "command");
   const withheld = relative(command, process.execPath) === "" ? GATE_ONLY : [...GATE_ONLY, RUN_AS_NODE];
-  const inherited = Object.entries(environment).filter(([key]) => !withheld.includes(key));
-  const env = {
-    ...Object.fromEntries(inherited),
-    ...(envFile && parseEnv(readText(envFile))),
-    ...fillAll("env"),
-  } as Record<string, string>;
+  const env = layered(
+    [
+      environment,
+      Object.fromEntries(withheld.map((key) => [key, null])),
+      envFile ? (parseEnv(readText(envFile)) as Variables) : {},
+      fillAll("env", entry.env),
+    ],
+    platform,
+  );
   const args = (entry.args ?? []).map((arg, index) => fill(arg, "args", index));
   return launch({ command, args, cwd, env }, env);
 }

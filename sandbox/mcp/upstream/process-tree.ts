@@ -1,13 +1,16 @@
 // Starts a program so that it, and all that it starts in turn, can be ended.
 import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
 import { constants } from "node:os";
+import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import type { ProcessLaunch } from "./launch.js";
 
 const GRACE_MS = 500;
+const TASKKILL_MS = 5000;
 const IS_WINDOWS = process.platform === "win32";
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** SIGBREAK is Ctrl+Break. */
+const ENDING_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGHUP", IS_WINDOWS ? "SIGBREAK" : "SIGTERM"];
 
 export type Child = ChildProcessWithoutNullStreams;
 
@@ -25,9 +28,8 @@ export function startTree({ command, args, cwd, env }: ProcessLaunch): Child {
 /** Closes its input, as MCP asks, and gets firmer from there. */
 export async function endTree(child: Child): Promise<void> {
   if (!running.has(child)) return;
-  const hasExited = (): boolean => child.exitCode !== null || child.signalCode !== null;
   const exit = new Promise((resolve) => child.once("exit", resolve));
-  const grace = (): unknown => hasExited() || Promise.race([exit, sleep(GRACE_MS, undefined, { ref: false })]);
+  const grace = (): unknown => hasExited(child) || Promise.race([exit, sleep(GRACE_MS, undefined, { ref: false })]);
 
   // Windows finds a tree by its root, so there the root must not be let go first.
   if (!IS_WINDOWS) {
@@ -37,17 +39,33 @@ export async function endTree(child: Child): Promise<void> {
     await grace();
   }
   if (running.delete(child)) signalTree(child, "SIGKILL");
+  // There a process ends a little after it is told to, and holds its files and ports until then.
+  if (IS_WINDOWS) await grace();
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
 }
 
-function signalTree({ pid, exitCode }: Child, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
+/** Windows has no process groups to signal, and `kill` ends one process alone: often just the cmd.exe around npx. */
+export function endWindowsTree(child: Child, run = spawnSync, systemRoot = process.env["SystemRoot"]): void {
+  // The id of a process that has ended may be another's by now.
+  if (hasExited(child)) return;
+  // By its whole path, since a bare name is looked for in the project's folder first.
+  const taskkill = win32.join(systemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  const options = { windowsHide: true, stdio: "ignore", timeout: TASKKILL_MS } as const;
+  if (run(taskkill, ["/pid", String(child.pid), "/t", "/f"], options).status !== 0) child.kill("SIGKILL");
+}
+
+function signalTree(child: Child, signal: NodeJS.Signals): void {
+  if (child.pid === undefined) return;
   try {
-    if (!IS_WINDOWS) process.kill(-pid, signal);
-    else if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    if (IS_WINDOWS) endWindowsTree(child);
+    else process.kill(-child.pid, signal);
   } catch {
     // All of it has ended already.
   }
+}
+
+function hasExited({ exitCode, signalCode }: Child): boolean {
+  return exitCode !== null || signalCode !== null;
 }
 
 /** A group of its own is out of reach of the Ctrl+C that ends this process. */
