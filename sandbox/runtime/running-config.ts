@@ -155,6 +155,10 @@ export class RunningConfig extends EventEmitter<Events> {
       notification: (...heard) => void this.emit("notification", ...heard),
       log: this.#log,
       secrets: () => this.#secrets,
+      conceal: (secrets) => {
+        this.#secretsSeen.push(...secrets);
+        this.#secrets = new Secrets(this.#secretsSeen);
+      },
       vacated: () => this.#stopping,
     });
   }
@@ -162,6 +166,8 @@ export class RunningConfig extends EventEmitter<Events> {
   #attach(): void {
     const base = this.#base;
     const attached = base.config.servers.length === 0 ? base : attachServers(base, this.upstreams, this.#secrets);
+    // A token can be refreshed while a replay holds on to this configuration.
+    if (attached !== base) Object.defineProperty(attached.config, "secrets", { get: () => this.#secrets });
     this.#current = { ...attached, problems: [...this.#unlaunchable, ...attached.problems] };
     this.emit("change");
   }
