@@ -16,6 +16,7 @@ import { Holes } from "./holes/holes.js";
 import { registerLanguage } from "./language/register.js";
 import { liveCommands } from "./live/commands.js";
 import { registerMcpProvider } from "./live/mcp-provider.js";
+import { SignIns } from "./live/sign-in.js";
 import { Logs } from "./logs.js";
 import { registerLongHistoryNotice } from "./long-history-notice.js";
 import { showError } from "./notify.js";
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const holes = new Holes(sandbox);
   const calls = new CallsView(context.extensionUri, sandbox, logs, offers);
   const replays = new Replays(sandbox, logs, calls);
+  const signIns = new SignIns(sandbox);
 
   const commands: Record<string, (target?: unknown) => unknown> = {
     start: () => sandbox.start(),
@@ -60,6 +62,8 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     init: createStarterFiles,
     showWaiting: () => calls.showInWorkspace(logs.waiting[0]),
     refreshConversations: conversations.refresh,
+    signIn: (target) => signIns.signIn(target),
+    signOut: (target) => signIns.signOut(target),
     ...agentCommands({ extensionFolder: context.extensionPath, sandbox, logs, calls, connections }),
     ...auditCommands(sandbox, logs, calls),
     ...workshopCommands(context, sandbox),
@@ -82,6 +86,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerLongHistoryNotice(sandbox, logs),
     registerConfigWatcher(sandbox),
     registerLanguage(sandbox),
+    signIns,
     holes,
     registerHoleActions(holes, sandbox),
     registerDenialActions(sandbox, logs, calls, offers),

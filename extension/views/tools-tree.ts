@@ -14,6 +14,18 @@ const SERVER_LOOKS: Record<ServerSummary["state"], { words: string; glyph: strin
   failed: { words: "not running", glyph: "error", colour: "list.errorForeground" },
 };
 
+const NEEDS_SIGN_IN = { words: "needs sign-in", glyph: "account", colour: "list.warningForeground" };
+
+/** It has no id, since a tool's is its name, and a server can give a tool any name. */
+export class ServerNode extends TreeNode {
+  readonly server: string;
+
+  constructor(server: string, look: Partial<vscode.TreeItem>, children: TreeNode[]) {
+    super(plainText(server), look, children);
+    this.server = server;
+  }
+}
+
 export function registerToolsTree(sandbox: Sandbox): vscode.Disposable {
   let roots: TreeNode[] = [];
   const tree = registerTree("gatehouse.tools", () => {
@@ -42,22 +54,27 @@ export function registerToolsTree(sandbox: Sandbox): vscode.Disposable {
   );
 }
 
-/** It has no id, since a tool's is its name, and a server can give a tool any name. */
-function serverNode({ name, state, problem, at }: ServerSummary, tools: ToolSummary[], enforced: boolean): TreeNode {
-  const { words, glyph, colour } = SERVER_LOOKS[state];
+function serverNode(
+  { name, state, problem, signIn, at }: ServerSummary,
+  tools: ToolSummary[],
+  enforced: boolean,
+): TreeNode {
+  const { words, glyph, colour } = signIn?.isNeeded ? NEEDS_SIGN_IN : SERVER_LOOKS[state];
   const unbound = tools.filter(({ binding }) => !binding).length;
   const counts = [tools.length > 0 && count(tools.length, "tool"), unbound > 0 && `${unbound} unbound`];
   const why = state === "failed" ? [leaf(problem ?? "It cannot be launched. See Problems.", "", "info", at)] : [];
-  return new TreeNode(
-    plainText(name),
+  const command = { command: "gatehouse.signIn", title: "Sign In", arguments: [name] };
+  const offer = new TreeNode("Sign In", { description: "opens your browser", iconPath: icon("sign-in"), command });
+  return new ServerNode(
+    name,
     {
       description: [words, ...counts].filter(Boolean).join(" · "),
-      tooltip: plainText(problem ?? `The server ${name} is ${words}.`),
-      contextValue: "server",
+      tooltip: plainText(problem ?? `The server ${name} is ${SERVER_LOOKS[state].words}.`),
+      contextValue: ["server", signIn && "remote", signIn?.isSignedIn && "signedIn"].filter(Boolean).join(" "),
       iconPath: icon(glyph, colour),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     },
-    [...why, ...tools.map((tool) => toolNode(tool, { enforced, isUnderServer: true }))],
+    [...(signIn?.isNeeded ? [offer] : why), ...tools.map((tool) => toolNode(tool, { enforced, isUnderServer: true }))],
   );
 }
 

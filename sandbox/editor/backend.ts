@@ -27,6 +27,7 @@ import { Probes } from "./probes.js";
 import { ProjectAgents, configNamedBy } from "./project-agents.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
+import { signInHandlers } from "./sign-ins.js";
 import { TranscriptReview, dropLeftReviews } from "./transcript-review.js";
 import { WorkspaceLog } from "./workspace-log.js";
 
@@ -87,6 +88,7 @@ export class EditorBackend {
     this.handlers = {
       ...this.#controls.handlers,
       ...lessonHandlers(this.#configs),
+      ...signInHandlers(() => this.#main.requireGate().config.servers, emit),
       ...new Probes(this.#configs, () => this.#giveWay()).handlers,
       suggestFixes: (params) => this.#suggestFixes(params, folder),
       reload: (params) => this.#main.reload(params?.changed),

@@ -90,6 +90,8 @@ const serverSummarySchema = z.object({
   state: z.enum(["starting", "running", "failed"]),
   /** Why it has failed. One that cannot even be launched has that among the configuration's problems. */
   problem: z.string().optional(),
+  /** Absent for a server that takes no sign-in. */
+  signIn: z.object({ isSignedIn: z.boolean(), isNeeded: z.boolean() }).optional(),
   at: placeSchema,
 });
 export type ServerSummary = z.infer<typeof serverSummarySchema>;
@@ -132,6 +134,8 @@ export type FileEdit = z.infer<typeof fileEditSchema>;
 
 /** One of the holes that the latest probe of this configuration found. */
 const holeParams = z.object({ config: z.string(), key: z.string() });
+
+const serverParams = z.object({ server: z.string() });
 
 export const REQUESTS = {
   start: {
@@ -227,6 +231,12 @@ export const REQUESTS = {
   callTool: { params: z.object({ tool: z.string(), arguments: jsonObject }), result: z.object({ callId: z.string() }) },
   /** `definition` is the one that the person was shown. */
   acceptDefinition: { params: z.object({ tool: z.string(), definition: jsonObject }), result: nothing },
+  /** It answers once the person has signed in, or has cancelled. `signInListens` and `signInPage` come on the way. */
+  signIn: { params: serverParams, result: z.object({ isSignedIn: z.boolean() }) },
+  /** The answer to `signInListens`: that address as the browser has to spell it. */
+  reachSignIn: { params: serverParams.extend({ address: z.url() }), result: nothing },
+  cancelSignIn: { params: serverParams, result: nothing },
+  signOut: { params: serverParams, result: z.object({ wasSignedIn: z.boolean() }) },
   /** `text` is the configuration's, or null if there is none yet. It gives the new text, and writes nothing. */
   importServers: {
     params: z.object({ mcpFile: z.string(), configFile: z.string(), text: z.string().nullable() }),
@@ -264,6 +274,9 @@ export const EVENTS = {
     clients: z.array(z.object({ id: z.string(), label: z.string(), userSaid: z.string().nullable() })),
     userSaid: z.string().nullable(),
   }),
+  signInListens: serverParams.extend({ address: z.url() }),
+  /** For the browser to open. */
+  signInPage: serverParams.extend({ link: z.url() }),
   /** More files whose change calls for a reload. */
   sources: z.object({ files: z.array(z.string()) }),
   /** Of the latest calls that were `judged` again after a reload, those that would now end otherwise. `skipped` could not be. */

@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.js";
 import { rulesFor } from "../gate/checks/rules.js";
+import { signInState } from "../mcp/upstream/oauth/accounts.js";
 import { RunningConfig } from "../runtime/running-config.js";
 import type { Tools } from "../runtime/tools.js";
 import type { ServerSummary, ToolSummary } from "./protocol.js";
@@ -54,9 +55,11 @@ export function summarizeTools(config: Config, tools: Tools): ToolSummary[] {
 }
 
 export function summarizeServers(running: RunningConfig | undefined): ServerSummary[] {
-  return (running?.current.config.servers ?? []).map(({ name, written: { yaml, path } }) => {
+  return (running?.current.config.servers ?? []).map((server) => {
+    const { name, written } = server;
     const upstream = running?.upstreams.find((candidate) => candidate.name === name);
     const state = !upstream || upstream.problem !== undefined ? "failed" : upstream.tools ? "running" : "starting";
-    return { name, state, problem: upstream?.problem, at: yaml.place(path) };
+    const problem = upstream?.problem;
+    return { name, state, problem, signIn: signInState(server, problem), at: written.yaml.place(written.path) };
   });
 }
