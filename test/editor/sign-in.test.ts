@@ -13,7 +13,7 @@ async function editorAt(wiki) {
   afterThisTest(sandbox.close);
   const messages = [];
   sandbox.child.on("message", (message) => messages.push(message));
-  sandbox.events.on("signInListens", (listening) => sandbox.request("reachSignIn", listening));
+  sandbox.events.on("signInListens", (listening) => void sandbox.request("reachSignIn", listening));
   return {
     ...sandbox,
     everything: () => JSON.stringify(messages) + textUnder(storage),
@@ -26,7 +26,7 @@ describe("signing in through the editor's sandbox", () => {
     const wiki = await desk();
     const editor = await editorAt(wiki);
     await editor.shows("failed", { isSignedIn: false, isNeeded: true });
-    editor.events.on("signInPage", ({ link }) => fetch(link));
+    editor.events.on("signInPage", ({ link }) => void fetch(link));
     assert.deepEqual(await editor.request("signIn", { server: "wiki" }), { isSignedIn: true });
     await editor.shows("running", { isSignedIn: true, isNeeded: false });
     assert.equal((await wiki.run("check")).status, 0);

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { FrameLocator } from "playwright-core";
+import { protectedServer } from "../mcp/upstream/oauth/protected-server.js";
+import { GATEHOUSE } from "../support/command.js";
 import { type Editor, openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
 import { writeFiles } from "../support/temp-folder.js";
@@ -154,5 +158,49 @@ describe("the user's own servers in the installed extension", () => {
     await editor.runCommand("Gatehouse: Bind This Tool");
     await editor.page.locator(".notification-toast", { hasText: /does not load.*bogus/ }).waitFor();
     await editor.view("Tools").getByText("The configuration does not load").waitFor();
+  });
+
+  describe("that want a sign-in", () => {
+    let wiki;
+    const toast = (text: RegExp) => editor.page.locator(".notification-toast", { hasText: text });
+    before(async () => (wiki = await protectedServer()));
+    after(() => wiki.close());
+
+    // This editor forwards no port, so the page that it opens goes no further. The sandbox's own test follows it.
+    it("opens the browser from the Tools view, and can be cancelled", async () => {
+      writeFiles(editor.folder!, { "gatehouse.yaml": wiki.configuration() });
+      await item(/^wiki.*needs sign-in/).waitFor();
+      const [opened] = await Promise.all([editor.page.context().waitForEvent("page"), item(/^Sign In/).click()]);
+      await opened.waitForURL(/\?start=[\w-]{32}$/);
+      await opened.close();
+      await toast(/Signing in to "wiki"/)
+        .getByRole("button", { name: "Cancel" })
+        .click();
+      await toast(/Signing in to "wiki"/).waitFor({ state: "hidden" });
+    });
+
+    it("offers it as a quick fix, and takes up a sign-in from the terminal", async () => {
+      await editor.runCommand("View: Close All Editors");
+      await editor.page.getByRole("button", { name: "Don't Save" }).click();
+      await editor.openFile("gatehouse.yaml", 1, 27);
+      await editor.listActions('Sign in to "wiki"');
+      await editor.page.keyboard.press("Escape");
+      writeFiles(editor.folder!, { "browser.mjs": "await fetch(process.argv[2]);" });
+      const env = { ...process.env, HOME: editor.home, XDG_STATE_HOME: "", BROWSER: "node browser.mjs" };
+      await promisify(execFile)(process.execPath, [GATEHOUSE, "login"], { cwd: editor.folder, env });
+      await item(/^wiki.*running · 4 tools/).waitFor();
+    });
+
+    it("offers it again when a call finds it revoked, and signs out", async () => {
+      wiki.revoke();
+      await callFromPanel(await editor.callsInTab(), "search", {});
+      await toast(/"wiki" needs you to sign in/)
+        .getByRole("button", { name: "Sign In" })
+        .waitFor();
+      await item(/^wiki.*needs sign-in · 4 tools/).waitFor();
+      await editor.runCommand("Gatehouse: Sign Out of a Server");
+      await editor.pick("wiki");
+      await toast(/Signed out of "wiki"/).waitFor();
+    });
   });
 });

@@ -56,6 +56,11 @@ describe("a folder that is not trusted", () => {
     assert.deepEqual(readdirSync(traces), []);
   });
 
+  it("has no server signed in to", async () => {
+    await editor.runCommand("Gatehouse: Sign In to a Server");
+    await toast("A sign-in goes where gatehouse.yaml says");
+  });
+
   it("has no agent connected", async () => {
     await editor.runCommand("Gatehouse: Connect Agent…");
     await toast("Connecting an agent changes what it runs in this folder");

@@ -56,7 +56,7 @@ export async function desk(quirks = {}, entry = {}) {
     serve: (...args) => overStdio({ cwd }, args, { env }),
     assertNoSecretIn(text) {
       assert.ok(wiki.seen.secrets.length > 0);
-      for (const secret of wiki.seen.secrets) assert.ok(!text.includes(secret), `${secret} is in: ${text}`);
+      for (const secret of wiki.seen.secrets) assert.ok(!text.includes(secret), text);
     },
   };
 }

@@ -142,14 +142,14 @@ describe("gatehouse login", () => {
     assert.ok(!textUnder(wiki.state).includes(client.client_secret));
   });
 
-  for (const [what, quirks, words] of [
-    ["the person declines", { answer: { code: undefined, error: "access_denied" } }, /answered: access_denied/],
-    ["the answer is another issuer's", { answer: { iss: "https://other.example" } }, /Issuer mismatch/],
-    ["the metadata is another server's", { metadata: { resource: "https://other.example/mcp" } }, /does not match/],
-    ["the provider's page is no web page", { page: "file:///nowhere" }, /page has to start with https/],
-    ["the token is not in JSON", { answersInForm: true }, /answer is not what OAuth prescribes/],
-    ["the token has a line break", { tokens: { access_token: "two\nlines" } }, /cannot be sent in a header/],
-  ]) {
+  for (const [what, [quirks, words]] of Object.entries({
+    "the person declines": [{ answer: { code: undefined, error: "access_denied" } }, /answered: access_denied/],
+    "the answer is another issuer's": [{ answer: { iss: "https://other.example" } }, /Issuer mismatch/],
+    "the metadata is another server's": [{ metadata: { resource: "https://other.example/mcp" } }, /does not match/],
+    "the provider's page is no web page": [{ page: "file:///nowhere" }, /page has to start with https/],
+    "the token is not in JSON": [{ answersInForm: true }, /answer is not what OAuth prescribes/],
+    "the token has a line break": [{ tokens: { access_token: "two\nlines" } }, /cannot be sent in a header/],
+  })) {
     it(`says why, and stores nothing, if ${what}`, async () => {
       assert.doesNotMatch(await failsWith(await desk(quirks), words), /access\.|\n +at /);
     });

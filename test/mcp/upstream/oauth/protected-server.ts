@@ -11,18 +11,19 @@ const TOOLS = ["search", "whoami", "erase", "expire"].map((name) => ({
 }));
 
 export async function listen(handle) {
-  const server = createServer(async (request, response) => {
+  async function take(request, response) {
     const send = (status, body?, headers = {}) =>
       response
         .writeHead(status, { "content-type": "application/json", ...headers })
         .end(typeof body === "string" ? body : JSON.stringify(body));
     const { method, headers } = request;
     await handle({ method, headers, url: new URL(request.url, origin), body: await text(request), response }, send);
-  });
+  }
+  const server = createServer((request, response) => void take(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
   const origin = `http://127.0.0.1:${port}`;
-  return { origin, port, close: () => void server.close().closeAllConnections() };
+  return { origin, port, close: () => server.close().closeAllConnections() };
 }
 
 /** `quirks` are the ways in which real ones differ. A test may change them as it goes. */
