@@ -91,11 +91,15 @@ const bundles = [
   },
   {
     ...shared,
-    entryPoints: { panel: "extension/panel/main.tsx", workshop: "extension/panel/workshop/main.tsx" },
+    entryPoints: {
+      panel: "extension/panel/main.tsx",
+      workshop: "extension/panel/workshop/main.tsx",
+      icons: "@vscode/codicons/dist/codicon.css",
+    },
     outdir: "dist",
     format: "iife",
     target: "chrome120",
-    // The icon font is inlined so that the page needs no other file.
+    // The icon font is inlined so that an exported page needs no other file.
     loader: { ".ttf": "dataurl" },
   },
 ];

@@ -14,6 +14,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, titl
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; font-src data:; script-src 'nonce-${nonce}'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
+<link rel="stylesheet" href="${address("icons.css")}">
 <link rel="stylesheet" href="${address(`${bundle}.css`)}">
 </head>
 <body>

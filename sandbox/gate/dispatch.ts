@@ -75,7 +75,8 @@ export async function carryOut(decision: GateDecision, delivery: Delivery): Prom
       toolAnswer: recordable(outcome.result),
     });
   const { executed, refusal: failure, cause } = outcome;
-  return end(`${failure.message} Cause: ${clip(cause, 500)}`, { executed, failure, cannotReconcile });
+  const detail = failure.message.endsWith(cause) ? failure.message : `${failure.message} Cause: ${clip(cause, 500)}`;
+  return end(detail, { executed, failure, cannotReconcile });
 }
 
 async function claimAndRecheck(

@@ -12,6 +12,9 @@ export class NotDispatchedError extends Error {
   override readonly name = "NotDispatchedError";
 }
 
+/** Its message is Gatehouse's own, and holds no tool's text, so the model is told it too. */
+export class ExplainedFailure extends NotDispatchedError {}
+
 /** What a provider knows about an idempotency key. */
 export type Reconciliation = "completed" | "not_executed" | "unknown";
 
@@ -55,7 +58,8 @@ export async function dispatchOnce<Result>(invoke: () => Awaitable<Result>): Pro
     const cause = messageOf(error);
     // By name, since a user's tool may hold another copy of the class.
     if (error instanceof Error && error.name === "NotDispatchedError") {
-      const failed = refusal("HANDLER_FAILED_BEFORE_DISPATCH", "The tool failed before it did anything.");
+      const why = error instanceof ExplainedFailure ? ` ${cause}` : "";
+      const failed = refusal("HANDLER_FAILED_BEFORE_DISPATCH", `The tool failed before it did anything.${why}`);
       return { executed: false, finalized: "FAILED", refusal: failed, cause };
     }
     const lost = refusal(

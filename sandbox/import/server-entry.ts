@@ -5,6 +5,7 @@ import type { ServerEntry } from "../config/server-schema.js";
 import { own } from "../util/json.js";
 import { CLIENTS } from "./clients.js";
 import type { GivenServer, LocalServer } from "./given-server.js";
+import { oauthIn } from "./oauth-settings.js";
 import { type Setting, translate, variableName } from "./variables.js";
 
 export interface Converted {
@@ -16,27 +17,38 @@ export interface Converted {
 /** `key` is what the value is given for: a variable, a header or a flag. */
 type Convert = (key: string, value: string, isVariable?: boolean) => string;
 
-export function entryOf(name: string, { how, timeoutSeconds, oauth }: GivenServer, setting: Setting): Converted {
+export function entryOf(name: string, { how, timeoutSeconds, oauth: given }: GivenServer, setting: Setting): Converted {
   const lifted: Record<string, string> = {};
+  const lift = (secret: string, stem: string): string => {
+    let variable = stem;
+    for (let count = 2; (own(lifted, variable) ?? secret) !== secret; count++) variable = `${stem}_${count}`;
+    lifted[variable] = secret;
+    return `\${env:${variable}}`;
+  };
   const convert: Convert = (key, value, isVariable) =>
-    replaceSecrets(key, translate(value, setting), (secret, inner, isDefault) => {
-      const stem = isDefault ? inner : variableName(isVariable && inner === key ? key : `${name}_${inner}`);
-      let variable = stem;
-      for (let count = 2; (own(lifted, variable) ?? secret) !== secret; count++) variable = `${stem}_${count}`;
-      lifted[variable] = secret;
-      return `\${env:${variable}}`;
-    });
+    replaceSecrets(key, translate(value, setting), (secret, inner, isDefault) =>
+      lift(secret, isDefault ? inner : variableName(isVariable && inner === key ? key : `${name}_${inner}`)),
+    );
 
-  if (Object.keys(oauth).length > 0)
-    setting.notes.push(`Left out the OAuth settings of "${name}": ${Object.keys(oauth).join(", ")}.`);
-  if ("command" in how) return { lifted, entry: { ...localEntry(name, how, convert, setting), timeoutSeconds } };
+  const [oauth, leftOut] =
+    "command" in how
+      ? [undefined, Object.keys(given)]
+      : oauthIn(given, {
+          text: (value) => translate(value, setting),
+          secret: (value) =>
+            translate(value, setting).includes("${")
+              ? convert("client_secret", value)
+              : lift(value, variableName(`${name}_client_secret`)),
+        });
+  if (leftOut.length > 0) setting.notes.push(`Left out these OAuth settings of "${name}": ${leftOut.join(", ")}.`);
+  if ("command" in how) return { lifted, entry: { ...localEntry(how, convert, setting), timeoutSeconds } };
 
   const url = convert("url", how.url);
   const headers = { ...convertAll(how.headers, convert), ...how.variableHeaders };
   const type = how.isSse ? "sse" : undefined;
   return {
     lifted,
-    entry: { type, url, headers: Object.keys(headers).length > 0 ? headers : undefined, timeoutSeconds },
+    entry: { type, url, headers: Object.keys(headers).length > 0 ? headers : undefined, oauth, timeoutSeconds },
   };
 }
 
@@ -46,7 +58,7 @@ function convertAll(members: Record<string, string | null>, convert: Convert): R
   );
 }
 
-function localEntry(name: string, server: LocalServer, convert: Convert, setting: Setting): ServerEntry {
+function localEntry(server: LocalServer, convert: Convert, setting: Setting): ServerEntry {
   const { client } = setting.listing;
   const toWorkspace = relative(setting.configFolder, setting.workspace).replaceAll(sep, "/");
   const atHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, "${userHome}");
@@ -67,13 +79,11 @@ function localEntry(name: string, server: LocalServer, convert: Convert, setting
       const before = client === "vscode" && /^path$/i.test(key) && !/\$\{env:path\}/i.test(value);
       return (before ? `\${env:${key}:-}${delimiter}` : "") + convert(key, value, true);
     });
-  const unset = Object.keys(server.env ?? {}).filter((key) => server.env?.[key] === null);
-  if (unset.length > 0) setting.notes.push(`Left out that "${name}" runs without: ${unset.join(", ")}.`);
   return {
     command: atHome(convert("command", server.command)),
     args,
     cwd: server.cwd === undefined ? toWorkspace || undefined : inWorkspace(server.cwd),
-    env,
+    env: env && { ...server.env, ...env },
     envFile: server.envFile && inWorkspace(server.envFile),
   };
 }

@@ -11,7 +11,10 @@ import type { Lesson, Report } from "./lesson.js";
 const FOLDERS = /(?<=^|[\s"'(])(?:file:|[A-Za-z]:|\.\.)?[\\/](?:[^\n"':]*[\\/])?/g;
 
 export function reportPage(report: Report): string {
-  const [script, styles] = [inlineScript(bundled("workshop.js")), inlineStyles(bundled("workshop.css"))];
+  const [script, styles] = [
+    inlineScript(bundled("workshop.js")),
+    inlineStyles(bundled("icons.css") + bundled("workshop.css")),
+  ];
   const allowed = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; font-src data:; style-src ${allowed(styles)}; script-src ${allowed(script)}`;
   // With no "<" in it, nothing in the data can end its element.

@@ -51,7 +51,7 @@ describe("a client's list of servers", () => {
       sandbox: { network: {} },
       servers: {
         till: { ...till, dev: { watch: "*" }, colour: "red", headers: { A: "b" }, timeout: 5 },
-        web: { url: URL, env: { A: "b" }, oauth: { clientId: "shop" }, oauthClientId: "shop" },
+        web: { url: URL, env: { A: "b" }, oauth: { clientId: "shop", tokenUrl: URL } },
         socket: { type: "ws", url: URL },
         pipe: { url: "unix:///till.sock" },
         "": till,
@@ -61,7 +61,7 @@ describe("a client's list of servers", () => {
       "Left out these settings of mcp.json: sandbox.",
       'Left out these settings of "till": dev, colour, headers, timeout.',
       'Left out these settings of "web": env.',
-      'Left out the OAuth settings of "web": oauth, oauthClientId.',
+      'Left out these OAuth settings of "web": tokenUrl.',
       'Left out "socket": Gatehouse has no transport of type "ws".',
       'Left out "pipe": its url starts with neither http:// nor https://.',
       'Left out "": a name needs 1 to 190 characters.',

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { loadConfig } from "../../sandbox/config/config.js";
+import { launchOf } from "../../sandbox/mcp/upstream/launch.js";
 import { codesOf, overStdio } from "../mcp/clients.js";
 import { fixtureEntry, tool } from "../mcp/workspace.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
@@ -126,5 +128,33 @@ describe("importing several servers", () => {
     const stdout = run({ own: { ...own, sandboxEnabled: true }, twin: { ...twin, sandboxEnabled: true } });
     assert.match(stdout, /gatehouse\.yaml still has "own"/);
     assert.ok(!existsSync(join(cwd, "twin.heard.jsonl")));
+  });
+});
+
+describe("a null in env", () => {
+  it("keeps that variable from the server, whether the gate or its envFile has it", () => {
+    const { cwd, run } = project({ ".env": "FILED=1\nKEPT=1\n" });
+    run({ own: { ...own, envFile: ".env", env: { INHERITED: null, FILED: null } } });
+    const [server] = loadConfig(join(cwd, "gatehouse.yaml")).servers;
+    assert.deepEqual(launchOf(server, { INHERITED: "1", OTHER: "1" }).how.env, { OTHER: "1", KEPT: "1" });
+  });
+});
+
+describe("a client's OAuth settings", () => {
+  it("are carried over in any client's words, with the secret in a variable", () => {
+    // Nothing is ever sent to port 9, which fetch refuses.
+    const url = "http://127.0.0.1:9/mcp";
+    const { run, config, text } = project();
+    run({
+      a: { type: "http", url, oauth: { clientId: "shop", callbackPort: 8123, scopes: "read write" } },
+      b: { type: "http", url: `${url}/b`, auth: { CLIENT_ID: "shop", CLIENT_SECRET: "short", scopes: ["read"] } },
+    });
+    assert.deepEqual(config().servers.a.oauth, { clientId: "shop", callbackPort: 8123, scopes: ["read", "write"] });
+    assert.deepEqual(config().servers.b.oauth, {
+      clientId: "shop",
+      clientSecret: "${env:B_CLIENT_SECRET}",
+      scopes: ["read"],
+    });
+    assert.doesNotMatch(text(), /short/);
   });
 });

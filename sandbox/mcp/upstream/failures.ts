@@ -1,10 +1,10 @@
 // The ways in which a request to a server fails, where one is handled apart from the others.
-import { NotDispatchedError } from "../../guard/execute.js";
+import { ExplainedFailure } from "../../guard/execute.js";
 
 /** The server has shown that it is stuck or out of control. */
 export class Unresponsive extends Error {}
 
-export class HttpRefusal extends NotDispatchedError {
+export class HttpRefusal extends ExplainedFailure {
   readonly status: number;
 
   constructor(message: string, status: number) {

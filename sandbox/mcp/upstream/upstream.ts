@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_TIMEOUT_SECONDS } from "../../config/server-schema.js";
 import type { ConfiguredServer } from "../../config/servers.js";
 import type { ToolContext, ToolDefinition } from "../../gate/tool.js";
-import { NotDispatchedError } from "../../guard/execute.js";
+import { ExplainedFailure, NotDispatchedError } from "../../guard/execute.js";
 import { jcs } from "../../intent/canonical.js";
 import type { Answer } from "../../record/answer.js";
-import type { Secrets } from "../../record/secrets.js";
+import type { Secret, Secrets } from "../../record/secrets.js";
 import type { JsonObject } from "../../util/json.js";
 import { clip, messageOf, visible } from "../../util/text.js";
 import { NO_SUCH_METHOD } from "../jsonrpc.js";
@@ -15,6 +15,7 @@ import { Unresponsive, isUnknownRequest } from "./failures.js";
 import type { Greeting } from "./handshake.js";
 import type { Launch } from "./launch.js";
 import { type Ask, listTools } from "./listing.js";
+import { watchStored } from "./oauth/store.js";
 import type { RequestOptions } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
 import { ServerRun } from "./server-run.js";
@@ -36,6 +37,8 @@ export interface UpstreamEvents {
   log(line: string): void;
   /** Those of every server, since one may print another's. */
   secrets(): Secrets;
+  /** A sign-in has given it these. */
+  conceal?(secrets: Secret[]): void;
   /** Resolves once the servers that a reload replaced have ended. */
   vacated(): Promise<unknown>;
 }
@@ -57,7 +60,10 @@ export class Upstream {
   /** Those that have not ended yet. Only `#run` takes requests. */
   readonly #runs = new Set<ServerRun>();
   readonly #watched = new Set<string>();
+  readonly #unwatch: (() => void) | undefined;
   #run: ServerRun | undefined;
+  /** Whether `problem` may be told to a model. */
+  #isExplained = false;
   #refreshing: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
   #isClosed = false;
@@ -69,6 +75,8 @@ export class Upstream {
     this.#clients = clients;
     this.#timeoutMs = (entry.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
     this.#events = events;
+    if ("url" in how && how.signIn)
+      this.#unwatch = watchStored(how.url, (isNewSignIn) => (isNewSignIn ? void this.refresh() : events.changed()));
   }
 
   /** The start or listing that is under way. */
@@ -141,6 +149,7 @@ export class Upstream {
         definition,
       );
     } catch (error) {
+      if (error instanceof ExplainedFailure) this.#log(error.message);
       // While it works on other calls, it is left to them.
       if (error instanceof Unresponsive && run.relay.isIdle)
         run.peer.end("was stopped, since it gave a call no answer in time, or too large a one");
@@ -151,6 +160,7 @@ export class Upstream {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.#unwatch?.();
     for (const { peer } of this.#runs) peer.end("was stopped");
     await Promise.all(Array.from(this.#runs, ({ peer }) => peer.closed));
   }
@@ -166,7 +176,7 @@ export class Upstream {
 
   #running(): ServerRun {
     if (this.#run && this.problem === undefined) return this.#run;
-    throw new NotDispatchedError(this.problem ?? "The server is not running.");
+    throw new (this.#isExplained ? ExplainedFailure : NotDispatchedError)(this.problem ?? "The server is not running.");
   }
 
   async #startAndList(): Promise<void> {
@@ -184,6 +194,7 @@ export class Upstream {
       this.problem = undefined;
     } catch (error) {
       this.problem = clip(this.#events.secrets().concealText(messageOf(error)), 500);
+      this.#isExplained = error instanceof ExplainedFailure;
       if (this.#run?.relay.isIdle) this.#run.peer.end("was stopped, since its tools could not be listed");
     }
     if (!this.#isClosed && (this.tools !== toolsBefore || this.problem !== problemBefore)) this.#events.changed();
@@ -226,7 +237,10 @@ export class Upstream {
     if (this.#isClosed) throw new Error("The server was stopped.");
 
     const run: ServerRun = new ServerRun(
-      (events) => (isHttp ? openHttpLink!(how, events) : openProcessLink(how, events)),
+      (events) =>
+        isHttp
+          ? openHttpLink!(how, events, (secrets) => this.#events.conceal?.(secrets))
+          : openProcessLink(how, events),
       isHttp,
       this.#clients,
       {

@@ -11,7 +11,7 @@ import { withoutAgentFolder } from "./files.js";
 const GATE_FILE =
   /(?:^|\/)(?:gatehouse\.(?:ya?ml|pins\.json)$|\.(?:claude|codex|gemini|copilot)(?:\/(?:settings[^/]*|hooks\.json|config\.(?:toml|json)|[^/]*[*?][^/]*))?$|\.(?:github|copilot)\/hooks(?:\/|$)|(?:state\/|node_modules\/mcp-)gatehouse(?:\/|$))/i;
 const GATE_COMMAND =
-  /(?:^|[\s/"'`])(?:mcp-)?gatehouse(?:\.c?js|\.cmd|@\S+)?["',\s]+(?:--["',\s]+)?(?:approve|connect|hook|background|pin\b.*--accept|audit\W+release)\b|state\/gatehouse\//i;
+  /(?:^|[\s/"'`])(?:mcp-)?gatehouse(?:\.c?js|\.cmd|@\S+)?["',\s]+(?:--["',\s]+)?(?:approve|connect|log(?:in|out)|hook|background|pin\b.*--accept|audit\W+release)\b|state\/gatehouse\//i;
 /** These name a file, or quote a command, and leave it as it is. */
 const HARMLESS =
   /^(?:git (?:add|commit|check-ignore)|gh |mkdir |cp |sed |\S*lint )|gatehouse\S* (?:check|replay|review|serve)\b/;

@@ -20,6 +20,7 @@ const HTML = `<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; style-src 'self'; font-src data:; script-src 'nonce-test'">
+<link rel="stylesheet" href="/icons.css">
 <link rel="stylesheet" href="/panel.css">
 <div id="root"></div>
 <script nonce="test" src="/panel.js"></script>`;
@@ -49,7 +50,7 @@ export class PanelPage {
     page.on("pageerror", (error) => panel.errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && panel.errors.push(message.text()));
     await page.route(`${ORIGIN}/`, (route) => route.fulfill({ contentType: "text/html", body: HTML }));
-    for (const file of ["panel.js", "panel.css"]) {
+    for (const file of ["panel.js", "panel.css", "icons.css"]) {
       const path = fileURLToPath(new URL(`../../../dist/${file}`, import.meta.url));
       await page.route(`${ORIGIN}/${file}`, (route) => route.fulfill({ path }));
     }

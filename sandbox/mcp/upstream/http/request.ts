@@ -1,5 +1,5 @@
 // One HTTP request to a server, and what its failure says about whether the server took it.
-import { NotDispatchedError } from "../../../guard/execute.js";
+import { ExplainedFailure, NotDispatchedError } from "../../../guard/execute.js";
 import { messageOf } from "../../../util/text.js";
 import { HttpRefusal } from "../failures.js";
 
@@ -8,7 +8,7 @@ const MAX_REDIRECTS = 5;
 const NEVER_SENT =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|UNABLE_TO_.*|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT/;
 
-export class Unreachable extends NotDispatchedError {}
+export class Unreachable extends ExplainedFailure {}
 
 /** A redirect is followed within the origin only, since the headers hold keys. */
 export async function requestFrom(send: typeof fetch, url: URL, init: RequestInit): Promise<Response> {

@@ -1,10 +1,10 @@
 // A server behind a URL, over Streamable HTTP. The SDK's transport would round large integers, and does not tell
 // which request a question or a broken stream belongs to.
 import { setTimeout as sleep } from "node:timers/promises";
+import { NotDispatchedError } from "../../../guard/execute.js";
 import type { JsonObject } from "../../../util/json.js";
 import { messageOf } from "../../../util/text.js";
 import { answerIn } from "../../jsonrpc.js";
-import { HttpRefusal } from "../failures.js";
 import type { HttpLaunch } from "../launch.js";
 import { type Link, type LinkEvents, type Sending, messagesIn } from "../link.js";
 import { TooMuch, isEventStream, readEvents, textOf } from "./body.js";
@@ -54,7 +54,7 @@ export class StreamableLink implements Link {
     } catch (error) {
       if (error instanceof Unreachable) this.#events.retired("could not be reached");
       else if (error instanceof TooMuch) this.#events.log(error.message);
-      else if (!(error instanceof HttpRefusal) && !signal.aborted) this.#events.doubt();
+      else if (!(error instanceof NotDispatchedError) && !signal.aborted) this.#events.doubt();
       throw error;
     }
   }

@@ -1,10 +1,10 @@
-import { NotDispatchedError } from "../../../guard/execute.js";
+import { ExplainedFailure } from "../../../guard/execute.js";
 
 /**
  * The server did not take the request, and the link to it is as good as before.
  * The message ends in what a person has to run, and holds no free text of the server's.
  */
-export class SignInError extends NotDispatchedError {
+export class SignInError extends ExplainedFailure {
   constructor(server: string, why: string) {
     super(`${why} Run: ${loginCommand(server)}`);
   }

@@ -62,6 +62,7 @@ describe("a sign-in's token", () => {
       const words = /wiki\\?" no longer takes your sign-in: it has expired or was revoked. Run: gatehouse login wiki/;
       await soon(() => assert.match(client.gate.stderr, words));
       assert.match(textUnder(wiki.cwd), words);
+      assert.match(client.lines.at(-1), words);
       assert.deepEqual([wiki.seen.calls, wiki.seen.refreshes], [[], quirks.hasNoRefresh ? 0 : 1]);
       wiki.assertNoSecretIn(client.gate.stderr + client.lines.join() + textUnder(wiki.cwd));
 
