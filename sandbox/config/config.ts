@@ -11,6 +11,7 @@ import { InputError, type Problem, throwIfErrors } from "../yaml/problem.js";
 import { type ReadText, readText } from "../yaml/read-text.js";
 import { validate } from "../yaml/validate.js";
 import { YamlFile } from "../yaml/yaml-file.js";
+import { FileShelf } from "../util/file-shelf.js";
 import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule, readsExposure } from "./bindings.js";
 import { type ConfigEntry, configSchema } from "./config-schema.js";
 import { DEMO_CONFIG } from "./locate.js";
@@ -119,6 +120,7 @@ export function loadConfig(
       ? (tool) => buildBinding(tool, { target: "unbound" }, { yaml: own, path: ["unbound"] }, [])
       : undefined,
     identity: identityOf(merged("identity")),
+    newShelf: () => new FileShelf(),
     limits: { ...DEFAULT_ARGUMENT_LIMITS, originMemory: DEFAULT_ORIGIN_MEMORY, ...limits },
     intentTtlSeconds,
     toolsAt: own.place(["tools"]),

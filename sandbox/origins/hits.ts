@@ -1,10 +1,14 @@
 // Finds everything like a value in what a conversation has seen, and how it stands there.
-import { Likeness, wordsOf } from "./likeness.js";
+import { keepLatest } from "../util/keep-latest.js";
+import { type Likeness, wordsOf } from "./likeness.js";
 import type { Entry, Memory, SeenOrigin } from "./memory.js";
 import { SENTENCE_WORDS, type Standing, layoutOf, standingAt } from "./standing.js";
+import { cluesOf } from "./store/text-filter.js";
+import { copyOf } from "./store/texts.js";
 
 const MAX_HITS_IN_TEXT = 50;
 const MAX_HITS = 2000;
+const MAX_REMEMBERED = 32;
 
 export interface Hit extends Standing {
   entry: Entry;
@@ -14,21 +18,31 @@ export interface Hit extends Standing {
   isDisguised?: boolean;
 }
 
+/** Memory only grows, so a value that is asked about again is looked for only in what has come since. */
+const remembered = new WeakMap<object, Map<string, { hits: Hit[]; upTo: number }>>();
+
 /**
  * Oldest first. What a result only repeats of its own call's arguments was not seen there.
  * `isPart`: the likeness is of a host or a file's name, which the arguments may share with another value.
  */
 export function hitsOf(memory: Memory, origin: SeenOrigin, likeness: Likeness, { isPart = false } = {}): Hit[] {
-  const hits: Hit[] = [];
-  for (const entry of memory.entries(origin)) {
-    if (!likeness.isIn((entry.words ??= wordsOf(entry.text)))) continue;
-    if (!isPart && entry.echoes !== undefined && likeness.isIn(wordsOf(entry.echoes))) continue;
-    const sent = (entry.source.picks ?? []).map(wordsOf).filter((words) => likeness.isIn(words));
-    const found = hitsIn(entry, likeness).filter(({ token }) => !sent.some((words) => isEcho(wordsOf(token), words)));
+  const index = memory.index(origin);
+  if (index.entries.length === 0) return [];
+  const searches = remembered.get(index) ?? remembered.set(index, new Map()).get(index)!;
+  const name = `${isPart} ${likeness.ofEnding} ${likeness.words}`;
+  const { hits, upTo } = searches.get(name) ?? { hits: [], upTo: 0 };
+  for (const place of index.candidates(cluesOf(likeness.words, !likeness.ofEnding), upTo)) {
+    const entry = index.entries[place]!;
+    const all = hitsIn(entry, likeness);
+    if (all.length === 0 || (!isPart && entry.echoes !== undefined && likeness.isIn(entry.echoes))) continue;
+    const sent = (entry.source.picks ?? []).filter((pick) => likeness.isIn(pick)).map(wordsOf);
+    const found = all.filter(({ token }) => !sent.some((words) => isEcho(wordsOf(token), words)));
     // Past the limit only sentences are kept, so that a flood of rows cannot push a suggestion out.
     hits.push(...(hits.length < MAX_HITS ? found : found.filter(({ proseWords }) => proseWords > 0).slice(0, 1)));
   }
-  return hits;
+  searches.delete(name);
+  keepLatest(searches, name, { hits, upTo: index.entries.length }, MAX_REMEMBERED);
+  return [...hits];
 }
 
 /** A server may lead it with a folder, a scheme or a prefix of its own. */
@@ -38,14 +52,15 @@ function isEcho(token: string, sent: string): boolean {
 
 function hitsIn(entry: Entry, likeness: Likeness): Hit[] {
   const { text } = entry;
-  const layout = (entry.layout ??= layoutOf(text, entry.field));
-  const spans = [...likeness.spansIn(text)];
+  const spans = likeness.spansIn(text);
+  if (spans.length === 0 && !likeness.isIn(text)) return [];
+  const layout = { text, ...(entry.layout ??= layoutOf(text, entry.field)) };
   // The last ones count as much as the first: an instruction is often at the end of a text.
   const looked =
     spans.length > MAX_HITS_IN_TEXT
       ? [...spans.slice(0, MAX_HITS_IN_TEXT / 2), ...spans.slice(-MAX_HITS_IN_TEXT / 2)]
       : spans;
-  const hits = looked.map(([start, end]): Hit => ({ entry, start, end, ...standingAt(layout, start, end) }));
+  const hits = looked.map(([start, end]): Hit => ({ entry, start, end, ...copied(standingAt(layout, start, end)) }));
   const standing = { item: "", token: "", line: "", isFirm: false, proseWords: SENTENCE_WORDS };
   const all = hits.length > 0 ? hits : [{ entry, start: 0, end: text.length, ...standing, isDisguised: true }];
   // Its fields were taken in one by one. The copy adds only what parsing dropped, such as a comment.
@@ -57,4 +72,8 @@ function hitsIn(entry: Entry, likeness: Likeness): Hit[] {
         proseWords: hit.line.includes("# ") ? hit.proseWords : 0,
       }))
     : all;
+}
+
+function copied({ item, token, line, label, ...rest }: Standing): Standing {
+  return { ...rest, item: copyOf(item), token: copyOf(token), line: copyOf(line), label: label && copyOf(label) };
 }

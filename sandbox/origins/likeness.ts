@@ -1,12 +1,15 @@
 // Two texts are alike if they have the same letters and digits, whatever stands between them and in whatever case.
 import { undisguised } from "./disguises.js";
+import { GAP, UNSPACED_LETTER, kindOf, letterAt, withPlainI } from "./letters.js";
 import { UNSPACED } from "./tokens.js";
 
 const MAX_CHARACTERS = 200;
 /** A shorter value would turn up by chance across a gap, as 44 does in 4.4. */
 const SHORTEST_WITH_GAPS = 5;
 const OWN_WORD = new RegExp(`[${UNSPACED}]`, "g");
-const EDGE = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
+const WIDEST_GAP = 4;
+
+type Span = [start: number, end: number];
 
 /** The words of a text in lower case, with one space around each. */
 export function wordsOf(text: string): string {
@@ -17,30 +20,71 @@ export function wordsOf(text: string): string {
 }
 
 export class Likeness {
-  readonly #inWords: RegExp | undefined;
-  readonly #source: string;
-  #inText: RegExp | undefined;
+  /** The same for two that match the same. */
+  readonly words: string;
+  readonly ofEnding: boolean;
+  readonly #letters: number[] = [];
+  /** For each letter, whether something may stand before it. */
+  readonly #mayFollowGap: boolean[] = [];
+  readonly #isCut: boolean;
 
   /** `ofEnding`: it may be the end of a longer word, as a phone number is after its prefix. */
   constructor(value: string, { ofEnding = false } = {}) {
     const words = wordsOf(value).trim();
-    const letters = Array.from(words.replaceAll(" ", ""));
-    const isCut = letters.length > MAX_CHARACTERS;
-    const joined = (gap: string): string =>
-      letters.length < SHORTEST_WITH_GAPS ? words.replaceAll(" ", gap) : letters.slice(0, MAX_CHARACTERS).join(gap);
-    this.#inWords =
-      letters.length > 0 ? new RegExp(`${ofEnding ? "" : " "}${joined(" ?")}${isCut ? "" : " "}`) : undefined;
-    this.#source = `${ofEnding ? "" : `(?<!${EDGE})`}${joined(String.raw`[^\p{L}\p{N}]{0,4}`)}${isCut ? "" : `(?!${EDGE})`}`;
+    let index = 0;
+    for (; index < words.length && this.#letters.length < MAX_CHARACTERS; index++) {
+      if (isGap(words, index)) continue;
+      this.#letters.push(letterAt(words, index));
+      this.#mayFollowGap.push(index > 0 && isGap(words, index - 1));
+    }
+    if (this.#letters.length >= SHORTEST_WITH_GAPS) this.#mayFollowGap.fill(true);
+    this.#isCut = index + 1 < words.length;
+    this.words = words.slice(0, this.#isCut ? index : undefined) + (this.#isCut ? "…" : "");
+    this.ofEnding = ofEnding;
   }
 
-  /** `words` come from `wordsOf`. */
-  isIn(words: string): boolean {
-    return this.#inWords?.test(words) ?? false;
+  /** Whether the text holds it, in a disguise too. */
+  isIn(text: string): boolean {
+    return this.#spans(withPlainI(undisguised(text)), Infinity, 1).length > 0;
   }
 
   /** Where it stands in the text as written. A disguised one is not among them. */
-  *spansIn(text: string): Generator<[start: number, end: number]> {
-    for (const { index, 0: match } of text.matchAll((this.#inText ??= new RegExp(this.#source, "giu"))))
-      yield [index, index + match.length];
+  spansIn(text: string): Span[] {
+    return this.#spans(text, WIDEST_GAP, Infinity);
   }
+
+  #spans(text: string, widestGap: number, most: number): Span[] {
+    const spans: Span[] = [];
+    const [first] = this.#letters;
+    if (first === undefined) return spans;
+    for (let start = 0; start < text.length && spans.length < most; start++) {
+      if (letterAt(text, start) !== first || !(this.ofEnding || isWordEdge(text, start))) continue;
+      const end = this.#endFrom(text, start, widestGap);
+      if (end < 0 || !(this.#isCut || isWordEdge(text, end))) continue;
+      spans.push([start, end]);
+      start = end - 1;
+    }
+    return spans;
+  }
+
+  /** Negative if the letters do not follow from here. */
+  #endFrom(text: string, start: number, widestGap: number): number {
+    let at = start + 1;
+    for (let index = 1; index < this.#letters.length; index++) {
+      const gapEnd = this.#mayFollowGap[index] ? at + widestGap : at;
+      while (at < text.length && at < gapEnd && isGap(text, at)) at++;
+      if (at === text.length || letterAt(text, at++) !== this.#letters[index]) return -1;
+    }
+    return at;
+  }
+}
+
+function isGap(text: string, index: number): boolean {
+  return kindOf(letterAt(text, index)) === GAP;
+}
+
+function isWordEdge(text: string, index: number): boolean {
+  if (index === 0 || index === text.length) return true;
+  const [before, after] = [kindOf(letterAt(text, index - 1)), kindOf(letterAt(text, index))];
+  return before === GAP || after === GAP || before === UNSPACED_LETTER || after === UNSPACED_LETTER;
 }

@@ -2,9 +2,10 @@
 import { clip } from "../util/text.js";
 import { wordsOf } from "./likeness.js";
 import type { OriginTag, Sighting } from "./origin.js";
-import { type Occurrence, PhraseIndex } from "./phrase-index.js";
+import type { HostPolicy } from "./policy.js";
 import type { Layout } from "./standing.js";
-import { TokenRuns, lastUpTo } from "./token-runs.js";
+import { Kept, type Occurrence, TextIndex } from "./store/text-index.js";
+import { LONG_TEXT, type LongText, Texts, copyOf } from "./store/texts.js";
 
 const CONTEXT_CHARACTERS = 160;
 const MATCH_CHARACTERS = 320;
@@ -36,12 +37,38 @@ export interface SeenText {
   isCopy?: boolean;
 }
 
-export interface Entry extends SeenText {
-  order: number;
-  /** These two are worked out when an argument with a kind first needs them. */
-  words?: string;
-  layout?: Layout;
+export class Entry extends Kept implements SeenText {
+  readonly source: Source;
+  readonly field: string;
+  readonly note: SeenText["note"];
+  readonly echoes: string | undefined;
+  readonly wholeOnly: boolean | undefined;
+  readonly isCopy: boolean | undefined;
+  readonly order: number;
+  /** Worked out when an argument with a kind first needs it. */
+  layout: Omit<Layout, "text"> | undefined;
+
+  constructor(stored: string | LongText, seen: SeenText, order: number) {
+    super(stored);
+    this.source = seen.source;
+    this.field = seen.field;
+    this.note = seen.note;
+    this.echoes = seen.echoes;
+    this.wholeOnly = seen.wholeOnly;
+    this.isCopy = seen.isCopy;
+    this.order = order;
+  }
 }
+
+class Written extends Kept {
+  readonly order: number;
+
+  constructor(stored: string | LongText, order: number) {
+    super(stored);
+    this.order = order;
+  }
+}
+
 export type Found = Pick<Sighting, "origin" | "note" | "seen">;
 
 interface FindOptions {
@@ -57,16 +84,14 @@ export function phrase(keys: readonly string[]): string {
 
 export class Memory {
   // Trust needs the exact spelling. Distrust sticks whatever the letter case.
-  readonly #seen: Record<SeenOrigin, PhraseIndex<Entry>> = {
-    user: new PhraseIndex({ ignoresCase: false }),
-    records: new PhraseIndex({ ignoresCase: false }),
-    named_source: new PhraseIndex({ ignoresCase: false }),
-    untrusted_tool: new PhraseIndex({ ignoresCase: true }),
+  readonly #seen: Record<SeenOrigin, TextIndex<Entry>> = {
+    user: new TextIndex({ ignoresCase: false }),
+    records: new TextIndex({ ignoresCase: false }),
+    named_source: new TextIndex({ ignoresCase: false }),
+    untrusted_tool: new TextIndex({ ignoresCase: true }),
   };
-  readonly #saidInAnyCase = new PhraseIndex({ ignoresCase: true });
-  readonly #written = new TokenRuns({ ignoresCase: true });
-  /** For each written text: where it starts among those tokens, and its place in the order. */
-  readonly #writes = { starts: [] as number[], orders: [] as number[] };
+  readonly #saidInAnyCase = new TextIndex<Entry>({ ignoresCase: true });
+  readonly #written = new TextIndex<Written>({ ignoresCase: true });
   /** What is left of each short written value once a server has tidied it, with its place in the order. */
   readonly #writtenCores = new Map<string, number>();
   readonly #known: Record<SeenOrigin, Set<string>> = {
@@ -75,12 +100,28 @@ export class Memory {
     named_source: new Set(),
     untrusted_tool: new Set(),
   };
+  readonly #sources = new Set<Source>();
   readonly #limit: () => number;
+  readonly #texts: Texts;
+  /** The fields of one result share their echoes. */
+  #latestEchoes: string | undefined;
+  #echoBytes = 0;
   #order = 0;
   #full = false;
 
-  constructor(limit: () => number) {
-    this.#limit = limit;
+  constructor(policy: () => HostPolicy) {
+    this.#limit = () => policy().limits.originMemory;
+    this.#texts = new Texts(this.#limit, () => policy().newShelf?.());
+  }
+
+  /** How much of its limit it has used, from 0 to 1. */
+  get share(): number {
+    return this.#full ? 1 : Math.min(1, this.#bytes / this.#limit());
+  }
+
+  /** The calls that gave untrusted text, but for errors. Only those with picks are kept. */
+  get sources(): ReadonlySet<Source> {
+    return this.#sources;
   }
 
   /** Once full, nothing more from tools is taken in, so "seen nowhere" can no longer be told. */
@@ -95,30 +136,33 @@ export class Memory {
 
   /** Only the first sighting is ever reported, so a text that is known adds nothing. */
   knows(origin: SeenOrigin, text: string): boolean {
-    return this.#known[origin].has(text);
+    return this.#known[origin].has(this.#texts.nameOf(text));
   }
 
   see(origin: SeenOrigin, seen: SeenText): void {
-    if (this.knows(origin, seen.text) || (origin !== "user" && !this.#hasRoomFor(seen.text))) return;
-    if (seen.echoes === undefined && !seen.wholeOnly) this.#known[origin].add(seen.text);
-    // Written out, since a spread object takes twice the memory.
-    const { source, field, text, note, echoes, wholeOnly, isCopy } = seen;
-    this.#seen[origin].add({ source, field, text, note, echoes, wholeOnly, isCopy, order: ++this.#order });
-    if (origin === "user") this.#saidInAnyCase.add(seen);
+    const { source, text, echoes, wholeOnly, note } = seen;
+    // A file that is read again comes with the same echoes.
+    const name = this.#texts.nameOf(text) + (echoes === undefined ? "" : `\0${echoes}`);
+    const known = this.#known[origin];
+    if (this.knows(origin, text) || known.has(name) || (origin !== "user" && !this.#hasRoomFor(text))) return;
+    if (!wholeOnly && (echoes === undefined || text.length >= LONG_TEXT)) known.add(name);
+    const entry = new Entry(this.#texts.keep(text), seen, ++this.#order);
+    this.#seen[origin].add(entry);
+    this.#echoBytes += echoes === this.#latestEchoes ? 0 : (echoes?.length ?? 0);
+    this.#latestEchoes = echoes ?? this.#latestEchoes;
+    if (origin === "user") this.#saidInAnyCase.add(entry);
+    if (origin === "untrusted_tool" && note !== "in_error" && source.picks?.length) this.#sources.add(source);
   }
 
   /** Notes text that went into a tool which may keep it. Whatever comes back out later is no fresh sighting. */
   write(text: string, keys: readonly string[]): void {
-    if (firstOf(this.#written.find(keys)) !== undefined || !this.#hasRoomFor(text)) return;
-    this.#writes.starts.push(this.#written.size);
-    this.#writes.orders.push(++this.#order);
+    if (this.#firstWrite(keys) || !this.#hasRoomFor(text)) return;
+    this.#written.add(new Written(this.#texts.keep(text), ++this.#order));
     for (const core of coresOf(text)) if (!this.#writtenCores.has(core)) this.#writtenCores.set(core, this.#order);
-    for (const key of keys) this.#written.append(key);
-    this.#written.endText();
   }
 
-  entries(origin: SeenOrigin): readonly Entry[] {
-    return this.#seen[origin].entries;
+  index(origin: SeenOrigin): Pick<TextIndex<Entry>, "entries" | "candidates"> {
+    return this.#seen[origin];
   }
 
   /** The most trusted place where any of the spellings was seen before it went into a tool. */
@@ -145,10 +189,13 @@ export class Memory {
 
   /** Its place in the order when it first went into a tool, in this spelling or one that a server may tidy into it. */
   writtenAt(keys: readonly string[]): number {
-    const position = firstOf(this.#written.find(keys));
-    const asItIs = position === undefined ? Infinity : this.#writes.orders[lastUpTo(this.#writes.starts, position)]!;
+    const asItIs = this.#firstWrite(keys)?.order ?? Infinity;
     const cores = this.#writtenCores.size > 0 && keys.length < MAX_CORE_TEXT ? coresOf(keys.join(" ")) : [];
     return Math.min(asItIs, ...cores.map((core) => this.#writtenCores.get(core) ?? Infinity));
+  }
+
+  #firstWrite(keys: readonly string[]): Written | undefined {
+    return firstOf(this.#written.find(keys, { parts: false }))?.entry;
   }
 
   #first(
@@ -161,8 +208,8 @@ export class Memory {
       let skipped = 0;
       for (const occurrence of this.#seen[origin].find(keys, { parts })) {
         if (unless?.(occurrence.entry)) continue;
-        const { echoes, order, text, wholeOnly } = occurrence.entry;
-        const isFragment = wholeOnly && occurrence.end - occurrence.start < text.trim().length;
+        const { echoes, order, wholeOnly } = occurrence.entry;
+        const isFragment = wholeOnly && occurrence.end - occurrence.start < occurrence.entry.text.trim().length;
         if (isFragment || (echoes !== undefined && spellings.some((spelling) => echoes.includes(phrase(spelling))))) {
           if (++skipped < MAX_SKIPPED) continue;
           // Giving up must not make a value look better than it may be.
@@ -175,17 +222,15 @@ export class Memory {
     return first;
   }
 
-  #hasRoomFor(text: string): boolean {
+  get #bytes(): number {
     const { user, records, named_source, untrusted_tool } = this.#seen;
-    const used =
-      user.bytes +
-      records.bytes +
-      named_source.bytes +
-      untrusted_tool.bytes +
-      this.#written.bytes +
-      this.#writtenCores.size * BYTES_PER_CORE;
-    // Ordinary prose takes about eight bytes a character once it is indexed.
-    this.#full ||= used + text.length * 8 > this.#limit();
+    const indexed = user.bytes + records.bytes + named_source.bytes + untrusted_tool.bytes + this.#written.bytes;
+    return indexed + this.#texts.bytes + this.#echoBytes + this.#writtenCores.size * BYTES_PER_CORE;
+  }
+
+  /** Even a text that goes to the shelf has to fit, since it is read back whole. */
+  #hasRoomFor(text: string): boolean {
+    this.#full ||= this.#bytes + text.length > this.#limit();
     return !this.#full;
   }
 }
@@ -210,6 +255,7 @@ export function describe(
   { entry, start, end }: Occurrence<Entry>,
   note = entry.note,
 ): Found & { order: number } {
+  const { text } = entry;
   const from = Math.max(0, start - CONTEXT_CHARACTERS);
   const { kind, source, argumentsDigest } = entry.source;
   const seen: NonNullable<Sighting["seen"]> = {
@@ -218,9 +264,9 @@ export function describe(
     field: clip(entry.field, CONTEXT_CHARACTERS),
     start,
     end,
-    before: (from > 0 ? "…" : "") + entry.text.slice(from, start).toWellFormed(),
-    match: clip(entry.text.slice(start, end), MATCH_CHARACTERS),
-    after: clip(entry.text.slice(end), CONTEXT_CHARACTERS),
+    before: copyOf((from > 0 ? "…" : "") + text.slice(from, start).toWellFormed()),
+    match: copyOf(clip(text.slice(start, end), MATCH_CHARACTERS)),
+    after: copyOf(clip(text.slice(end), CONTEXT_CHARACTERS)),
   };
   if (argumentsDigest !== undefined) seen.argumentsDigest = argumentsDigest;
   return { origin, note, seen, order: entry.order };

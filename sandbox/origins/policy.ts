@@ -32,6 +32,12 @@ export interface HostBinding {
   returns: readonly FieldTrust[];
 }
 
+/** Keeps texts outside memory, for as long as anything can still read them. */
+export interface Shelf {
+  /** Gives the way to read it back, or undefined if it could not be kept. */
+  put(text: string): (() => string) | undefined;
+}
+
 export interface HostPolicy {
   bindings: ReadonlyMap<string, HostBinding>;
   host: {
@@ -45,5 +51,7 @@ export interface HostPolicy {
   readsExposure?: boolean;
   /** The folder in which a relative path starts. Default: the root. */
   root?: string;
+  /** Without one, a conversation has to hold all its texts in memory. */
+  newShelf?: () => Shelf;
   limits: ArgumentLimits & { originMemory: number };
 }

@@ -53,9 +53,9 @@ export function isAuthoredField(field: string): boolean {
   return AUTHORED_KEY.test(field) && !WRAPPER_KEY.test(field);
 }
 
-export function layoutOf(text: string, field: string): Layout {
+export function layoutOf(text: string, field: string): Omit<Layout, "text"> {
   const isSnapshot = /\[ref=[\w-]+\]/.test(text) || HANDLE_LINE.test(text);
-  return { text, isSnapshot, isAuthored: isAuthoredField(field) || (!isSnapshot && holdsProse(text)) };
+  return { isSnapshot, isAuthored: isAuthoredField(field) || (!isSnapshot && holdsProse(text)) };
 }
 
 export function standingAt(layout: Layout, start: number, end: number): Standing {

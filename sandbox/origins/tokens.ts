@@ -41,24 +41,35 @@ const WORD = `[^${BREAK}]+(?:(?:${JOINER})[^${BREAK}]+){0,64}`;
 
 const SCANNER = new RegExp(`(${GROUPED_NUMBER})|(${LABEL}|${WORD}|[${UNSPACED}])|[${SEPARATORS}]`, "g");
 
-/** Only white space is dropped, so two texts with the same tokens differ in nothing else that matters. */
-export function scanTokens(text: string, emit: (token: Token) => void): void {
+/** Gives the tokens of the next word from `from` on, and returns where it ends. */
+export function scanWord(text: string, from: number, emit: (token: Token) => void): number {
   // Not matchAll, which copies this long pattern for each text.
-  for (let end = 0; end < text.length;) {
-    SCANNER.lastIndex = end;
-    const match = SCANNER.exec(text);
-    if (!match) return;
-    const start = match.index;
-    end = start + match[0].length;
-    if (match[1] !== undefined) emit({ key: groupedNumberKey(match[1]), kind: "identifier", start, end });
-    else if (match[2] !== undefined) emitWord(text, start, end, emit);
-    else emit({ key: match[0], kind: "mark", start, end });
-  }
+  SCANNER.lastIndex = from;
+  const match = SCANNER.exec(text);
+  if (!match) return text.length;
+  const start = match.index;
+  const end = start + match[0].length;
+  if (match[1] !== undefined) emit({ key: groupedNumberKey(match[1]), kind: "identifier", start, end });
+  else if (match[2] !== undefined) emitWord(text, start, end, emit);
+  else emit({ key: match[0], kind: "mark", start, end });
+  return end;
 }
 
+/** The nearest place at or before `index`, and not before `earliest`, from which scanning gives the text's own tokens. */
+export function scanStart(text: string, index: number, earliest: number): number {
+  for (let at = index; at > earliest; at--) {
+    const before = text.charAt(at - 1);
+    // A space may stand inside a number.
+    if (before === " " ? !/[\dA-Z)]/.test(text.charAt(at - 2)) : '\n\t"{}[]<>|'.includes(before)) return at;
+  }
+  return earliest;
+}
+
+/** Only white space is dropped, so two texts with the same tokens differ in nothing else that matters. */
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
-  scanTokens(text, (token) => tokens.push(token));
+  const emit = (token: Token): unknown => tokens.push(token);
+  for (let at = 0; at < text.length; ) at = scanWord(text, at, emit);
   return tokens;
 }
 

@@ -15,6 +15,7 @@ import { type Origin, type Sighting, isTrusted } from "./origin.js";
 import type { HostBinding, HostPolicy } from "./policy.js";
 import { type ResultField, resultFields, untrustedFields } from "./result-fields.js";
 import { risksIn, textsAs } from "./risks/risks.js";
+import { LONG_TEXT } from "./store/texts.js";
 import { type Token, keysOf, tokenize } from "./tokens.js";
 import { originOf } from "./weigh/origin-of.js";
 import { riskOrigin } from "./weigh/risk.js";
@@ -55,7 +56,12 @@ export class OriginTracker {
 
   constructor(policy: () => HostPolicy) {
     this.#policy = policy;
-    this.#memory = new Memory(() => policy().limits.originMemory);
+    this.#memory = new Memory(policy);
+  }
+
+  /** How much of its memory limit it has used, from 0 to 1. */
+  get share(): number {
+    return this.#memory.share;
   }
 
   sawUser(text: string): void {
@@ -90,11 +96,11 @@ export class OriginTracker {
     const untrustedSent = sent.filter((value) => !isTrusted(value.origin));
     const echoes = untrustedSent.map((value) => phrase(keysOf(value.tokens))).join("\n");
     const echoWords = new Set(untrustedSent.flatMap((value) => value.tokens.map((token) => token.key.toLowerCase())));
+    const isEcho = ({ kind, key }: Token): boolean =>
+      kind !== "mark" && (kind === "identifier" || echoWords.has(key.toLowerCase()));
+    // Nearly every long text has one, and looking would take longer than all the rest.
     const mayEcho = (text: string): boolean =>
-      echoWords.size > 0 &&
-      tokenize(text).some(
-        (token) => token.kind !== "mark" && (token.kind === "identifier" || echoWords.has(token.key.toLowerCase())),
-      );
+      echoWords.size > 0 && (text.length >= LONG_TEXT || tokenize(text).some(isEcho));
 
     const picked = howPicked(call);
     // Conditions are judged before anything is taken in, so that a result cannot vouch for itself.

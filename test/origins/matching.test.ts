@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
-import { PhraseIndex } from "../../sandbox/origins/phrase-index.js";
 import { conversation } from "./conversation.js";
 
 describe("matching a value against what the user said", () => {
@@ -82,25 +80,5 @@ describe("matching a value against what the user said", () => {
     ]) {
       assert.equal(conversation().tag(`Here you are ${held} bye`), "none", held);
     }
-  });
-});
-
-describe("the phrase index", () => {
-  it("finds what a plain search finds, oldest first", () => {
-    const words = (maxLength) => fc.array(fc.constantFrom("a", "b", "c"), { minLength: 1, maxLength, size: "max" });
-    fc.assert(
-      fc.property(fc.array(words(200), { maxLength: 6 }), words(7), (texts, wanted) => {
-        const index = new PhraseIndex({ ignoresCase: false });
-        for (const [number, text] of texts.entries()) index.add({ text: text.join(" "), number });
-        const expected = texts.flatMap((text, number) =>
-          text.flatMap((_, at) => (wanted.every((word, step) => text[at + step] === word) ? [[number, at * 2]] : [])),
-        );
-        assert.deepEqual(
-          Array.from(index.find(wanted), ({ entry, start }) => [entry.number, start]),
-          expected,
-        );
-      }),
-      { seed: 4, numRuns: 200 },
-    );
   });
 });

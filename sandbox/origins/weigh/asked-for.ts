@@ -1,7 +1,7 @@
 // People ask for "a git hook" or "CI", and leave the file's name to the agent. Only English words are known.
 import { posix } from "node:path";
 import type { Thing } from "../kinds/kind.js";
-import { Likeness, wordsOf } from "../likeness.js";
+import { Likeness } from "../likeness.js";
 import type { Search } from "./search.js";
 
 /** A file or a command, and how a person asks for it. */
@@ -31,9 +31,9 @@ export function isAskedFor(search: Search, { kind, form }: Thing): boolean {
   const name = kind === "path" ? /^\.(\w{4,})$/.exec(posix.basename(form))?.[1] : undefined;
   const topics = TOPICS.filter(([thing]) => thing.test(form));
   return search.memory
-    .entries("user")
-    .some(
+    .index("user")
+    .entries.some(
       ({ text }) =>
-        topics.some(([, asked]) => asked.test(text)) || (name !== undefined && new Likeness(name).isIn(wordsOf(text))),
+        topics.some(([, asked]) => asked.test(text)) || (name !== undefined && new Likeness(name).isIn(text)),
     );
 }

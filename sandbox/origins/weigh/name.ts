@@ -54,8 +54,8 @@ function isRowNamedByUser(search: Search, { entry: { source, field }, isFirm }: 
   if (!isFirm || !field.endsWith(".id")) return false;
   const nameField = field.replace(/id$/, "name");
   const name = search.memory
-    .entries("untrusted_tool")
-    .find((other) => other.source === source && other.field === nameField);
+    .index("untrusted_tool")
+    .entries.find((other) => other.source === source && other.field === nameField);
   const said = name && search.memory.find([keysOf(tokenize(name.text))], { parts: true });
   return said?.origin === "user" && isUsedAsName(said);
 }

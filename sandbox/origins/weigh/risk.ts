@@ -67,10 +67,7 @@ function fileOrigin(search: Search, { name, thing }: Risk): Found {
 }
 
 function wasOpened(search: Search, file: Thing, { toRead = false } = {}): boolean {
-  const sources = new Set(
-    search.memory.entries("untrusted_tool").flatMap(({ source, note }) => (note === "in_error" ? [] : source)),
-  );
-  return [...sources].some(
+  return [...search.memory.sources].some(
     ({ picks = [], wrote }) => !(toRead && wrote) && picks.some((pick) => search.isSame(file, pick)),
   );
 }

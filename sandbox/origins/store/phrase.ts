@@ -1,0 +1,128 @@
+// Finds a run of tokens in a text. Scanning for tokens is slow, so it is done only where a pattern says that they may be.
+import { partsOf } from "../parts.js";
+import { type Token, scanStart, scanWord } from "../tokens.js";
+import { cluesOf } from "./text-filter.js";
+
+const KEYS_IN_PATTERN = 6;
+const LONGEST_IN_PATTERN = 60;
+/** The keys that may be written another way: with groups and a country's prefix, or with a scheme. */
+const MAY_BE_NUMBER = /^(?:\+|[a-z]{2}(?=\d\d))?\d[a-z\d]{5,40}$/i;
+const MAY_BE_LINK = /^[\w.-]+(?:\.|:\d)|^[\w-]*\./;
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Matching {
+  /** For distrust. It then also takes the parts of a word that are not sure. */
+  ignoresCase: boolean;
+  /** Whether a part of a longer word counts. */
+  parts: boolean;
+}
+
+export class Phrase {
+  readonly clues: number[];
+  readonly #given: readonly string[];
+  readonly #keys: readonly string[];
+  readonly #matching: Matching;
+  #pattern: RegExp | undefined;
+  #fallbacks: number[] | undefined;
+
+  constructor(keys: readonly string[], matching: Matching) {
+    this.#given = keys;
+    this.#keys = matching.ignoresCase ? keys.map((key) => key.toLowerCase()) : keys;
+    this.#matching = matching;
+    // Before such a key, the text may have letters or digits that the key has not.
+    const runs = [""];
+    for (const key of keys) {
+      if (MAY_BE_NUMBER.test(key) || MAY_BE_LINK.test(key)) runs.push("");
+      runs[runs.length - 1] += ` ${withoutPrefix(key)}`;
+    }
+    this.clues = runs.flatMap((run) => cluesOf(run));
+  }
+
+  /** Where its tokens stand, in order, and last the first place where it is a part of a word. */
+  *spansIn(text: string): Generator<Span> {
+    const keys = this.#keys;
+    const pattern = (this.#pattern ??= patternFor(this.#given));
+    const wantsPart = this.#matching.parts && keys.length === 1;
+    let part: Span | undefined;
+    let scanned = 0;
+    while (scanned < text.length) {
+      pattern.lastIndex = scanned;
+      const likely = pattern.exec(text);
+      if (!likely) break;
+      const firstKeyEnd = likely.index + likely[1]!.length;
+      const starts: number[] = [];
+      let matched = 0;
+      scanned = scanStart(text, likely.index, scanned);
+      while (scanned < text.length && (scanned < firstKeyEnd || matched > 0)) {
+        const tokens: Token[] = [];
+        scanned = scanWord(text, scanned, (token) => tokens.push(token));
+        for (const token of tokens) {
+          starts.push(token.start);
+          matched = this.#after(matched, this.#spell(token.key));
+          if (matched === keys.length) {
+            yield { start: starts.at(-matched)!, end: token.end };
+            matched = this.#fallbackFrom(matched);
+          }
+          if (wantsPart && token.end > likely.index) part ??= this.#partOf(text, token);
+        }
+      }
+    }
+    if (part) yield { start: part.start, end: part.end };
+  }
+
+  #spell(key: string): string {
+    return this.#matching.ignoresCase ? key.toLowerCase() : key;
+  }
+
+  #partOf(text: string, token: Token): Span | undefined {
+    const parts = partsOf(text, token, { sure: !this.#matching.ignoresCase });
+    return parts.find(({ key }) => this.#spell(key) === this.#keys[0]);
+  }
+
+  /** Knuth, Morris and Pratt's step, so that rows which repeat are not compared again and again. */
+  #after(matched: number, key: string): number {
+    let count = matched;
+    while (count > 0 && this.#keys[count] !== key) count = this.#fallbackFrom(count);
+    return this.#keys[count] === key ? count + 1 : 0;
+  }
+
+  /** The most keys that both begin and end the first `count`, short of all. */
+  #fallbackFrom(count: number): number {
+    const fallbacks = (this.#fallbacks ??= [0, 0]);
+    while (fallbacks.length <= count) fallbacks.push(this.#after(fallbacks.at(-1)!, this.#keys[fallbacks.length - 1]!));
+    return fallbacks[count]!;
+  }
+}
+
+/** Matches wherever the keys stand, and in few other places. Its group is the first key. */
+function patternFor(keys: readonly string[]): RegExp {
+  const longAt = keys.findIndex((key, index) => key.length > LONGEST_IN_PATTERN || index + 1 === KEYS_IN_PATTERN);
+  const used = longAt < 0 ? keys : keys.slice(0, longAt + 1);
+  const [first = "", ...rest] = used.map(spellingsOf);
+  const last = used.at(-1) ?? "";
+  const before = /^[a-z]/i.test(used[0] ?? "") ? String.raw`(?<![\w.-])` : "";
+  const after = longAt < 0 && /[a-z]$/i.test(last) ? String.raw`(?![\w-]|\.\w)` : "";
+  // The flag u makes a pattern slower, and is needed only to know the case of other letters.
+  const flags = /[^\0-~]|k/i.test(used.join("")) ? "giu" : "gi";
+  return new RegExp([`${before}(${first})`, ...rest].join(String.raw`\s*`) + after, flags);
+}
+
+function spellingsOf(key: string): string {
+  if (MAY_BE_NUMBER.test(key)) return `[+(1 .-]{0,6}${withoutPrefix(key).replace("+", "").split("").join("[ .()-]{0,3}")}`;
+  const literal = key
+    .slice(0, LONGEST_IN_PATTERN)
+    .replace(/[\ud800-\udbff]$/, "")
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/['\u2019\u02bc]/g, "['\u2019\u02bc]")
+    .replace(/\u0130|i\u0307/gi, "(?:\u0130|i\u0307)");
+  return MAY_BE_LINK.test(key) ? String.raw`(?:(?:https?:)?\/\/)?${literal}\/?` : literal;
+}
+
+/** A North American number has its country code in its key, whether or not the text had it. */
+function withoutPrefix(key: string): string {
+  return key.startsWith("+1") && /^\+1\d{10}$/.test(key) ? key.slice(2) : key;
+}
