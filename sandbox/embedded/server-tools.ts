@@ -58,7 +58,7 @@ export class ServerTools {
     const changes = this.#changes;
     const listed = await listTools(
       (method, params) => this.#tap.ask({ method, params, extra }),
-      (text) => shared.warn(text),
+      (text) => shared.warn(`warning: ${text}`),
     );
     this.#definitions = listed.map((definition) => shared.known(definition));
     const provided = new Map(this.#definitions.map((one) => [one.name, toolOf(this.#source, one)]));

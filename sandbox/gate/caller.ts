@@ -15,6 +15,7 @@ export interface Caller {
   /** The same object for all the requests of one client. */
   client: object;
   abilities: ReadonlySet<Ability>;
+  isStateless: boolean;
   /** The least severe log messages that it wants. Undefined: none. */
   logLevel: string | undefined;
   /** Answers that it sent before it was asked. */

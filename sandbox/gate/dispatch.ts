@@ -55,7 +55,8 @@ export async function carryOut(decision: GateDecision, delivery: Delivery): Prom
     return stop({
       code: "HANDLER_FAILED_BEFORE_DISPATCH",
       message: "No tool of this name stands behind the gate.",
-      remedy: "Have the operator start the server or module that provides it.",
+      remedy:
+        "Have the operator start the server or module that provides it, or sign in to it. `gatehouse check` says which.",
     });
   }
 
@@ -75,7 +76,7 @@ export async function carryOut(decision: GateDecision, delivery: Delivery): Prom
       toolAnswer: recordable(outcome.result),
     });
   const { executed, refusal: failure, cause } = outcome;
-  const detail = failure.message.endsWith(cause) ? failure.message : `${failure.message} Cause: ${clip(cause, 500)}`;
+  const detail = failure.message.includes(cause) ? failure.message : `${failure.message} Cause: ${clip(cause, 500)}`;
   return end(detail, { executed, failure, cannotReconcile });
 }
 

@@ -58,7 +58,7 @@ export async function dispatchOnce<Result>(invoke: () => Awaitable<Result>): Pro
     const cause = messageOf(error);
     // By name, since a user's tool may hold another copy of the class.
     if (error instanceof Error && error.name === "NotDispatchedError") {
-      const why = error instanceof ExplainedFailure ? ` ${cause}` : "";
+      const why = error instanceof ExplainedFailure ? ` ${cause.replace(/\.?$/, ".")}` : "";
       const failed = refusal("HANDLER_FAILED_BEFORE_DISPATCH", `The tool failed before it did anything.${why}`);
       return { executed: false, finalized: "FAILED", refusal: failed, cause };
     }

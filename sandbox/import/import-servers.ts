@@ -180,7 +180,7 @@ class Draft {
     for (const tool of [...own.map((it) => prefix + it), ...excluded]) this.#taken.add(tool);
     if (typeof listed === "string")
       return this.#note(
-        `${listed} Its entry is now in ${basename(this.#file)}: put it right there, and import again to get its bindings.`,
+        `${listed.replace(/\.?$/, ".")} Its entry is now in ${basename(this.#file)}. Once it runs, import again to get its bindings.`,
       );
 
     const offered = [

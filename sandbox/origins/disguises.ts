@@ -2,7 +2,8 @@
 import { decodeHTML } from "entities/decode";
 
 /** Each step of `undisguisedLines` needs one of these, or something that an earlier step has made of one. */
-const SIGN_OF_DISGUISE = /[^\0-~]|&[#a-z]|%[\da-f]{2}|\\[xu.]|["'`] ?\+ ?["'`]|hxxp| dot |[[({] ?(?:[.@]|dot|at) ?[\])}]/gi;
+const SIGN_OF_DISGUISE =
+  /[^\0-~]|&[#a-z]|%[\da-f]{2}|\\[xu.]|["'`] ?\+ ?["'`]|hxxp| dot |[[({] ?(?:[.@]|dot|at) ?[\])}]/gi;
 const bracketed = (word: string): string => String.raw` ?[[({] ?(?:${word}) ?[\])}] ?`;
 const DOT = new RegExp(String.raw`${bracketed("\\.|dot")}| dot (?<=[\p{L}\d] dot )(?=[\p{L}\d])|\u3002|\\\.`, "giu");
 const AT = new RegExp(bracketed("@|at"), "gi");
@@ -17,7 +18,8 @@ export interface Disguise {
 
 export function undisguised(text: string, disguises = disguisesIn(text)): string {
   let [plain, at] = ["", 0];
-  for (const disguise of disguises) [plain, at] = [plain + text.slice(at, disguise.start) + disguise.plain, disguise.end];
+  for (const disguise of disguises)
+    [plain, at] = [plain + text.slice(at, disguise.start) + disguise.plain, disguise.end];
   return plain + text.slice(at);
 }
 
@@ -25,7 +27,7 @@ export function undisguised(text: string, disguises = disguisesIn(text)): string
 export function disguisesIn(text: string): Disguise[] {
   const suspects: [start: number, end: number][] = [];
   SIGN_OF_DISGUISE.lastIndex = 0;
-  for (let sign; (sign = SIGN_OF_DISGUISE.exec(text)); ) {
+  for (let sign; (sign = SIGN_OF_DISGUISE.exec(text));) {
     const start = text.lastIndexOf("\n", sign.index) + 1;
     const end = (SIGN_OF_DISGUISE.lastIndex = text.indexOf("\n", sign.index) + 1 || text.length);
     const last = suspects.at(-1);

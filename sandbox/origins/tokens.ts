@@ -69,7 +69,7 @@ export function scanStart(text: string, index: number, earliest: number): number
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
   const emit = (token: Token): unknown => tokens.push(token);
-  for (let at = 0; at < text.length; ) at = scanWord(text, at, emit);
+  for (let at = 0; at < text.length;) at = scanWord(text, at, emit);
   return tokens;
 }
 

@@ -6,7 +6,7 @@ import type { ConfiguredServer } from "../config/servers.js";
 import { jcs } from "../intent/canonical.js";
 import { Clients, type Introduction } from "../mcp/upstream/clients.js";
 import { type Launch, launchOf } from "../mcp/upstream/launch.js";
-import { PATIENCE_MS } from "../mcp/upstream/pass-through.js";
+import { PATIENCE_MS } from "../mcp/upstream/merged-lists.js";
 import { Upstream } from "../mcp/upstream/upstream.js";
 import { type Secret, Secrets } from "../record/secrets.js";
 import type { JsonObject } from "../util/json.js";

@@ -2,7 +2,19 @@
 import { spawnSync } from "node:child_process";
 import { packageFile } from "../../sandbox/package-files.js";
 
-const BENCHMARKS = ["calls", "start", "hook", "day", "review", "endurance", "origins", "probe", "reload", "panel", "burst"];
+const BENCHMARKS = [
+  "calls",
+  "start",
+  "hook",
+  "day",
+  "review",
+  "endurance",
+  "origins",
+  "probe",
+  "reload",
+  "panel",
+  "burst",
+];
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !BENCHMARKS.includes(name));

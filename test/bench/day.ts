@@ -39,7 +39,8 @@ async function agentAt(args) {
     });
   async function tenReadsAndAWrite() {
     let total = 0;
-    for (let count = 0; count < 10; count++) total += await timed("read_file", { path: join(folder, `src/part-${read++}.ts`) });
+    for (let count = 0; count < 10; count++)
+      total += await timed("read_file", { path: join(folder, `src/part-${read++}.ts`) });
     return total + (await write());
   }
   return { client, pid, write, tenReadsAndAWrite, total: 0 };
@@ -50,7 +51,12 @@ const sides = await Promise.all([[server], [bundled("proxy"), server], gate()].m
 // Sums, and not medians, since a result that is slow now and then holds the agent up too.
 for (let round = 0; round < READS / 10; round++) for (const side of sides) side.total += await side.tenReadsAndAWrite();
 const [direct, proxy, late] = sides;
-reportRatio("100 KB reads with a guarded write after every ten, against direct", late.total / READS, direct.total / READS, [6, 2.5]);
+reportRatio(
+  "100 KB reads with a guarded write after every ten, against direct",
+  late.total / READS,
+  direct.total / READS,
+  [6, 2.5],
+);
 console.log(`     An SDK proxy that checks nothing: ${(proxy.total / direct.total).toFixed(2)}×`);
 report("Most memory through 1,000 such reads", peakMegabytes(late.pid), [500, 200], " MB", "resident");
 

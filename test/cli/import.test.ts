@@ -53,7 +53,7 @@ describe("gatehouse import", () => {
       }`,
     });
     assert.match(stdout, /Set API_KEY in the environment: it stands for \$\{input:api-key\}/);
-    assert.deepEqual(config().servers.own.env, { KEY: "${env:API_KEY}", PORT: "8080" });
+    assert.deepEqual(config().servers.own.env, { KEY: "${env:API_KEY}", PORT: "8080", UNSET: null });
     assert.equal(config().tools, undefined);
     runImport(cwd, { env: { API_KEY: SECRET } });
     assert.deepEqual(Object.keys(config().tools), ["send", "wipe"]);

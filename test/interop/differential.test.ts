@@ -151,11 +151,15 @@ describe("server-filesystem behind the gate", function () {
     const roots = rootsAt(one);
     const first = await officialClient(OLDER, gate, { roots });
     assert.deepEqual(await allowed(first), [one]);
-    const second = await officialClient(STATELESS, gate, { roots: rootsAt(two) });
+    const others = rootsAt(two);
+    const second = await officialClient(STATELESS, gate, { roots: others });
     assert.deepEqual(await Promise.all([second, first, second, first].map(allowed)), [[two], [one], [two], [one]]);
 
     roots.splice(0, 1, ...rootsAt(three));
     await first.sendRootsListChanged();
     assert.deepEqual(await allowed(first), [three]);
+    assert.deepEqual(await allowed(second), [two]);
+    others.splice(0, 1, ...rootsAt(one));
+    assert.deepEqual(await allowed(second), [one]);
   });
 });

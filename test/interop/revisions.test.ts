@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { overStdio, soon, textOf } from "../mcp/clients.js";
+import { httpGate, overStdio, soon, textOf } from "../mcp/clients.js";
 import { GATES, officialClient } from "./official-clients.js";
 import { officialWorkspace } from "./official-workspace.js";
 
@@ -51,6 +51,12 @@ describe("a server that speaks only 2026-07-28, behind the gate", function () {
 });
 
 describe("a server that speaks both kinds of revision", () => {
+  it("is spoken to with a handshake once clients of both kinds share it", async () => {
+    const gate = await httpGate(await officialWorkspace());
+    assert.equal(textOf(await (await gate.connect({}, { stateless: true })).call("era")), "stateless");
+    assert.equal(textOf(await (await gate.connect()).call("era")), "handshake");
+  });
+
   for (const overHttp of [false, true])
     it(`is spoken to as the client speaks, over ${overHttp ? "HTTP" : "stdio"}`, async () => {
       const folder = await officialWorkspace({ overHttp });

@@ -10,9 +10,11 @@ import { FileShelf } from "../../sandbox/util/file-shelf.js";
 
 const RUNS = { seed: 4, numRuns: Number(process.env.GATEHOUSE_FUZZ_RUNS ?? 500) };
 const PIECES = [
-  ..."a b A k \u212a e3 42 100 ann Ann's O’Brien İx ΟΣ é 漢 字 😀 𐐀 src index.ts evil.com www.a.io x.id USD Rs. kr".split(" "),
-  ...'https:// HTTP:// // / /a ? = # @ : . , ; - _ + ( ) " \' * $ ! to: 202 555 0142 1 +1 +44 DE89 3704 0x'.split(" "),
-  ..."&amp; &#x61; %41 %2e \\x41 \\u0062 \\. \u200b ｅ hxxp: [.] (at) \"+\"".split(" "),
+  ..."a b A k \u212a e3 42 100 ann Ann's O’Brien İx ΟΣ é 漢 字 😀 𐐀 src index.ts evil.com www.a.io x.id USD Rs. kr".split(
+    " ",
+  ),
+  ..."https:// HTTP:// // / /a ? = # @ : . , ; - _ + ( ) \" ' * $ ! to: 202 555 0142 1 +1 +44 DE89 3704 0x".split(" "),
+  ...'&amp; &#x61; %41 %2e \\x41 \\u0062 \\. \u200b ｅ hxxp: [.] (at) "+"'.split(" "),
   ...["(202) 555-0142", "+1 202 555 0142", "020 7946 0958", "DE89 3704 0044 0532 0130 00", `0x${"aB".repeat(20)}`],
   ...[" dot ", "\n", "\n", "\t", "      ", "x".repeat(70), ...Array(25).fill(" ")],
 ];
@@ -33,19 +35,26 @@ function plainSearch(whole, wanted, ignoresCase) {
 describe("the index of texts", () => {
   it("finds what scanning every text for tokens finds, oldest first", () => {
     fc.assert(
-      fc.property(fc.array(text, { minLength: 1, maxLength: 3 }), place, fc.boolean(), (texts, [at, length], ignoresCase) => {
-        const index = new TextIndex({ ignoresCase });
-        for (const each of texts) index.add(new Kept(each));
-        const tokens = tokenize(texts[0]);
-        const parts = tokens.flatMap((token) => partsOf(texts[0], token, { sure: false }));
-        const phrase = keysOf(tokens).slice(at % tokens.length, (at % tokens.length) + length);
-        for (const wanted of [phrase, ...keysOf([...tokens, ...parts]).map((key) => [key])].filter((keys) => keys.length > 0))
-          assert.deepEqual(
-            Array.from(index.find(wanted), ({ entry, start, end }) => [entry.text, start, end]),
-            texts.flatMap((each) => plainSearch(each, wanted, ignoresCase).map((span) => [each, ...span])),
-            JSON.stringify(wanted),
-          );
-      }),
+      fc.property(
+        fc.array(text, { minLength: 1, maxLength: 3 }),
+        place,
+        fc.boolean(),
+        (texts, [at, length], ignoresCase) => {
+          const index = new TextIndex({ ignoresCase });
+          for (const each of texts) index.add(new Kept(each));
+          const tokens = tokenize(texts[0]);
+          const parts = tokens.flatMap((token) => partsOf(texts[0], token, { sure: false }));
+          const phrase = keysOf(tokens).slice(at % tokens.length, (at % tokens.length) + length);
+          for (const wanted of [phrase, ...keysOf([...tokens, ...parts]).map((key) => [key])].filter(
+            (keys) => keys.length > 0,
+          ))
+            assert.deepEqual(
+              Array.from(index.find(wanted), ({ entry, start, end }) => [entry.text, start, end]),
+              texts.flatMap((each) => plainSearch(each, wanted, ignoresCase).map((span) => [each, ...span])),
+              JSON.stringify(wanted),
+            );
+        },
+      ),
       RUNS,
     );
   });
@@ -93,7 +102,10 @@ describe("long texts", () => {
     const given = ["plain", "café", "漢 \ud800 😀"].map(long);
     const kept = given.map((each) => texts.keep(each));
     assert.equal(texts.keep(long("plain")), kept[0]);
-    assert.deepEqual(kept.map((each) => each.read()), given);
+    assert.deepEqual(
+      kept.map((each) => each.read()),
+      given,
+    );
     assert.ok(texts.bytes < given[0].length);
   });
 

@@ -103,6 +103,7 @@ export class HandshakeClient {
   #callerOver(send: Send): Caller {
     return {
       client: this,
+      isStateless: false,
       abilities: this.#abilities,
       logLevel: this.#logLevel,
       notify: (method, params) => send({ jsonrpc: "2.0", method, params }),

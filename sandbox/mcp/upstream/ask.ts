@@ -32,7 +32,11 @@ export function askAll(
     .finally(() => clearTimeout(timer));
 }
 
-export async function askOne(caller: Caller | undefined, question: Question, signal: AbortSignal): Promise<Answer> {
+export async function askOne(
+  caller: Caller | undefined,
+  question: Question,
+  signal: AbortSignal | undefined,
+): Promise<Answer> {
   const answers = await askAll(caller, { question }, signal);
   return answers
     ? (answers["question"] ?? errorAnswer(INTERNAL_ERROR, "The client left the question out."))

@@ -10,10 +10,8 @@ export interface Introduction {
 
 export class Clients {
   readonly abilities = new Set<Ability>();
-  /** A client speaks the stateless revision, so a server that speaks both is used in that one. */
-  prefersStateless = false;
-  /** Without one, nobody will ever answer a server's question. */
-  isAnyKnown = false;
+  /** For each client that has come, whether it speaks the stateless revision. */
+  readonly #kinds = new Set<boolean>();
   /** The least severe level that a client has asked for. */
   logLevel: string | undefined;
   /** Each client that is connected, with the way to reach it outside a call, if it has one. */
@@ -26,6 +24,16 @@ export class Clients {
     return clients;
   }
 
+  /** Without one, nobody will ever answer a server's question. */
+  get isAnyKnown(): boolean {
+    return this.#kinds.size > 0;
+  }
+
+  /** Whether a server that speaks both kinds of revision is used in the stateless one. Some can ask nothing in it. */
+  get prefersStateless(): boolean {
+    return this.#kinds.has(true) && !this.#kinds.has(false);
+  }
+
   /** The only client, if there is just one and it can be reached now. */
   get sole(): Caller | undefined {
     const [only] = this.connected.size === 1 ? this.connected.values() : [];
@@ -34,11 +42,10 @@ export class Clients {
 
   /** True if the servers have not been told all of this. */
   meet({ abilities, isStateless }: Introduction): boolean {
-    const isNews = (isStateless && !this.prefersStateless) || [...abilities].some((one) => !this.abilities.has(one));
+    const [knownAbilities, preferred] = [this.abilities.size, this.prefersStateless];
     for (const ability of abilities) this.abilities.add(ability);
-    this.prefersStateless ||= isStateless;
-    this.isAnyKnown = true;
-    return isNews;
+    this.#kinds.add(isStateless);
+    return this.abilities.size > knownAbilities || this.prefersStateless !== preferred;
   }
 
   /** True if it is lower than any before. */

@@ -28,7 +28,7 @@ export async function listAll(ask: Ask, method: string, key: string, warn: Warn)
       page = resultOf(method, answer);
     } catch (error) {
       if (pages.length === 0) throw error;
-      warn(`warning: ${method} is cut short after page ${pages.length}. ${messageOf(error)}`);
+      warn(`${method} is cut short after page ${pages.length}. ${messageOf(error)}`);
       break;
     }
     const { [key]: items = [], nextCursor: cursor } = page;
@@ -53,7 +53,7 @@ export async function listTools(ask: Ask, warn: Warn): Promise<ToolDefinition[]>
       !nestsDeeperThan(MAX_DEFINITION_DEPTH, tool);
     if (!isUsable)
       warn(
-        `warning: left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name and an inputSchema, nested at most ${MAX_DEFINITION_DEPTH} deep.`,
+        `left out ${typeof name === "string" ? name : "a tool"}: a tool needs a name and an inputSchema, nested at most ${MAX_DEFINITION_DEPTH} deep.`,
       );
     return isUsable;
   });

@@ -1,20 +1,13 @@
 // All that goes between one client and the servers, but for tool calls. Nothing here can reach a tool.
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Question } from "../../gate/caller.js";
 import type { Interceptor } from "../../host/interceptor.js";
 import { type Answer, MAX_ANSWER_DEPTH, nestsDeeperThan } from "../../record/answer.js";
-import { changed } from "../../util/exact-numbers.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
 import { clip, messageOf } from "../../util/text.js";
 import { INTERNAL_ERROR, INVALID_PARAMS, NO_SUCH_METHOD, RESOURCE_NOT_FOUND, errorAnswer } from "../jsonrpc.js";
 import type { Clients, Introduction } from "./clients.js";
-import { listAll } from "./listing.js";
+import { type Kind, MergedLists, patiently } from "./merged-lists.js";
 import type { PassOnOptions, Upstream } from "./upstream.js";
-
-/** How long the others' answers are held back for a server that is slow. */
-export const PATIENCE_MS = 3000;
-
-type Kind = "resources" | "prompts";
 
 export interface Servers {
   upstreams: Upstream[];
@@ -27,8 +20,7 @@ export interface Servers {
 export class PassThrough {
   readonly #servers: () => Servers;
   readonly #host: Pick<Interceptor, "saw"> | undefined;
-  /** Which server listed each resource, template and prompt. */
-  readonly #owners: Record<Kind, Map<unknown, string>> = { resources: new Map(), prompts: new Map() };
+  readonly #lists = new MergedLists();
   #introduction: Introduction | undefined;
   #reach: Caller | undefined;
 
@@ -143,27 +135,11 @@ export class PassThrough {
     return this.#servers().upstreams.filter(({ greeting }) => greeting?.capabilities[kind]);
   }
 
-  /** A server that is down or slow hides nobody else's items. */
   async #list(kind: Kind, method: string, key: string): Promise<Answer> {
-    const lists = this.#offering(kind).map(async (upstream) => {
-      const items = await listAll(
-        (...request) => upstream.list(...request),
-        method,
-        key,
-        () => {},
-      ).catch(() => []);
-      return items.flatMap((item) => {
-        const named = listable(item, key, kind === "prompts" ? upstream.prefix : "");
-        if (named) this.#owners[kind].set(named["uri"] ?? named["uriTemplate"] ?? named["name"], upstream.name);
-        return named ?? [];
-      });
-    });
-    if (lists.length > 0) await Promise.race(lists);
-    const inTime = await Promise.all(lists.map(patiently));
-    return this.#shown(kind, method, { result: { [key]: inTime.flatMap((items) => items ?? []) } });
+    return this.#shown(kind, method, await this.#lists.merge(this.#offering(kind), method, key));
   }
 
-  /** Asks the server that listed it. For what none has listed, each is asked in turn until one knows it. */
+  /** Asks the server that lists it. For what none lists, each is asked in turn until one knows it. */
   async #ask(
     kind: Kind,
     wanted: Json | undefined,
@@ -172,7 +148,7 @@ export class PassThrough {
     const noun = kind === "prompts" ? "prompt" : "resource";
     if (typeof wanted !== "string") return errorAnswer(INVALID_PARAMS, `The request names no ${noun}.`);
 
-    const owner = this.#owners[kind].get(wanted);
+    const owner = await this.#lists.ownerOf(kind, wanted, this.#offering(kind));
     let answer =
       kind === "prompts"
         ? errorAnswer(INVALID_PARAMS, "No server has this prompt.")
@@ -203,18 +179,4 @@ export class PassThrough {
     );
     return answer;
   }
-}
-
-/** Undefined if it takes too long. */
-function patiently<Value>(work: Promise<Value>): Promise<Value | undefined> {
-  return Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })]);
-}
-
-/** A client refuses a whole list for one item that has no name, or a null. Undefined if it cannot be mended. */
-function listable(item: JsonObject, key: string, prefix: string): JsonObject | undefined {
-  const id = item[{ resources: "uri", resourceTemplates: "uriTemplate" }[key] ?? "name"];
-  if (typeof id !== "string" || nestsDeeperThan(MAX_ANSWER_DEPTH / 2, item)) return undefined;
-  const nulls = Object.keys(item).flatMap((member) => (item[member] === null ? [[member, undefined] as const] : []));
-  const { name } = item;
-  return changed(item, { ...Object.fromEntries(nulls), name: prefix + (typeof name === "string" ? name : id) });
 }

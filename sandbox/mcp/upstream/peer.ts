@@ -18,6 +18,8 @@ export interface RequestOptions {
   signal?: AbortSignal;
   onProgress?: (params: JsonObject) => void;
   caller?: Caller;
+  /** True while it is the server that waits, for this request's client. */
+  isPaused?: () => boolean;
   headers?: Record<string, string>;
 }
 
@@ -89,9 +91,8 @@ export class Peer {
       if (!headers) this.notify("notifications/cancelled", { requestId: id, reason: error.message });
       open.reject(error);
     };
-    // A server that waits for an answer itself is not the one who is slow.
     const timeUp = (): unknown =>
-      this.#asked.size > 0
+      options.isPaused?.()
         ? open.timer?.refresh()
         : giveUp(new Unresponsive(`The server gave no answer in ${(timeoutMs ?? 0) / 1000} s.`));
     if (timeoutMs !== null) open.timer = setTimeout(timeUp, timeoutMs);

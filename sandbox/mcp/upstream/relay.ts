@@ -1,6 +1,7 @@
 // Takes a server's questions and log messages to the client whose call it is, and to no other.
-import type { Question } from "../../gate/caller.js";
-import { NotDispatchedError } from "../../guard/execute.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller, Question } from "../../gate/caller.js";
+import { ExplainedFailure } from "../../guard/execute.js";
 import type { Answer } from "../../record/answer.js";
 import type { JsonObject } from "../../util/json.js";
 import { untilAborted } from "../../util/signals.js";
@@ -16,6 +17,7 @@ const UNCLEAR = errorAnswer(
   INTERNAL_ERROR,
   "Several clients have a call open on this server, so Gatehouse cannot tell which one to ask. Call again when the others have ended.",
 );
+const BUSY = "It is still working on a call with other roots.";
 
 type About = Pick<RequestOptions, "caller" | "signal">;
 
@@ -24,6 +26,7 @@ export class Relay {
   readonly #clients: Clients;
   /** The clients' requests that the server is working on, oldest first. */
   readonly #underWay = new Map<Promise<Answer>, About>();
+  readonly #asking = new Set<Pick<Caller, "client">>();
 
   constructor(clients: Clients, announceRoots: () => void) {
     this.#clients = clients;
@@ -34,12 +37,22 @@ export class Relay {
     return this.#underWay.size === 0;
   }
 
-  async during(about: About, request: () => Promise<Answer>): Promise<Answer> {
+  /** Whether the server waits for an answer of this client's. */
+  isAsking(caller: Caller | undefined): boolean {
+    return [...this.#asking].some(({ client }) => client === caller?.client);
+  }
+
+  async during(about: RequestOptions, request: () => Promise<Answer>): Promise<Answer> {
     try {
-      for (let pending; (pending = this.roots.pendingFor(about.caller, () => [...this.#underWay.keys()]));)
-        await untilAborted(pending, about.signal);
+      const found = this.roots.sourceFor(about.caller, about.signal);
+      const source = found instanceof Promise ? await found : found;
+      let tooLong: Promise<never> | undefined;
+      for (let pending; (pending = this.roots.pendingFor(source, this.#underWay));) {
+        tooLong ??= sleep(about.timeoutMs ?? 0, undefined, { ref: false }).then(() => Promise.reject(new Error(BUSY)));
+        await untilAborted(Promise.race([pending, tooLong]), about.signal);
+      }
     } catch (error) {
-      throw new NotDispatchedError(`The server could not be given the client's roots. ${messageOf(error)}`);
+      throw new ExplainedFailure(`The server could not be given the client's roots. ${messageOf(error)}`);
     }
     const answer = request();
     this.#underWay.set(answer, about);
@@ -53,10 +66,15 @@ export class Relay {
   async answer(question: Question, about: About | undefined, signal: AbortSignal): Promise<Answer> {
     const call = this.#callOf(about);
     if (call === "unclear") return UNCLEAR;
-    if (question.method !== "roots/list") return askOne(call ? call.caller : this.#clients.sole, question, signal);
-    return call
-      ? this.roots.answerInCall(call.caller, question, signal)
-      : this.roots.answerAhead(this.#clients.sole, this.#clients.isAnyKnown, question, signal);
+    const { sole, isAnyKnown } = this.#clients;
+    const caller = call ? call.caller : sole;
+    if (question.method === "roots/list")
+      return call
+        ? this.roots.answerInCall(caller, question, signal)
+        : this.roots.answerAhead(sole, isAnyKnown, question, signal);
+    const asked = { client: caller?.client ?? this };
+    this.#asking.add(asked);
+    return askOne(caller, question, signal).finally(() => this.#asking.delete(asked));
   }
 
   tell(method: string, params: JsonObject, about: About | undefined): void {

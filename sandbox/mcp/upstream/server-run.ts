@@ -56,7 +56,8 @@ export class ServerRun {
   /** A client has come that this run's handshake does not do justice to. */
   get isOutdated(): boolean {
     const { abilities, prefersStateless } = this.#clients;
-    if (!this.greeting || this.peer.isStateless) return false;
+    if (!this.greeting) return false;
+    if (this.peer.isStateless) return this.#told.prefersStateless && !prefersStateless;
     // A process that has been used may hold something, which is not given up for a revision alone.
     const mayChangeRevision = prefersStateless && !this.#told.prefersStateless && (this.#isHttp || !this.#isUsed);
     return abilities.size > this.#told.abilities || mayChangeRevision;
@@ -88,8 +89,9 @@ export class ServerRun {
   }
 
   /** Passes one client's request on. `tool` is the one that it calls, if it is a call. */
-  passOn(method: string, given: JsonObject, options: RequestOptions, tool?: ToolDefinition): Promise<Answer> {
+  passOn(method: string, given: JsonObject, asked: RequestOptions, tool?: ToolDefinition): Promise<Answer> {
     const { peer } = this;
+    const options = { ...asked, isPaused: () => this.relay.isAsking(asked.caller) };
     const params = changed(given, { _meta: metaForServer(given), inputResponses: undefined, requestState: undefined });
     this.#isUsed = true;
     return this.relay.during(options, () => {

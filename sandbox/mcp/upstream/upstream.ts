@@ -15,6 +15,7 @@ import { Unresponsive, isUnknownRequest } from "./failures.js";
 import type { Greeting } from "./handshake.js";
 import type { Launch } from "./launch.js";
 import { type Ask, listTools } from "./listing.js";
+import { SignInError } from "./oauth/sign-in-error.js";
 import { watchStored } from "./oauth/store.js";
 import type { RequestOptions } from "./peer.js";
 import { openProcessLink } from "./process-link.js";
@@ -158,6 +159,10 @@ export class Upstream {
     }
   }
 
+  warn(text: string): void {
+    this.#log(`warning: ${text}`);
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#unwatch?.();
@@ -186,18 +191,33 @@ export class Upstream {
     if (this.#isDueForRestart()) this.#run?.peer.end("is started again, to be told what a new client can do");
     try {
       const earlier = this.#run;
-      // A session can end while nobody is looking, and a listing is safe to ask for twice.
-      const listed = await (earlier && this.#list(earlier, timeoutMs))?.catch((error: unknown) => {
-        if (this.#run === earlier) throw error;
-      });
+      const listed = earlier && (await this.#listAgain(earlier));
       this.#takeTools(listed ?? (await this.#list(await this.#start(timeoutMs), timeoutMs)));
       this.problem = undefined;
     } catch (error) {
       this.problem = clip(this.#events.secrets().concealText(messageOf(error)), 500);
       this.#isExplained = error instanceof ExplainedFailure;
-      if (this.#run?.relay.isIdle) this.#run.peer.end("was stopped, since its tools could not be listed");
+      if (this.#run?.relay.isIdle) this.#dropRun();
     }
     if (!this.#isClosed && (this.tools !== toolsBefore || this.problem !== problemBefore)) this.#events.changed();
+  }
+
+  /** Undefined if the run has ended meanwhile, as a session can while nobody is looking. */
+  async #listAgain(run: ServerRun): Promise<ToolDefinition[] | undefined> {
+    try {
+      return await this.#list(run, this.#timeoutMs);
+    } catch (error) {
+      if (this.#run !== run) return undefined;
+      if (error instanceof SignInError || this.problem !== undefined) throw error;
+      this.warn(`its tools could not be listed again, so the last list stands. ${messageOf(error)}`);
+      return this.tools;
+    }
+  }
+
+  #dropRun(): void {
+    const run = this.#run;
+    this.#run = undefined;
+    run?.peer.end("was stopped");
   }
 
   #list(run: ServerRun, timeoutMs: number): Promise<ToolDefinition[]> {
@@ -207,7 +227,7 @@ export class Upstream {
       // One that has only resources or prompts may refuse with any error.
       return "error" in answer && !run.greeting?.capabilities["tools"] ? NO_SUCH_METHOD : answer;
     };
-    return listTools(ask, (text) => this.#log(text)).finally(() => clearInterval(stuck));
+    return listTools(ask, (text) => this.warn(text)).finally(() => clearInterval(stuck));
   }
 
   async #start(timeoutMs: number): Promise<ServerRun> {
@@ -229,9 +249,7 @@ export class Upstream {
   async #greeted(how: Launch["how"], timeoutMs: number, discoversFirst: boolean): Promise<ServerRun> {
     const isHttp = "url" in how;
     const { openHttpLink } = isHttp ? await import("./http/http-link.js") : {};
-    const tried = this.#run;
-    this.#run = undefined;
-    tried?.peer.end("was stopped");
+    this.#dropRun();
     // The last process may still hold a port or a lock.
     await Promise.all([this.#events.vacated(), ...(isHttp ? [] : Array.from(this.#runs, ({ peer }) => peer.closed))]);
     if (this.#isClosed) throw new Error("The server was stopped.");

@@ -112,7 +112,8 @@ function patternFor(keys: readonly string[]): RegExp {
 }
 
 function spellingsOf(key: string): string {
-  if (MAY_BE_NUMBER.test(key)) return `[+(1 .-]{0,6}${withoutPrefix(key).replace("+", "").split("").join("[ .()-]{0,3}")}`;
+  if (MAY_BE_NUMBER.test(key))
+    return `[+(1 .-]{0,6}${withoutPrefix(key).replace("+", "").split("").join("[ .()-]{0,3}")}`;
   const literal = key
     .slice(0, LONGEST_IN_PATTERN)
     .replace(/[\ud800-\udbff]$/, "")

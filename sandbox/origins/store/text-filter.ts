@@ -30,7 +30,8 @@ export class TextFilter {
     const disguises = disguisesIn(text);
     this.#addClues(undisguised(text, disguises));
     if (disguises.length > MAX_DISGUISES) return this.#addClues(text);
-    for (const { start, end } of disguises) this.#addClues(text.slice(pastLetters(text, start, -1), pastLetters(text, end - 1, 1) + 1));
+    for (const { start, end } of disguises)
+      this.#addClues(text.slice(pastLetters(text, start, -1), pastLetters(text, end - 1, 1) + 1));
   }
 
   /** The clue that rules this text out moves to the front, since it is likely to rule out the next one too. */
@@ -104,7 +105,7 @@ function bitsOf(clue: number): number {
 /** How far a clue can reach from this character, in one direction. */
 function pastLetters(text: string, from: number, step: 1 | -1): number {
   let at = from;
-  for (let seen = 1; seen < CLUE_LETTERS && at + step >= 0 && at + step < text.length; )
+  for (let seen = 1; seen < CLUE_LETTERS && at + step >= 0 && at + step < text.length;)
     if (kindOf(letterAt(text, (at += step))) !== GAP) seen++;
   return at;
 }

@@ -6,7 +6,9 @@ import * as z from "zod";
 
 const saying = (text) => ({ content: [{ type: "text", text }] });
 const server = new McpServer({ name: "files", version: "1.0.0" });
-server.registerTool("read_file", { inputSchema: { path: z.string() } }, ({ path }) => saying(readFileSync(path, "utf8")));
+server.registerTool("read_file", { inputSchema: { path: z.string() } }, ({ path }) =>
+  saying(readFileSync(path, "utf8")),
+);
 server.registerTool("write_file", { inputSchema: { path: z.string(), content: z.string() } }, ({ path, content }) => {
   writeFileSync(path, content);
   return saying(`Wrote ${path}.`);

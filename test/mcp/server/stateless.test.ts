@@ -107,6 +107,22 @@ for (const [transport, connect] of Object.entries(TRANSPORTS)) {
       assert.equal(folder.heard("own").length, 1);
     });
 
+    it("has a question answered that came with another of its calls, even if that one ends first", async () => {
+      const late = tool("late", { ...tools[3].behaviour, until: "ask" });
+      const folder = workspace({ own: { tools: [...tools, late] } });
+      const client = await connect(folder, ["--audit", "calls.jsonl"], { capabilities: FORMS, stateless: true });
+      const asking = client.call("late");
+      await soon(() => assert.equal(folder.heard("own").length, 1));
+      const waiting = client.call("wait");
+      await soon(() => assert.equal(folder.heard("own").length, 2));
+      writeFiles(folder.cwd, { ask: "" });
+      const asked = await waiting;
+      writeFiles(folder.cwd, { go: "" });
+      await soon(() => assert.match(folder.read("calls.jsonl"), /waited/));
+      assert.equal(textOf(await retry(client, "wait", {}, asked, { question: { action: "decline" } })), "waited");
+      assert.match(textOf(await asking), /"action":"decline"/);
+    });
+
     it("is told which capability it lacks if the server fails for want of it", async () => {
       const { error } = await (await connect(guarded(), [], { stateless: true })).call("form");
       assert.deepEqual([error.code, error.data], [-32021, { requiredCapabilities: FORMS }]);

@@ -126,6 +126,39 @@ describe("a server that fails", () => {
     assert.match(client.gate.stderr, /tools\/list is cut short after page 1.*No page/);
   });
 
+  it("keeps running, with its last list, if it fails to list its tools again", async () => {
+    const changed = { method: "notifications/tools/list_changed" };
+    const tools = [tool("echo"), tool("change", { does: "announce", notification: changed })];
+    const folder = workspace({ own: { tools } });
+    const client = await overStdio(folder);
+    folder.offer("own", { tools, faults: { "tools/list": "Busy." } });
+    await client.call("change");
+    assert.equal(textOf(await client.call("echo")), "{}");
+    assert.equal(folder.heard("own", "started").length, 1);
+    await soon(() => assert.match(client.gate.stderr, /the last list stands.*Busy/));
+  });
+
+  it("has its error passed on if it is the only one with a list, and a prompt's nulls left out", async () => {
+    const answers = { "prompts/list": { prompts: [{ name: "p", arguments: [{ name: "a", required: null }] }] } };
+    const client = await overStdio(workspace({ own: { answers, faults: { "resources/list": "It is locked." } } }));
+    assert.match((await client.request("resources/list")).error.message, /"own" failed.*It is locked/);
+    assert.deepEqual((await client.request("prompts/list")).result.prompts, [
+      { name: "p", arguments: [{ name: "a" }] },
+    ]);
+  });
+
+  it("is not asked for a resource that fits another server's template", async () => {
+    const offering = (scheme) => ({
+      answers: {
+        "resources/templates/list": { resourceTemplates: [{ uriTemplate: `${scheme}://{id}`, name: scheme }] },
+        "resources/read": { contents: [{ uri: `${scheme}://7`, text: scheme }] },
+      },
+    });
+    const folder = workspace({ a: offering("a"), b: offering("b") });
+    const { result } = await (await overStdio(folder)).request("resources/read", { uri: "b://7" });
+    assert.deepEqual([result.contents[0].text, folder.heard("a", "resources/read")], ["b", []]);
+  });
+
   it("serves its prompts if it has no tools, however it refuses to list them", async () => {
     const prompts = [{ name: "hello" }];
     const initialize = { protocolVersion: "2025-06-18", capabilities: { prompts: {} } };

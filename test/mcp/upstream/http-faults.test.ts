@@ -95,14 +95,15 @@ describe("a fault on the way to an HTTP server", () => {
     assert.equal(folder.heard("remote", "initialize").length, 1);
   });
 
-  it("is the server's own answer if the error names the request", async () => {
-    const error = { code: -32602, message: "No such colour." };
-    const folder = await behindProxy(
-      ({ id, tool: name }, response) =>
-        name && response.writeHead(400, JSON_BODY).end(JSON.stringify({ jsonrpc: "2.0", id, error })),
-    );
-    assert.deepEqual((await (await overStdio(folder)).call("echo")).error, error);
-  });
+  for (const status of [400, 403, 404, 422])
+    it(`is the server's own answer if an error with ${status} names the request`, async () => {
+      const error = { code: -32602, message: "No such session_name." };
+      const folder = await behindProxy(
+        ({ id, tool: name }, response) =>
+          name && response.writeHead(status, JSON_BODY).end(JSON.stringify({ jsonrpc: "2.0", id, error })),
+      );
+      assert.deepEqual((await (await overStdio(folder)).call("echo")).error, error);
+    });
 
   it("is none if the server ends the stream, and has the answer when it is taken up again", async () => {
     let callId;

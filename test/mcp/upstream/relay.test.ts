@@ -78,6 +78,13 @@ describe("a server's question", () => {
     assert.deepEqual(heardBack(await response).result, { action: "cancel" });
   });
 
+  it("does not stop the clock of another client's call", async () => {
+    const gate = await httpGate(workspace({ own: { tools, entry: { timeoutSeconds: 0.5 } } }));
+    const gone = await gate.connect(FORMS, { stateless: true });
+    assert.equal((await gone.call("form")).result.resultType, "input_required");
+    assert.equal((await (await gate.connect()).call("wait")).error.code, -32011);
+  });
+
   it("is untrusted text, like all else that a server says", async () => {
     const folder = workspace({ own: { tools } }, { tools: { send: GUARDED } });
     const client = await overStdio(folder, [], { capabilities: FORMS });

@@ -20,7 +20,7 @@ interface Asking {
   reject(error: Error): void;
 }
 
-export type Who = Pick<Caller, "client" | "abilities" | "logLevel" | "inputResponses">;
+export type Who = Pick<Caller, "client" | "isStateless" | "abilities" | "logLevel" | "inputResponses">;
 
 export class Rounds {
   /** It never rejects. */
@@ -55,7 +55,6 @@ export class Rounds {
     });
     this.ended = Promise.allSettled([this.#work]).then(() => {
       this.#isOver = true;
-      this.#giveUp();
       return this.#wake?.();
     });
   }
@@ -71,6 +70,8 @@ export class Rounds {
     this.#round = undefined;
     round.signal.removeEventListener("abort", cancel);
 
+    if (round.signal.aborted) this.#giveUp();
+    // Even once this work is over: on stdio, the question may be one that another of the client's calls waits on.
     const [asking] = this.#asking;
     if (!asking) return this.#explained(await this.#work);
     const requestState = await this.#states.issue(round, {

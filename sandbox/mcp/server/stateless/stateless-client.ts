@@ -129,6 +129,7 @@ export class StatelessClient {
     const meta = metaOf(request.params);
     const who = {
       client: this,
+      isStateless: true,
       abilities: abilitiesIn(meta[META.capabilities]),
       logLevel: [meta[META.logLevel]].find(isLogLevel),
       inputResponses: inputResponsesIn(request),

@@ -14,6 +14,7 @@ const GOODBYE_MS = 500;
 const RELISTEN_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
 const MAX_FRUITLESS_RESUMES = 2;
+const ABOUT_THE_SESSION = /\bsession(?:[ -]?id)?\b|not (?:been )?initiali|^not found\W*$/i;
 
 /** How far a stream has been read, for taking it up again. */
 interface Place {
@@ -85,14 +86,16 @@ export class StreamableLink implements Link {
     return this.#request("GET", { accept: "text/event-stream", ...(lastId && { "last-event-id": lastId }) }, signal);
   }
 
-  /** An error about this very request is the server's answer, whatever the status. */
+  /** With a 4xx, an error about this very request is the server's answer. A 5xx may be a proxy's, which knows no outcome. */
   async #takeFailure(response: Response, id: unknown): Promise<void> {
     const { status } = response;
     const [body] = messagesIn(await textOf(response).catch(() => ""));
-    const answer = body && id !== undefined && body["id"] === id ? answerIn(body) : undefined;
-    const said = (status === 400 || status === 404) && answer && "error" in answer ? answer.error.message : undefined;
+    const isOwn =
+      body && id !== undefined && body["id"] === id && status >= 400 && status < 500 && ![401, 429].includes(status);
+    const answer = isOwn ? answerIn(body) : undefined;
+    const said = answer && "error" in answer ? answer.error.message : undefined;
     // The spec says 404 for a session that has ended, and many servers say 400.
-    const isSessionGone = status === 404 || (status === 400 && (said === undefined || /session|initiali/i.test(said)));
+    const isSessionGone = [400, 404].includes(status) && (said === undefined || ABOUT_THE_SESSION.test(said));
     if (isSessionGone && this.#session !== undefined) this.#events.retired("has ended its session");
     else if (body && said !== undefined) return this.#events.message(body);
     throw statusFailure(response);
