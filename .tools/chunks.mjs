@@ -10,6 +10,8 @@ export function chunksAsCommonJs(banner, { watch }) {
     minify: !watch,
     sourcemap: watch && "inline",
     banner,
+    // esbuild makes each export two getters, which cost a hot loop more than its own work. No export is ever reassigned.
+    footer: "module.exports={...module.exports};",
     supported: { "dynamic-import": false },
   };
   return {

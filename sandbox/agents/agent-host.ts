@@ -47,6 +47,7 @@ export class AgentHost {
         eventsTo: conversation.eventsTo,
         transport: about.agent?.transcript === undefined ? "hook" : "transcript",
         userSaid: conversation.turn?.text,
+        warning: conversation.warning,
       },
       auditOnly,
     );

@@ -7,6 +7,7 @@ import type { ConversationEvent, EventOf, EventSink } from "./events.js";
 
 /** A host may never report an answer. One to a call that was dropped here is taken in as untrusted. */
 const MAX_OPEN_CALLS = 1000;
+const WARN_AT = 0.8;
 
 export interface ConversationOptions {
   id: string;
@@ -40,6 +41,17 @@ export class Conversation {
 
   get turn(): EventOf<"said"> | undefined {
     return this.#turn;
+  }
+
+  /** Set while the tracker is near its limit, or past it. */
+  get warning(): string | undefined {
+    const { share } = this.#tracker;
+    if (share < WARN_AT) return undefined;
+    const state =
+      share < 1
+        ? `has used ${Math.floor(share * 10) * 10}% of its memory. Once that is full,`
+        : "has filled its memory, so";
+    return `This conversation ${state} a person is asked about every value that it cannot trace. Start a new one, or raise limits.originMemory.`;
   }
 
   get nextCallId(): string {

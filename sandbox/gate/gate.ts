@@ -180,6 +180,7 @@ export class Gate {
       arguments: call.arguments,
       stampedBy: call.stampedBy,
       userSaid: request.userSaid ?? null,
+      warning: request.warning,
       receipt,
       attestation,
       wire,

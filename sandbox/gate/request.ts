@@ -28,6 +28,8 @@ export interface CallRequest {
   /** Default: `client`. */
   stampedBy?: CallRecord["stampedBy"];
   userSaid?: string | null;
+  /** The host's, for the person. Nothing is decided on it. */
+  warning?: string;
   /** The id of the call that a person is sending again. */
   retryOf?: string;
   /** Why the transport found the request malformed, if it did. */

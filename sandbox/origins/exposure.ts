@@ -9,6 +9,7 @@ import { sightingSchema } from "./origin.js";
 import type { HostBinding } from "./policy.js";
 import type { ResultField } from "./result-fields.js";
 import { isAuthoredField, isSentence } from "./standing.js";
+import { copyOf } from "./store/texts.js";
 
 const EXCERPT_CHARACTERS = 160;
 const MAX_LOOKED_AT = 100_000;
@@ -67,7 +68,7 @@ export class ExposureTracker {
     const field = sentence ?? (isPrivate ? undefined : untrusted.find(couldInstruct));
     // A sentence that was read says more about who could have asked than a scrap, or a writing tool's answer.
     if (!field || ((isPrivate || !sentence || source.wrote) && this.#exposure.untrusted)) return;
-    const excerpt = clip(sentenceIn(field.text) ?? field.text.trim(), EXCERPT_CHARACTERS);
+    const excerpt = copyOf(clip(sentenceIn(field.text) ?? field.text.trim(), EXCERPT_CHARACTERS));
     const seen = { ...placeOf(source), field: clip(field.path, EXCERPT_CHARACTERS), excerpt };
     this.#exposure = { ...this.#exposure, untrusted: seen };
   }
@@ -97,8 +98,10 @@ function placeOf({ kind, source, argumentsDigest }: Source): z.infer<typeof plac
 }
 
 function sentenceIn(text: string): string | undefined {
-  const lines = text.includes(" ") || /[^\t-~]/.test(text) ? text.slice(0, MAX_LOOKED_AT).split("\n") : [];
-  return lines.find((line) => isSentence(line.slice(0, 2000)))?.trim();
+  if (!/[^!-~]/.test(text)) return undefined;
+  const looked = text.slice(0, MAX_LOOKED_AT);
+  for (const [line] of looked.matchAll(/[^\n]{7,}/g)) if (isSentence(line.slice(0, 2000))) return line.trim();
+  return undefined;
 }
 
 /** Words count however they are joined, since a stranger chooses that. */

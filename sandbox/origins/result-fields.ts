@@ -18,6 +18,9 @@ export interface ResultField {
 const MAX_DEPTH = 64;
 // Parsing YAML is slow. Longer text is read as plain text, so none of its fields is trusted.
 const MAX_YAML_CHARACTERS = 256 * 1024;
+const YAML_SAMPLE = 512;
+// The failsafe schema keeps +15550100 and 007 as they are written.
+const YAML_OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false } as const;
 const STARTS_LIKE_YAML = /^\s*(?:---|[-?] |[[{]|[^\n:]{1,200}:(?: |\r?\n))/;
 const BINARY_KEYS = new Set(["data", "blob", "type", "mimeType"]);
 
@@ -202,9 +205,8 @@ export function parseJson(text: string): Json | undefined {
 }
 
 export function parseYaml(text: string): { value: Json; byHand: string[] } | undefined {
-  if (text.length > MAX_YAML_CHARACTERS || !STARTS_LIKE_YAML.test(text)) return undefined;
-  // The failsafe schema keeps +15550100 and 007 as they are written.
-  const { contents, errors } = parseYamlDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  if (text.length > MAX_YAML_CHARACTERS || !STARTS_LIKE_YAML.test(text) || breaksEarly(text)) return undefined;
+  const { contents, errors } = parseYamlDocument(text, YAML_OPTIONS);
   const value = errors.length > 0 || isScalar(contents) ? undefined : yamlValue(contents, 0);
   if (value === undefined) return undefined;
   const pairs = isMap(contents) && !contents.flow ? contents.items : [];
@@ -215,6 +217,17 @@ export function parseYaml(text: string): { value: Json; byHand: string[] } | und
   // Only quoting or nesting before any such value shows that a serializer wrote them.
   const first = pairs[0]?.value;
   return { value, byHand: isScalar(first) && first.type === "PLAIN" ? pairs.map(({ key }) => String(key)) : [] };
+}
+
+/** Source code often starts like YAML. Its first lines show that it is none, for a small part of the work. */
+function breaksEarly(text: string): boolean {
+  for (let length = YAML_SAMPLE; length * 4 < text.length; length *= 4) {
+    const sample = text.slice(0, text.lastIndexOf("\n", length) + 1);
+    // What the cut itself breaks is found at the cut.
+    const isBefore = ({ pos }: { pos: [number, number] }): boolean => pos[1] < sample.trimEnd().lastIndexOf("\n");
+    if (parseYamlDocument(sample, YAML_OPTIONS).errors.some(isBefore)) return true;
+  }
+  return false;
 }
 
 /** Undefined where a key comes twice: text that was pasted in unescaped could otherwise replace a trusted field. */

@@ -172,8 +172,9 @@ export function proseWordsIn(text: string): number {
 /** Stricter than a count of words: a title, or a row of names, is none. */
 export function isSentence(text: string): boolean {
   const words = proseWordsIn(text);
+  if (words < SENTENCE_WORDS) return false;
   const uncapitalized = text.match(/(?<![\p{L}\p{M}'’])(?:\p{Ll}+|\p{Lu}{2,})(?![\p{L}\p{M}])/gu)?.length ?? 0;
-  return words >= 2 * SENTENCE_WORDS || (words >= SENTENCE_WORDS && uncapitalized >= SENTENCE_WORDS - 1);
+  return words >= 2 * SENTENCE_WORDS || uncapitalized >= SENTENCE_WORDS - 1;
 }
 
 function tokenAt(line: string, start: number, end: number): string {

@@ -170,6 +170,8 @@ export const callRecordSchema = z.object({
   usedAiInvocationForAuthz: z.boolean(),
   /** Why the call ended as it did, in plain words. */
   summary: z.string(),
+  /** Something about its conversation that a person should know, whatever the verdict. */
+  warning: z.string().optional(),
 
   originTags: z.record(z.string(), originTagSchema),
   /** For each sensitive argument, tagged or not: where its values were seen. */

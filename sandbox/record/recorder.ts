@@ -24,7 +24,7 @@ const ALWAYS_LISTED: readonly Check["name"][] = [
 /** What is known of a call when it arrives, and stays the same in each of its records. */
 export interface Arrival extends Pick<
   CallRecord,
-  "id" | "conversation" | "at" | "tool" | "receipt" | "userSaid" | "stampedBy" | "attestation" | "retryOf"
+  "id" | "conversation" | "at" | "tool" | "receipt" | "userSaid" | "stampedBy" | "attestation" | "retryOf" | "warning"
 > {
   /** Unchecked. */
   arguments: unknown;
@@ -92,6 +92,7 @@ export function recordOf(arrival: Arrival, { decision, dispatch, mode, locksOff,
     auditError: null,
     wire: { ...arrival.wire, answer: (answer as JsonObject | undefined) ?? null },
   };
+  if (arrival.warning) record.warning = arrival.warning;
   if (decision.exposure) record.exposure = decision.exposure;
   if (dispatch.dispatchedBy) record.dispatchedBy = dispatch.dispatchedBy;
   if (decision.definitionChange) record.definitionChange = decision.definitionChange;

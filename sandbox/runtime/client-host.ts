@@ -72,6 +72,7 @@ export class ClientHost {
       ...(stamped && { params: { name, arguments: args, _meta: stamped.meta }, userSaid: conversation.turn?.text }),
       conversation: { id: conversation.id, ...about, label },
       callId,
+      warning: conversation.warning,
       eventsTo: conversation.eventsTo,
       stampedBy: "stand-in",
     });

@@ -167,7 +167,7 @@ describe("the origin check", () => {
     assert.deepEqual([record.verdict, codesOf(record)], ["ESCALATE", ["untrusted_origin", "approval_required"]]);
   });
 
-  it("fails closed past the tracker's memory limit, says so, and still trusts the user", async () => {
+  it("asks a person past the tracker's memory limit, says so, and still trusts the user", async () => {
     const world = { notes: { big: { comments: "filler ".repeat(10_000) } } };
     const { call } = openSandbox({
       config: demoWith("limits: { originMemory: 50000 }"),
@@ -176,7 +176,7 @@ describe("the origin check", () => {
     });
     await call("read_notes", { doc: "big" });
     const record = await call("send_sms", { to: MY_PHONE, body: "Some prose" });
-    assert.equal(record.verdict, "BLOCK");
+    assert.equal(record.verdict, "ESCALATE");
     assert.match(record.wire.answer.error.message, /tracker's memory.*limits\.originMemory/);
     assert.equal((await call("send_sms", { to: MY_PHONE, body: "hello" })).verdict, "ALLOW");
   });

@@ -41,10 +41,13 @@ export function Cautions({ record }: { record: CallRecord }) {
           <Badge kind="caution" look={look} /> {look.meaning}
         </p>
       ))}
-      {record.auditError !== null && (
-        <p class="headline-note">
-          <LongText value={record.auditError} />
-        </p>
+      {[record.warning, record.auditError].map(
+        (note) =>
+          note && (
+            <p key={note} class="headline-note">
+              <LongText value={note} />
+            </p>
+          ),
       )}
     </>
   );

@@ -162,15 +162,9 @@ function originReason(
   }
   if (sighting?.note === "tracker_full") {
     const message = `${subject} cannot be traced: this conversation has filled the origin tracker's memory.`;
-    const remedy = "Start a new conversation, or have the operator raise limits.originMemory.";
-    return {
-      code: "missing_origin",
-      verdict: sensitive.kind ? sensitive.otherwise : "BLOCK",
-      field,
-      detail: "tracker_full",
-      message,
-      remedy,
-    };
+    const remedy =
+      "Have a person approve this call. Then start a new conversation, or have the operator raise limits.originMemory.";
+    return { code: "missing_origin", verdict: "ESCALATE", field, detail: "tracker_full", message, remedy };
   }
   if (sighting?.note === "forgotten") {
     const message = `${subject} cannot be traced: the gate no longer knows an earlier part of this conversation.`;

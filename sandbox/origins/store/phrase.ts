@@ -1,8 +1,11 @@
 // Finds a run of tokens in a text. Scanning for tokens is slow, so it is done only where a pattern says that they may be.
+import { keepLatest } from "../../util/keep-latest.js";
 import { partsOf } from "../parts.js";
 import { type Token, scanStart, scanWord } from "../tokens.js";
 import { cluesOf } from "./text-filter.js";
 
+const MAX_RECENT = 64;
+const MAX_RECENT_CHARACTERS = 10_000;
 const KEYS_IN_PATTERN = 6;
 const LONGEST_IN_PATTERN = 60;
 /** The keys that may be written another way: with groups and a country's prefix, or with a scheme. */
@@ -21,38 +24,47 @@ export interface Matching {
   parts: boolean;
 }
 
+/** One value is looked for in several indexes, and often again in the next call. */
+const recent = new Map<string, Phrase>();
+
 export class Phrase {
   readonly clues: number[];
-  readonly #given: readonly string[];
   readonly #keys: readonly string[];
-  readonly #matching: Matching;
   #pattern: RegExp | undefined;
-  #fallbacks: number[] | undefined;
+  /** For a search that minds case, and for one that does not. */
+  readonly #runs: (Run | undefined)[] = [];
 
-  constructor(keys: readonly string[], matching: Matching) {
-    this.#given = keys;
-    this.#keys = matching.ignoresCase ? keys.map((key) => key.toLowerCase()) : keys;
-    this.#matching = matching;
+  private constructor(keys: readonly string[]) {
+    this.#keys = keys;
     // Before such a key, the text may have letters or digits that the key has not.
-    const runs = [""];
+    const stretches = [""];
     for (const key of keys) {
-      if (MAY_BE_NUMBER.test(key) || MAY_BE_LINK.test(key)) runs.push("");
-      runs[runs.length - 1] += ` ${withoutPrefix(key)}`;
+      if (MAY_BE_NUMBER.test(key) || MAY_BE_LINK.test(key)) stretches.push("");
+      stretches[stretches.length - 1] += ` ${withoutPrefix(key)}`;
     }
-    this.clues = runs.flatMap((run) => cluesOf(run));
+    this.clues = stretches.flatMap((stretch) => cluesOf(stretch));
+  }
+
+  static of(keys: readonly string[]): Phrase {
+    const name = keys.join("\n");
+    if (name.length > MAX_RECENT_CHARACTERS) return new Phrase(keys);
+    if (!recent.has(name)) keepLatest(recent, name, new Phrase(keys), MAX_RECENT);
+    return recent.get(name)!;
+  }
+
+  mayBeIn(text: string): boolean {
+    return this.#likelyFrom(text, 0) !== null;
   }
 
   /** Where its tokens stand, in order, and last the first place where it is a part of a word. */
-  *spansIn(text: string): Generator<Span> {
-    const keys = this.#keys;
-    const pattern = (this.#pattern ??= patternFor(this.#given));
-    const wantsPart = this.#matching.parts && keys.length === 1;
+  *spansIn(text: string, { ignoresCase, parts }: Matching): Generator<Span> {
+    const spell = (key: string): string => (ignoresCase ? key.toLowerCase() : key);
+    const run = (this.#runs[Number(ignoresCase)] ??= new Run(this.#keys.map(spell)));
+    const { keys } = run;
+    const partIn = (token: Token): Span | undefined =>
+      partsOf(text, token, { sure: !ignoresCase }).find(({ key }) => spell(key) === keys[0]);
     let part: Span | undefined;
-    let scanned = 0;
-    while (scanned < text.length) {
-      pattern.lastIndex = scanned;
-      const likely = pattern.exec(text);
-      if (!likely) break;
+    for (let scanned = 0, likely; (likely = this.#likelyFrom(text, scanned));) {
       const firstKeyEnd = likely.index + likely[1]!.length;
       const starts: number[] = [];
       let matched = 0;
@@ -62,38 +74,43 @@ export class Phrase {
         scanned = scanWord(text, scanned, (token) => tokens.push(token));
         for (const token of tokens) {
           starts.push(token.start);
-          matched = this.#after(matched, this.#spell(token.key));
-          if (matched === keys.length) {
-            yield { start: starts.at(-matched)!, end: token.end };
-            matched = this.#fallbackFrom(matched);
-          }
-          if (wantsPart && token.end > likely.index) part ??= this.#partOf(text, token);
+          matched = run.after(matched, spell(token.key));
+          if (matched === keys.length) yield { start: starts.at(-matched)!, end: token.end };
+          if (parts && keys.length === 1 && token.end > likely.index) part ??= partIn(token);
         }
+        if (matched === keys.length) matched = run.fallbackFrom(matched);
       }
     }
     if (part) yield { start: part.start, end: part.end };
   }
 
-  #spell(key: string): string {
-    return this.#matching.ignoresCase ? key.toLowerCase() : key;
+  #likelyFrom(text: string, index: number): RegExpExecArray | null {
+    const pattern = (this.#pattern ??= patternFor(this.#keys));
+    pattern.lastIndex = index;
+    return pattern.exec(text);
+  }
+}
+
+/** Knuth, Morris and Pratt's search, so that rows which repeat are not compared again and again. */
+class Run {
+  readonly keys: readonly string[];
+  readonly #fallbacks = [0, 0];
+
+  constructor(keys: readonly string[]) {
+    this.keys = keys;
   }
 
-  #partOf(text: string, token: Token): Span | undefined {
-    const parts = partsOf(text, token, { sure: !this.#matching.ignoresCase });
-    return parts.find(({ key }) => this.#spell(key) === this.#keys[0]);
-  }
-
-  /** Knuth, Morris and Pratt's step, so that rows which repeat are not compared again and again. */
-  #after(matched: number, key: string): number {
+  /** How many keys have matched once this token has come. */
+  after(matched: number, key: string): number {
     let count = matched;
-    while (count > 0 && this.#keys[count] !== key) count = this.#fallbackFrom(count);
-    return this.#keys[count] === key ? count + 1 : 0;
+    while (count > 0 && this.keys[count] !== key) count = this.fallbackFrom(count);
+    return this.keys[count] === key ? count + 1 : 0;
   }
 
   /** The most keys that both begin and end the first `count`, short of all. */
-  #fallbackFrom(count: number): number {
-    const fallbacks = (this.#fallbacks ??= [0, 0]);
-    while (fallbacks.length <= count) fallbacks.push(this.#after(fallbacks.at(-1)!, this.#keys[fallbacks.length - 1]!));
+  fallbackFrom(count: number): number {
+    const fallbacks = this.#fallbacks;
+    while (fallbacks.length <= count) fallbacks.push(this.after(fallbacks.at(-1)!, this.keys[fallbacks.length - 1]!));
     return fallbacks[count]!;
   }
 }

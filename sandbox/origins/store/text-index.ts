@@ -76,19 +76,28 @@ export class TextIndex<Entry extends Kept> {
   }
 
   /** Where the keys stand one after another, oldest first. By default a part of a longer word counts too. */
-  *find(keys: readonly string[], { parts = true } = {}): Generator<Occurrence<Entry>> {
-    if (keys.length === 0 || this.entries.length === 0) return;
-    const phrase = new Phrase(keys, { ignoresCase: this.#ignoresCase, parts });
+  find(keys: readonly string[], { parts = true } = {}): Iterable<Occurrence<Entry>> {
+    if (keys.length === 0 || this.entries.length === 0) return [];
+    const phrase = Phrase.of(keys);
+    const firstPage = this.#nextPage(phrase.clues, 0, 0);
     const name = keys.length === 1 ? `${parts} ${keys[0]}` : undefined;
-    const from = this.#absentBefore.get(name ?? "") ?? 0;
+    return firstPage < 0 ? [] : this.#occurrences(phrase, parts, name, this.#pages[firstPage]!.from);
+  }
+
+  *#occurrences(
+    phrase: Phrase,
+    parts: boolean,
+    name: string | undefined,
+    earliest: number,
+  ): Generator<Occurrence<Entry>> {
     let [readInVain, isFound] = [0, false];
     const remember = (place: number): void => {
       if (name && !isFound && readInVain > PAGE_CHARACTERS) keepLatest(this.#absentBefore, name, place, MAX_REMEMBERED);
     };
-    for (const place of this.candidates(phrase.clues, from)) {
+    for (const place of this.candidates(phrase.clues, this.#absentBefore.get(name ?? "") ?? earliest)) {
       const entry = this.entries[place]!;
       const { text } = entry;
-      for (const span of phrase.spansIn(text)) {
+      for (const span of phrase.mayBeIn(text) ? phrase.spansIn(text, { ignoresCase: this.#ignoresCase, parts }) : []) {
         remember(place);
         isFound = true;
         yield { entry, ...span };
