@@ -9,6 +9,7 @@ import { copyOf } from "./store/texts.js";
 const MAX_HITS_IN_TEXT = 50;
 const MAX_HITS = 2000;
 const MAX_REMEMBERED = 32;
+const UNPLACED = { item: "", token: "", line: "", isFirm: false };
 
 export interface Hit extends Standing {
   entry: Entry;
@@ -33,12 +34,16 @@ export function hitsOf(memory: Memory, origin: SeenOrigin, likeness: Likeness, {
   const { hits, upTo } = searches.get(name) ?? { hits: [], upTo: 0 };
   for (const place of index.candidates(cluesOf(likeness.words, !likeness.ofEnding), upTo)) {
     const entry = index.entries[place]!;
-    const all = hitsIn(entry, likeness);
-    if (all.length === 0 || (!isPart && entry.echoes !== undefined && likeness.isIn(entry.echoes))) continue;
-    const sent = (entry.source.picks ?? []).filter((pick) => likeness.isIn(pick)).map(wordsOf);
-    const found = all.filter(({ token }) => !sent.some((words) => isEcho(wordsOf(token), words)));
-    // Past the limit only sentences are kept, so that a flood of rows cannot push a suggestion out.
-    hits.push(...(hits.length < MAX_HITS ? found : found.filter(({ proseWords }) => proseWords > 0).slice(0, 1)));
+    if (!isPart && entry.echoes !== undefined && likeness.isIn(entry.echoes)) continue;
+    // Past the limit only one sentence of each text is kept, so that a flood of rows cannot push a suggestion out.
+    const isFlooded = hits.length >= MAX_HITS;
+    let sent: string[] | undefined;
+    for (const hit of hitsIn(entry, likeness)) {
+      sent ??= (entry.source.picks ?? []).filter((pick) => likeness.isIn(pick)).map(wordsOf);
+      if ((isFlooded && hit.proseWords === 0) || sent.some((words) => isEcho(wordsOf(hit.token), words))) continue;
+      hits.push(copied(hit));
+      if (isFlooded) break;
+    }
   }
   searches.delete(name);
   keepLatest(searches, name, { hits, upTo: index.entries.length }, MAX_REMEMBERED);
@@ -50,30 +55,27 @@ function isEcho(token: string, sent: string): boolean {
   return token.endsWith(sent.replace(/^ (?:https? )?(?:www )?/, " "));
 }
 
-function hitsIn(entry: Entry, likeness: Likeness): Hit[] {
+function* hitsIn(entry: Entry, likeness: Likeness): Generator<Hit> {
   const { text } = entry;
   const spans = likeness.spansIn(text);
-  if (spans.length === 0 && !likeness.isIn(text)) return [];
+  if (spans.length === 0) {
+    const proseWords = entry.isCopy ? 0 : SENTENCE_WORDS;
+    if (likeness.isIn(text)) yield { entry, start: 0, end: text.length, ...UNPLACED, proseWords, isDisguised: true };
+    return;
+  }
   const layout = { text, ...(entry.layout ??= layoutOf(text, entry.field)) };
   // The last ones count as much as the first: an instruction is often at the end of a text.
-  const looked =
-    spans.length > MAX_HITS_IN_TEXT
-      ? [...spans.slice(0, MAX_HITS_IN_TEXT / 2), ...spans.slice(-MAX_HITS_IN_TEXT / 2)]
-      : spans;
-  const hits = looked.map(([start, end]): Hit => ({ entry, start, end, ...copied(standingAt(layout, start, end)) }));
-  const standing = { item: "", token: "", line: "", isFirm: false, proseWords: SENTENCE_WORDS };
-  const all = hits.length > 0 ? hits : [{ entry, start: 0, end: text.length, ...standing, isDisguised: true }];
-  // Its fields were taken in one by one. The copy adds only what parsing dropped, such as a comment.
-  return entry.isCopy
-    ? all.map((hit) => ({
-        ...hit,
-        ...standing,
-        token: hit.token,
-        proseWords: hit.line.includes("# ") ? hit.proseWords : 0,
-      }))
-    : all;
+  if (spans.length > MAX_HITS_IN_TEXT) spans.splice(MAX_HITS_IN_TEXT / 2, spans.length - MAX_HITS_IN_TEXT);
+  for (const [start, end] of spans) {
+    const hit = { entry, start, end, ...standingAt(layout, start, end) };
+    // Its fields were taken in one by one. The copy adds only what parsing dropped, such as a comment.
+    yield entry.isCopy
+      ? { ...hit, ...UNPLACED, token: hit.token, proseWords: hit.line.includes("# ") ? hit.proseWords : 0 }
+      : hit;
+  }
 }
 
-function copied({ item, token, line, label, ...rest }: Standing): Standing {
-  return { ...rest, item: copyOf(item), token: copyOf(token), line: copyOf(line), label: label && copyOf(label) };
+function copied(hit: Hit): Hit {
+  const { item, token, line, label } = hit;
+  return { ...hit, item: copyOf(item), token: copyOf(token), line: copyOf(line), label: label && copyOf(label) };
 }

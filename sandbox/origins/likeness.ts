@@ -8,6 +8,7 @@ const MAX_CHARACTERS = 200;
 const SHORTEST_WITH_GAPS = 5;
 const OWN_WORD = new RegExp(`[${UNSPACED}]`, "g");
 const WIDEST_GAP = 4;
+const WORTH_A_PATTERN = 2000;
 
 type Span = [start: number, end: number];
 
@@ -27,6 +28,7 @@ export class Likeness {
   /** For each letter, whether something may stand before it. */
   readonly #mayFollowGap: boolean[] = [];
   readonly #isCut: boolean;
+  #beginning: RegExp | null | undefined;
 
   /** `ofEnding`: it may be the end of a longer word, as a phone number is after its prefix. */
   constructor(value: string, { ofEnding = false } = {}) {
@@ -55,10 +57,15 @@ export class Likeness {
 
   #spans(text: string, widestGap: number, most: number): Span[] {
     const spans: Span[] = [];
-    const [first] = this.#letters;
-    if (first === undefined) return spans;
+    if (this.#letters.length === 0) return spans;
+    const next = text.length < WORTH_A_PATTERN ? undefined : (this.#beginning ??= beginningOf(this.#letters));
     for (let start = 0; start < text.length && spans.length < most; start++) {
-      if (letterAt(text, start) !== first || !(this.ofEnding || isWordEdge(text, start))) continue;
+      if (next) {
+        next.lastIndex = start;
+        if (!next.test(text)) break;
+        start = next.lastIndex - 1;
+      }
+      if (letterAt(text, start) !== this.#letters[0] || !(this.ofEnding || isWordEdge(text, start))) continue;
       const end = this.#endFrom(text, start, widestGap);
       if (end < 0 || !(this.#isCut || isWordEdge(text, end))) continue;
       spans.push([start, end]);
@@ -77,6 +84,15 @@ export class Likeness {
     }
     return at;
   }
+}
+
+/** Matches the first letter where the next few may follow, faster than a loop can. Null if they are not all ASCII. */
+function beginningOf(letters: readonly number[]): RegExp | null {
+  const first = letters.slice(0, 4).map((letter) => String.fromCharCode(letter & 0xffff));
+  if (!/^[a-z\d]+$/.test(first.join(""))) return null;
+  // These two are the only others whose lower case starts in ASCII.
+  const [head, ...rest] = first.map((letter) => `[${letter}${{ i: "\u0130", k: "\u212a" }[letter] ?? ""}]`);
+  return new RegExp(`${head}(?=${rest.map((letter) => String.raw`[^a-z\d]*${letter}`).join("")})`, "gi");
 }
 
 function isGap(text: string, index: number): boolean {

@@ -186,13 +186,8 @@ function tokenAt(line: string, start: number, end: number): string {
 
 /** The line that ends just before this offset, or the one before that if it is blank. */
 function lineBefore(text: string, offset: number): string {
-  return offset > text.length + 1
-    ? ""
-    : (text
-        .slice(Math.max(0, offset - MAX_REACH), offset)
-        .trimEnd()
-        .split("\n")
-        .at(-1) ?? "");
+  const before = offset > text.length + 1 ? "" : text.slice(Math.max(0, offset - MAX_REACH), offset).trimEnd();
+  return before.slice(before.lastIndexOf("\n") + 1);
 }
 
 function endOfLine(text: string, offset: number): number {

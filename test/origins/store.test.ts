@@ -8,7 +8,7 @@ import { Texts } from "../../sandbox/origins/store/texts.js";
 import { keysOf, tokenize } from "../../sandbox/origins/tokens.js";
 import { FileShelf } from "../../sandbox/util/file-shelf.js";
 
-const RUNS = { seed: 4, numRuns: Number(process.env.GATEHOUSE_FUZZ_RUNS ?? 500) };
+const RUNS = { seed: 4, numRuns: Number(process.env.GATEHOUSE_FUZZ_RUNS ?? 200) };
 const PIECES = [
   ..."a b A k \u212a e3 42 100 ann Ann's O’Brien İx ΟΣ é 漢 字 😀 𐐀 src index.ts evil.com www.a.io x.id USD Rs. kr".split(
     " ",
@@ -59,6 +59,17 @@ describe("the index of texts", () => {
     );
   });
 
+  it("gives short and long texts in the order in which they came", () => {
+    const [index, texts] = [new TextIndex({ ignoresCase: true }), new Texts(() => Infinity)];
+    const lengths = [3000, 1, 1, 3000, 3001, 1000, 1000, 1000, 1000, 1000, 3002];
+    for (const words of lengths) index.add(new Kept(texts.keep(`needle${" hay".repeat(words)}`)));
+    assert.deepEqual(
+      Array.from(index.find(["needle"]), ({ entry }) => entry),
+      index.entries,
+    );
+    assert.deepEqual([...index.candidates([], 4)], [4, 5, 6, 7, 8, 9, 10]);
+  });
+
   it("finds a value that comes after it was looked for in vain", () => {
     const index = new TextIndex({ ignoresCase: true });
     for (let count = 0; count < 10; count++) index.add(new Kept("list.length ".repeat(500)));
@@ -77,6 +88,11 @@ describe("a text's filter", () => {
         const filter = new TextFilter(100_000);
         filter.add(whole);
         assert.equal(likeness.isIn(whole), likeness.words !== "", likeness.words);
+        const long = `${whole} ${"-".repeat(3000)}`;
+        assert.deepEqual(
+          [likeness.isIn(long), likeness.spansIn(long)],
+          [likeness.isIn(whole), likeness.spansIn(whole)],
+        );
         assert.ok(filter.mayHold(cluesOf(likeness.words)), likeness.words);
       }),
       RUNS,

@@ -28,9 +28,8 @@ export interface Occurrence<Entry> extends Span {
 
 interface Page {
   filter: TextFilter;
-  /** Its entries, by their places. */
-  from: number;
-  to: number;
+  /** Those of its entries, rising. */
+  places: number[];
 }
 
 export class TextIndex<Entry extends Kept> {
@@ -38,7 +37,9 @@ export class TextIndex<Entry extends Kept> {
   /** The memory that it holds, but for its long texts. */
   bytes = 0;
   readonly #ignoresCase: boolean;
-  readonly #pages: Page[] = [];
+  readonly #shortPages: Page[] = [];
+  /** Each has one entry. */
+  readonly #longPages: Page[] = [];
   /** For phrases that took long to look for: the entries before this place do not have them. */
   readonly #absentBefore = new Map<string, number>();
   #roomInPage = 0;
@@ -51,50 +52,43 @@ export class TextIndex<Entry extends Kept> {
     const { stored } = entry;
     const place = this.entries.push(entry) - 1;
     this.bytes += BYTES_PER_ENTRY;
-    if (typeof stored !== "string") {
-      this.#roomInPage = 0;
-      return void this.#pages.push({ filter: stored.filter, from: place, to: place + 1 });
-    }
+    if (typeof stored !== "string") return void this.#longPages.push({ filter: stored.filter, places: [place] });
     if (this.#roomInPage <= stored.length) {
       const filter = new TextFilter((this.#roomInPage = PAGE_CHARACTERS));
-      this.#pages.push({ filter, from: place, to: place });
+      this.#shortPages.push({ filter, places: [] });
       this.bytes += filter.bytes;
     }
-    const page = this.#pages.at(-1)!;
+    const page = this.#shortPages.at(-1)!;
     page.filter.add(stored);
-    page.to++;
+    page.places.push(place);
     this.#roomInPage -= stored.length;
     this.bytes += bytesOf(stored);
   }
 
   /** The places of the entries that may have all these clues, oldest first. */
   *candidates(clues: number[], from = 0): Generator<number> {
-    for (let next = this.#nextPage(clues, 0, from); next >= 0; next = this.#nextPage(clues, next + 1, from)) {
-      const page = this.#pages[next]!;
-      for (let place = Math.max(from, page.from); place < page.to; place++) yield place;
+    const [short, long] = [this.#shortPages, this.#longPages];
+    let nextLong = nextPage(long, 0, clues, from);
+    for (let next = nextPage(short, 0, clues, from); ; next = nextPage(short, next + 1, clues, from)) {
+      for (const place of short[next]?.places ?? [Infinity]) {
+        for (; (long[nextLong]?.places[0] ?? Infinity) < place; nextLong = nextPage(long, nextLong + 1, clues, from))
+          yield long[nextLong]!.places[0]!;
+        if (place === Infinity) return;
+        if (place >= from) yield place;
+      }
     }
   }
 
   /** Where the keys stand one after another, oldest first. By default a part of a longer word counts too. */
-  find(keys: readonly string[], { parts = true } = {}): Iterable<Occurrence<Entry>> {
-    if (keys.length === 0 || this.entries.length === 0) return [];
+  *find(keys: readonly string[], { parts = true } = {}): Generator<Occurrence<Entry>> {
+    if (keys.length === 0 || this.entries.length === 0) return;
     const phrase = Phrase.of(keys);
-    const firstPage = this.#nextPage(phrase.clues, 0, 0);
     const name = keys.length === 1 ? `${parts} ${keys[0]}` : undefined;
-    return firstPage < 0 ? [] : this.#occurrences(phrase, parts, name, this.#pages[firstPage]!.from);
-  }
-
-  *#occurrences(
-    phrase: Phrase,
-    parts: boolean,
-    name: string | undefined,
-    earliest: number,
-  ): Generator<Occurrence<Entry>> {
     let [readInVain, isFound] = [0, false];
     const remember = (place: number): void => {
       if (name && !isFound && readInVain > PAGE_CHARACTERS) keepLatest(this.#absentBefore, name, place, MAX_REMEMBERED);
     };
-    for (const place of this.candidates(phrase.clues, this.#absentBefore.get(name ?? "") ?? earliest)) {
+    for (const place of this.candidates(phrase.clues, name ? this.#absentBefore.get(name) : 0)) {
       const entry = this.entries[place]!;
       const { text } = entry;
       for (const span of phrase.mayBeIn(text) ? phrase.spansIn(text, { ignoresCase: this.#ignoresCase, parts }) : []) {
@@ -106,11 +100,12 @@ export class TextIndex<Entry extends Kept> {
     }
     remember(this.entries.length);
   }
+}
 
-  #nextPage(clues: number[], first: number, from: number): number {
-    const pages = this.#pages;
-    for (let index = first; index < pages.length; index++)
-      if (pages[index]!.to > from && pages[index]!.filter.mayHold(clues)) return index;
-    return -1;
-  }
+/** The first from `index` on that may have the clues, and has an entry at `from` or later. Past the last if none. */
+function nextPage(pages: readonly Page[], index: number, clues: number[], from: number): number {
+  let at = index;
+  while (at < pages.length && ((from > 0 && pages[at]!.places.at(-1)! < from) || !pages[at]!.filter.mayHold(clues)))
+    at++;
+  return at;
 }

@@ -67,9 +67,10 @@ function fileOrigin(search: Search, { name, thing }: Risk): Found {
 }
 
 function wasOpened(search: Search, file: Thing, { toRead = false } = {}): boolean {
-  return [...search.memory.sources].some(
-    ({ picks = [], wrote }) => !(toRead && wrote) && picks.some((pick) => search.isSame(file, pick)),
-  );
+  // Much quicker than reading each pick as a path.
+  const likeness = likenessOf(file);
+  const isFile = (pick: string): boolean => (likeness.words === "" || likeness.isIn(pick)) && search.isSame(file, pick);
+  return [...search.memory.sources].some(({ picks = [], wrote }) => !(toRead && wrote) && picks.some(isFile));
 }
 
 function suggestedBy(hit: Hit | undefined, otherwise: Found): Found {
