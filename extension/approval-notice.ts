@@ -8,6 +8,7 @@ import type { CallsView } from "./views/calls.js";
 /** Tells of a live request for approval that nobody can see. A client that keeps asking raises no second notice. */
 export function registerApprovalNotice(sandbox: Sandbox, logs: Logs, calls: CallsView): vscode.Disposable {
   let raised = false;
+  let startedAt = 0;
 
   async function raise({ id, tool, conversation }: CallRow): Promise<void> {
     raised = true;
@@ -20,14 +21,19 @@ export function registerApprovalNotice(sandbox: Sandbox, logs: Logs, calls: Call
   }
 
   return vscode.Disposable.from(
+    sandbox.onStatus(({ state }) => state === "starting" && (startedAt = Date.now())),
     sandbox.onWatched((watched) => (raised &&= !watched)),
     logs.agents.onHeld((row) => raised || sandbox.watched || raise(row).catch(showError)),
     logs.workspace.onChange((change) => {
-      // The history is loaded while the sandbox is still starting.
       if (typeof change === "string" || raised || sandbox.watched || sandbox.status.state !== "running") return;
       const request = change.find(
-        ({ approval, conversation }) =>
-          approval?.state === "open" && conversation.kind === "live" && !conversation.agent && !conversation.server,
+        ({ at, approval, conversation }) =>
+          // A long history still comes in once the sandbox runs.
+          Date.parse(at) >= startedAt &&
+          approval?.state === "open" &&
+          conversation.kind === "live" &&
+          !conversation.agent &&
+          !conversation.server,
       );
       if (request) raise(request).catch(showError);
     }),

@@ -25,6 +25,7 @@ export class History {
     this.source = source;
     sandbox.on("log", (log) => log.source === source && this.reset(log.file));
     sandbox.on("calls", (calls) => calls.source === source && this.add(calls.entries));
+    sandbox.on("latest", (latest) => latest.source === source && this.#moveToEnd(latest.ids));
     sandbox.on("health", (report) => {
       if (report.source !== source) return;
       this.#health = report.health;
@@ -59,12 +60,10 @@ export class History {
   }
 
   async record(id: string): Promise<CallRecord | undefined> {
-    const { readRecordAt } = await import("../sandbox/audit/reader.js");
+    const { readRecordAt } = await import("../sandbox/audit/whole-log.js");
     const { kept, file = this.#file } = this.#entries.get(id) ?? {};
     if (!kept || !("offset" in kept)) return kept;
-    const record = file === null ? undefined : await readRecordAt(file, kept).catch(() => undefined);
-    // The file may have been changed since the row was read.
-    return record?.id === id ? record : undefined;
+    return file === null ? undefined : readRecordAt(file, kept, id).catch(() => undefined);
   }
 
   /** The records of a call's conversation, up to and with that call. One that was sent again follows its original's. */
@@ -116,6 +115,15 @@ export class History {
       else this.#waitingSince.delete(id);
     }
     this.#changed.fire(entries.map(({ row }) => row));
+  }
+
+  #moveToEnd(ids: string[]): void {
+    for (const id of ids) {
+      const entry = this.#entries.get(id);
+      this.#entries.delete(id);
+      if (entry) this.#entries.set(id, entry);
+    }
+    this.#changed.fire("reset");
   }
 
   async #abandonPending(): Promise<void> {

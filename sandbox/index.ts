@@ -1,5 +1,5 @@
 // The library: `import { McpGuard } from "mcp-gatehouse"`. It pulls in no MCP SDK.
-export { AuditLog } from "./audit/log.js";
+export { AuditLog, type AuditLogOptions } from "./audit/log.js";
 export { loadConfig } from "./config/config.js";
 export { DEMO_CONFIG } from "./config/locate.js";
 export { type GateServerOptions, type ServerGate, gateServer } from "./embedded/gate-server.js";

@@ -11,7 +11,7 @@ export function LogBar({ log: { source, file, chain, problem } }: { log: LogStat
   const opened = source === "opened";
   const firstBad = chain?.firstBad;
   const tornLine = chain?.tornLine ?? null;
-  if (file === null || (!opened && !firstBad && tornLine === null)) return null;
+  if (file === null || (!opened && !firstBad && tornLine === null && problem === null)) return null;
   const tone = firstBad || problem !== null ? "bad" : tornLine === null ? (chain ? "good" : "plain") : "warn";
 
   return (
@@ -28,8 +28,8 @@ export function LogBar({ log: { source, file, chain, problem } }: { log: LogStat
         )}
         {firstBad && (
           <p>
-            The chain is broken at <LineLink file={file} line={firstBad.line} />. <Text value={firstBad.problem} /> Do
-            not rely on calls from there on.
+            The chain is broken at <LineLink file={firstBad.file ?? file} line={firstBad.line} />.{" "}
+            <Text value={firstBad.problem} /> Do not rely on calls from there on.
           </p>
         )}
         {tornLine !== null && (

@@ -5,7 +5,10 @@ import type { CallRecord } from "../record/record.js";
 import { clip, visible } from "../util/text.js";
 import { isoTime } from "../util/time.js";
 
-export const AUDIT_VERSION = 1;
+const FULL_LINE = 1;
+/** Of a short line and of a marker. */
+export const AUDIT_VERSION = 2;
+export const MARKER_TYPE = "log_rotated";
 export const POLICY_SCOPE = "gatehouse/";
 const HASHED_FIELDS = [
   "event_id",
@@ -39,7 +42,7 @@ function auditEntry(record: CallRecord, evidenceHash: string, previousHash: stri
       "runtime-security": {
         drift_status: "none",
         evidence_hash: evidenceHash,
-        policy_id: `${POLICY_SCOPE}${record.mode}@${AUDIT_VERSION}`,
+        policy_id: `${POLICY_SCOPE}${record.mode}@1`,
         quarantine_decision: stopped ? (record.verdict === "ESCALATE" ? "hold" : "quarantine") : "release",
         severity: SEVERITIES[record.verdict],
       },
@@ -52,16 +55,52 @@ function auditEntry(record: CallRecord, evidenceHash: string, previousHash: stri
   };
 }
 
-/** The line comes in pieces, so that the record is turned into bytes once, for both its hash and the disk. */
+interface Line<Entry> {
+  /** In pieces, so that the record is turned into bytes once, for both its hash and the disk. */
+  pieces: Buffer[];
+  entry: Entry;
+  eventHash: string;
+}
+
+/** `short` is the JSON that stands on the line in place of the record's own. */
 export function auditLine(
   record: CallRecord,
   previousHash: string | null,
-): { pieces: Buffer[]; entry: ReturnType<typeof auditEntry>; eventHash: string } {
-  const evidence = Buffer.from(JSON.stringify(record));
+  short?: string,
+): Line<ReturnType<typeof auditEntry>> {
+  const evidence = Buffer.from(short ?? JSON.stringify(record));
   const entry = auditEntry(record, sha256Tag(evidence), previousHash);
+  return lineOf(entry, short === undefined ? FULL_LINE : AUDIT_VERSION, evidence);
+}
+
+/** The first line of a file that goes on from a rotated one. The next `repeats` lines stand in that one too. */
+export function markerLine(part: number, repeats: number, previousHash: string | null): Line<object> {
+  const evidence = Buffer.from(JSON.stringify({ version: AUDIT_VERSION, part, repeats }));
+  const entry = {
+    event_id: randomUUID(),
+    event_type: MARKER_TYPE,
+    extensions: {
+      "runtime-security": {
+        drift_status: "none",
+        evidence_hash: sha256Tag(evidence),
+        policy_id: `${POLICY_SCOPE}rotation@1`,
+        quarantine_decision: "release",
+        severity: "info",
+      },
+    },
+    occurred_at: isoTime(Date.now()),
+    outcome: "allowed",
+    previous_hash: previousHash,
+    principal_id: "gatehouse",
+    tool_name: null,
+  };
+  return lineOf(entry, AUDIT_VERSION, evidence);
+}
+
+function lineOf<Entry>(entry: Entry, version: number, evidence: Buffer): Line<Entry> {
   const body = JSON.stringify(entry);
   const eventHash = sha256Hex(body);
-  const start = Buffer.from(`${body.slice(0, -1)},"event_hash":"${eventHash}","version":${AUDIT_VERSION},"record":`);
+  const start = Buffer.from(`${body.slice(0, -1)},"event_hash":"${eventHash}","version":${version},"record":`);
   return { pieces: [start, evidence, LINE_END], entry, eventHash };
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { constants, copyFileSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { realpath, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
+import { realFileOf } from "./parts.js";
 
 /** Two writers would fork the chain. */
 export class LogInUseError extends Error {}
@@ -111,7 +112,7 @@ function linkOrCopy(from: string, to: string): void {
 
 /** When the file's living writer took its lock, if it has one. */
 export async function writerStart(path: string): Promise<number | undefined> {
-  const file = await realpath(path);
+  const file = realFileOf(path);
   if (writerOf(file) === undefined) return undefined;
   const lock = await stat(`${file}.lock`).catch(() => undefined);
   return lock && Math.floor(lock.mtimeMs);

@@ -1,37 +1,66 @@
 import { createReadStream } from "node:fs";
-import { open } from "node:fs/promises";
+import type { FileHandle } from "node:fs/promises";
 import * as z from "zod";
-import { type CallRecord, callRecordSchema } from "../record/record.js";
-import { isJsonObject } from "../util/json.js";
+import type { CallRecord } from "../record/record.js";
+import { type Extent, LineRecords, parseLine } from "./line-records.js";
+import { type Marker, markerIn } from "./parts.js";
 import { entryProblem } from "./verify.js";
 
 const NEWLINE = 0x0a;
 const LINE_START = '{"event_id":"';
 const utf8 = new TextDecoder();
 
-/** Where a line stands in its file, in bytes. */
-export const extentSchema = z.object({ offset: z.number(), length: z.number() });
-export type Extent = z.infer<typeof extentSchema>;
+/** Reading waits for a promise that it returns. */
+export type OnRecord = (record: CallRecord, extent: Extent) => unknown;
 
 export const chainStateSchema = z.object({
   entries: z.number(),
   /** The last line's event_hash. Kept elsewhere, it shows a cut-off tail or a rewritten chain. */
   head: z.string().nullable(),
-  firstBad: z.object({ line: z.number(), problem: z.string() }).nullable(),
+  /** `file` is set if the line is in a rotated one. */
+  firstBad: z.object({ line: z.number(), problem: z.string(), file: z.string().optional() }).nullable(),
   /** A last line that its writer did not finish. */
   tornLine: z.number().nullable(),
 });
 export type ChainState = z.infer<typeof chainStateSchema>;
 
-/** Reads a log and checks its chain. Each `read` goes on where the last one stopped. */
-export class AuditReader {
-  readonly state: ChainState = { entries: 0, head: null, firstBad: null, tornLine: null };
-  readonly #file: string;
-  #offset = 0;
-  #line = 1;
+/** All that is needed to go on reading or writing a file after `size` bytes. */
+export const positionSchema = chainStateSchema.omit({ tornLine: true }).extend({
+  size: z.int().min(0),
+  lines: z.int().min(0),
+  /** Where the head's line starts. */
+  headAt: z.int().min(0),
+  /** The time of the first line, in milliseconds. */
+  begunAt: z.number().nullable(),
+});
+export type Position = z.infer<typeof positionSchema>;
 
-  constructor(file: string) {
-    this.#file = file;
+const START: Position = { entries: 0, head: null, firstBad: null, size: 0, lines: 0, headAt: 0, begunAt: null };
+
+/** Reads one file of a log and checks its chain. Each `read` goes on where the last one stopped. */
+export class AuditReader {
+  readonly file: string;
+  readonly state: ChainState;
+  /** Set once the first line is read, if the file goes on from a rotated one. */
+  marker: Marker | undefined;
+  readonly #records = new LineRecords();
+  #offset: number;
+  #line: number;
+  #headAt: number;
+  #begunAt: number | null;
+
+  constructor(file: string, { size, lines, headAt, begunAt, ...chain }: Position = START) {
+    this.file = file;
+    this.state = { ...chain, tornLine: null };
+    this.#offset = size;
+    this.#line = lines + 1;
+    this.#headAt = headAt;
+    this.#begunAt = begunAt;
+  }
+
+  get position(): Position {
+    const { tornLine: _, ...chain } = this.state;
+    return { ...chain, size: this.#offset, lines: this.#line - 1, headAt: this.#headAt, begunAt: this.#begunAt };
   }
 
   /** The bytes taken in so far: all but a torn last line. */
@@ -40,15 +69,15 @@ export class AuditReader {
   }
 
   /** Lines after a bad one are still given, so that a damaged log can be looked at. */
-  async read(onRecord?: (record: CallRecord, extent: Extent) => void): Promise<void> {
+  async read(onRecord?: OnRecord, opened?: FileHandle): Promise<void> {
+    const from = { start: this.#offset, highWaterMark: 64 * 1024 };
+    const chunks = opened?.createReadStream({ ...from, autoClose: false }) ?? createReadStream(this.file, from);
     let pieces: Buffer[] = [];
-    for await (const chunk of createReadStream(this.#file, {
-      start: this.#offset,
-      highWaterMark: 256 * 1024,
-    }) as AsyncIterable<Buffer>) {
+    for await (const chunk of chunks as AsyncIterable<Buffer>) {
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-        this.#take(Buffer.concat([...pieces, chunk.subarray(start, end + 1)]), onRecord);
+        const taken = this.#take(Buffer.concat([...pieces, chunk.subarray(start, end + 1)]), onRecord);
+        if (taken instanceof Promise) await taken;
         this.#line++;
         pieces = [];
         start = end + 1;
@@ -59,7 +88,7 @@ export class AuditReader {
     // Only what starts like one of our lines can be a torn one. Anything else is simply not a log.
     const isTorn = tail.length > 0 && parseLine(tail) === undefined && this.#startsLikeALine(tail);
     this.state.tornLine = isTorn ? this.#line : null;
-    if (!isTorn) this.#take(tail, onRecord);
+    if (!isTorn) await this.#take(tail, onRecord);
   }
 
   #startsLikeALine(tail: Buffer): boolean {
@@ -67,30 +96,24 @@ export class AuditReader {
     return this.state.entries > 0 ? start.startsWith("{") : LINE_START.startsWith(start);
   }
 
-  #take(bytes: Buffer, onRecord?: (record: CallRecord, extent: Extent) => void): void {
-    const extent = { offset: this.#offset, length: bytes.length };
+  #take(bytes: Buffer, onRecord?: OnRecord): unknown {
+    const span = { offset: this.#offset, length: bytes.length };
     this.#offset += bytes.length;
     const entry = parseLine(bytes);
-    if (!entry && utf8.decode(bytes).trim() === "") return;
+    if (!entry && utf8.decode(bytes).trim() === "") return undefined;
 
     const { state } = this;
-    const problem = state.firstBad ? undefined : entry ? checkedProblem(entry, state.head) : "It is not a JSON object.";
+    if (state.entries === 0) this.marker = markerIn(entry);
+    const previous = state.head ?? this.marker?.follows ?? null;
+    const problem = state.firstBad ? undefined : entry ? checkedProblem(entry, previous) : "It is not a JSON object.";
     if (problem) state.firstBad = { line: this.#line, problem };
-    if (typeof entry?.["event_hash"] !== "string") return;
+    if (typeof entry?.["event_hash"] !== "string") return undefined;
     state.entries++;
     state.head = entry["event_hash"];
-    const record = onRecord && callRecordSchema.safeParse(entry["record"]).data;
-    if (record) onRecord(record, extent);
-  }
-}
-
-export async function readRecordAt(file: string, { offset, length }: Extent): Promise<CallRecord | undefined> {
-  const handle = await open(file);
-  try {
-    const { buffer } = await handle.read(Buffer.alloc(length), 0, length, offset);
-    return callRecordSchema.safeParse(parseLine(buffer)?.["record"]).data;
-  } finally {
-    await handle.close();
+    this.#headAt = span.offset;
+    this.#begunAt ??= Date.parse(typeof entry["occurred_at"] === "string" ? entry["occurred_at"] : "") || null;
+    const found = onRecord && this.#records.take(entry, span);
+    return found && onRecord(found.record, this.marker ? { ...found.extent, part: this.marker.part } : found.extent);
   }
 }
 
@@ -110,14 +133,5 @@ function checkedProblem(entry: Record<string, unknown>, previousHash: string | n
     return entryProblem(entry, previousHash);
   } catch {
     return "It is nested too deeply to be an audit record.";
-  }
-}
-
-function parseLine(bytes: Buffer): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(utf8.decode(bytes));
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,7 @@
 // A log has one writer, so a person's release of a hold waits in a file beside it until a gate takes it in.
-import { appendFileSync, existsSync, readFileSync, realpathSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
+import { realFileOf } from "./parts.js";
 
 const releaseSchema = z.object({ version: z.literal(1), release: z.string() });
 
@@ -8,7 +9,7 @@ export class Releases {
   readonly #file: string;
 
   constructor(log: string) {
-    this.#file = `${realpathSync(log)}.releases`;
+    this.#file = `${realFileOf(log)}.releases`;
   }
 
   add(callId: string): void {

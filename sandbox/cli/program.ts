@@ -173,6 +173,12 @@ command("verify", "Check a log's chain, and name the first bad line.", audit)
   .action(async (file, flags) => exitWith((await import("./commands/audit.js")).verifyCommand(file, flags)));
 
 audit
+  .command("show")
+  .description("Print a log's call records in full, as JSON lines.")
+  .argument("<file>", "the log")
+  .action(async (file) => exitWith((await import("./commands/audit.js")).showCommand(file)));
+
+audit
   .command("release")
   .description("List a log's calls with an unknown outcome, or lift their hold on identical calls.")
   .argument("<file>", "the log")

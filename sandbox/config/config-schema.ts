@@ -205,6 +205,25 @@ export const configSchema = z.strictObject({
       intentTtlSeconds: z.int().min(1).max(300).optional().describe("How long an intent lives. Default: 60."),
     }),
   ).describe("Limits on a call."),
+  history: section(
+    z.strictObject({
+      keepDays: z
+        .int()
+        .min(1)
+        .optional()
+        .describe(
+          "Days until stored calls are deleted. An unresolved outcome stays. Default: 30 for conversations, and never for the audit logs of serve and the editor.",
+        ),
+      rotateMegabytes: z
+        .number()
+        .min(0)
+        .optional()
+        .describe("The size at which an audit log goes on in a new file. 0 is never. Default: 64."),
+      lines: keyword(["short", "full"])
+        .optional()
+        .describe("full writes the whole call record on every line of an audit log. Default: short."),
+    }),
+  ).describe("How calls are logged, and how long they are kept."),
   tools: section(z.record(name, bindingSchema)).describe(
     "A binding for each tool. A tool with none is refused, unless unbound says otherwise.",
   ),

@@ -14,6 +14,7 @@ import { YamlFile } from "../yaml/yaml-file.js";
 import { FileShelf } from "../util/file-shelf.js";
 import { type ConfiguredBinding, type ConfiguredRule, buildBinding, buildRule, readsExposure } from "./bindings.js";
 import { type ConfigEntry, configSchema } from "./config-schema.js";
+import { DEFAULT_HISTORY, type History } from "./history.js";
 import { DEMO_CONFIG } from "./locate.js";
 import { type Pins, readPins } from "./pins.js";
 import { type ConfiguredServer, buildServer } from "./servers.js";
@@ -34,6 +35,7 @@ export interface Config extends Policy {
   /** Whether a mock may stand behind a binding. It must not answer for a server that is down. */
   usesMocks: boolean;
   pins: Pins;
+  history: History;
   /** The tools of modules and servers. Empty until those have been run. */
   provided: ReadonlyMap<string, Tool>;
   bindings: ReadonlyMap<string, ConfiguredBinding>;
@@ -92,7 +94,7 @@ export function loadConfig(
   }
   throwIfErrors(problems);
 
-  const merged = <Key extends "host" | "limits" | "identity">(key: Key): NonNullable<ConfigEntry[Key]> =>
+  const merged = <Key extends "host" | "limits" | "identity" | "history">(key: Key): NonNullable<ConfigEntry[Key]> =>
     Object.assign({}, ...layers.map(({ entry }) => entry[key]));
   const { channels = [], issuer = "gatehouse-host", audience = "gatehouse", minReputation = 0.5 } = merged("host");
   const { intentTtlSeconds = DEFAULT_INTENT_TTL_SECONDS, ...limits } = merged("limits");
@@ -108,6 +110,7 @@ export function loadConfig(
     servers: [...servers.values()],
     usesMocks: !refusesMocks && (servers.size === 0 || layers.some(({ yaml }) => yaml.file === DEMO_CONFIG)),
     pins: readPins(own.file),
+    history: Object.assign({ ...DEFAULT_HISTORY }, merged("history")),
     provided: new Map(),
     bindings,
     rules: [...rules.values()],

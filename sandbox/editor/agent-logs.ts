@@ -2,8 +2,9 @@
 // its own servers, one for each process. They are only read here.
 import { stat } from "node:fs/promises";
 import { logFileOf, loggedConversations } from "../agents/background/stored.js";
+import type { Extent } from "../audit/line-records.js";
 import { writerStart } from "../audit/lock.js";
-import { AuditReader, type Extent, abandoned } from "../audit/reader.js";
+import { AuditReader, abandoned } from "../audit/reader.js";
 import type { CallRecord } from "../record/record.js";
 
 /** Older conversations are opened one at a time, so that a start does not read a month of them. */

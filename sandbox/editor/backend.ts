@@ -5,7 +5,7 @@ import { openTranscript } from "../agents/transcripts/open.js";
 import type { Config } from "../config/config.js";
 import { DEMO_CONFIG, PRESETS } from "../config/locate.js";
 import type { ConversationStore } from "../conversation/store.js";
-import { EventStore } from "../history/event-store.js";
+import { DEFAULT_KEEP_DAYS, EventStore } from "../history/event-store.js";
 import { type Past, pastOf } from "../history/past.js";
 import { scenarioOf } from "../history/save-turn.js";
 import { importServers } from "../import/import-servers.js";
@@ -43,6 +43,7 @@ export class EditorBackend {
   readonly #controls: LiveControls;
   readonly #agents: ProjectAgents | undefined;
   readonly #auditOnly: boolean;
+  readonly #trusted: boolean;
   readonly handlers: Omit<Handlers, "start">;
   #watched: boolean;
   #followed: FollowedLog | undefined;
@@ -59,6 +60,7 @@ export class EditorBackend {
     this.#feed = feed;
     this.#log = log;
     this.#watched = watched;
+    this.#trusted = trusted;
     this.#auditOnly = auditOnly ?? false;
     this.#store = new EventStore(join(storage, "conversations"));
     this.#agents = folder === null ? undefined : new ProjectAgents(folder);
@@ -70,8 +72,10 @@ export class EditorBackend {
       emit,
       openGate: (running) => this.#openLiveGate(running),
       onReloaded: async () => {
+        this.#configureLog();
         await this.#agents?.catchUp();
-        this.#reportVerdictChanges();
+        if (log.reading) log.reading.then(() => this.#reportVerdictChanges()).catch(reportError);
+        else this.#reportVerdictChanges();
       },
     });
     this.#replays = new Replays(this.#configs, {
@@ -133,7 +137,8 @@ export class EditorBackend {
     const backend = new EditorBackend(params, emit, feed, await WorkspaceLog.open(params.storage, feed));
     await backend.#main.open();
     await backend.#controls.reopen();
-    backend.#store.dropExpired().catch(reportError);
+    backend.#configureLog();
+    backend.#dropExpiredEvents().catch(reportError);
     dropLeftReviews(params.storage).catch(reportError);
     return backend;
   }
@@ -143,6 +148,19 @@ export class EditorBackend {
     await Promise.all([this.#controls.close(), this.#replays.stop(), this.#review?.close()]);
     await Promise.all(this.#configs.files.map((file) => this.#configs.forget(file)));
     this.#log.close();
+  }
+
+  /** A workspace that is not trusted cannot have its log's calls deleted. */
+  #configureLog(): void {
+    const history = this.#main.live?.config.history;
+    if (history && this.#trusted) this.#log.configure(history);
+  }
+
+  async #dropExpiredEvents(): Promise<void> {
+    // A configuration that does not load may be one that asks to keep them longer.
+    if (!this.#main.live) return;
+    const { keepDays = DEFAULT_KEEP_DAYS } = this.#main.live.config.history;
+    await this.#store.dropExpired(Date.now(), this.#trusted ? keepDays : Math.max(keepDays, DEFAULT_KEEP_DAYS));
   }
 
   #reportVerdictChanges(): void {
@@ -242,7 +260,7 @@ export class EditorBackend {
     folder: string | null,
   ): Promise<Result<"suggestFixes">> {
     const { conversation } = records.at(-1)!;
-    await Promise.all([this.#main.reloaded, this.#agents?.catchUp()]);
+    await Promise.all([this.#main.reloaded, this.#log.reading, this.#agents?.catchUp()]);
     const target = await fixTargetOf(conversation, folder, this.#configs);
     const past = pastOf(records, this.#storeOf(conversation), target.config);
     const recent = this.#pastsUnder(target.config);

@@ -1,4 +1,4 @@
-import type { Extent } from "../audit/reader.js";
+import type { Extent } from "../audit/line-records.js";
 import type { CallRecord } from "../record/record.js";
 import { historyEntryOf } from "./history-entry.js";
 import type { Emit, HistoryEntry, LogHealth, LogSource } from "./protocol.js";
@@ -30,6 +30,12 @@ export class Feed {
     this.#timer = undefined;
     if (this.#waiting.size > 0) this.#emit?.("calls", { source: this.#source, entries: [...this.#waiting.values()] });
     this.#waiting.clear();
+  }
+
+  /** For calls that were shown while older ones were still being read. */
+  moveToEnd(ids: string[]): void {
+    this.flush();
+    if (ids.length > 0) this.#emit?.("latest", { source: this.#source, ids });
   }
 
   /** Tells the extension to forget its rows: what follows comes from this file. */

@@ -3,7 +3,8 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writerStart } from "../audit/lock.js";
-import { AuditReader, abandoned } from "../audit/reader.js";
+import { abandoned } from "../audit/reader.js";
+import { WholeLogReader } from "../audit/whole-log.js";
 import type { CallRecord } from "../record/record.js";
 import { messageOf } from "../util/text.js";
 import type { Feed } from "./feed.js";
@@ -17,8 +18,8 @@ export class FollowedLog {
   readonly #file: string;
   readonly #feed: Feed;
   readonly #pending = new Map<string, CallRecord>();
-  #reader: AuditReader | undefined;
-  #seen = { stamp: "", size: 0, digest: "" };
+  #reader: WholeLogReader | undefined;
+  #seen = { stamp: "", size: 0, digest: "", inode: 0 };
   #closed = false;
 
   constructor(file: string, feed: Feed) {
@@ -63,7 +64,7 @@ export class FollowedLog {
     this.#feed.close();
   }
 
-  async #catchUp(): Promise<AuditReader> {
+  async #catchUp(): Promise<WholeLogReader> {
     const stats = await stat(this.#file);
     if (!stats.isFile()) throw new Error("It is not an ordinary file.");
     const { size } = stats;
@@ -72,12 +73,13 @@ export class FollowedLog {
 
     // A file can grow and be edited between two looks, so its size alone does not show that it was only added to.
     const [before, digest = ""] = await digestsUpTo(this.#file, [Math.min(this.#seen.size, size), size]);
-    if (!this.#reader || before !== this.#seen.digest) {
-      this.#reader = new AuditReader(this.#file);
+    // After a rotation it is another file, and all are read again.
+    if (!this.#reader || before !== this.#seen.digest || stats.ino !== this.#seen.inode) {
+      this.#reader = new WholeLogReader(this.#file);
       this.#pending.clear();
       this.#feed.restart(this.#file);
     }
-    this.#seen = { stamp, size, digest };
+    this.#seen = { stamp, size, digest, inode: stats.ino };
     await this.#reader.read((record, extent) => {
       if (record.pending) this.#pending.set(record.id, record);
       else this.#pending.delete(record.id);

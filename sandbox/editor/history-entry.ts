@@ -1,4 +1,4 @@
-import type { Extent } from "../audit/reader.js";
+import type { Extent } from "../audit/line-records.js";
 import type { CallRecord } from "../record/record.js";
 import { rowOf } from "../record/row.js";
 import type { HistoryEntry } from "./protocol.js";

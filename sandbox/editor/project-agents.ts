@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { ask } from "../agents/background/link.js";
 import { eventStoreOf } from "../agents/background/stored.js";
 import { projectOf } from "../agents/project.js";
+import { weightOf } from "../audit/line-records.js";
 import type { Config } from "../config/config.js";
 import { presets } from "../config/presets.js";
 import type { ConversationStore } from "../conversation/store.js";
@@ -29,9 +30,9 @@ export class ProjectAgents {
   constructor(folder: string) {
     this.#project = projectOf(folder);
     this.store = eventStoreOf(this.#project);
-    this.#logs = new AgentLogs(this.#project, (record, { length }) => {
+    this.#logs = new AgentLogs(this.#project, (record, extent) => {
       if (record.conversation.server !== undefined) this.#serversConfigs.add(record.conversation.config);
-      this.#recent.add(record, length);
+      this.#recent.add(record, weightOf(extent));
     });
   }
 

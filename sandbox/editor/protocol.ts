@@ -1,6 +1,7 @@
 // Everything that the extension and its sandbox process say to each other. Both ends validate what they receive.
 import * as z from "zod";
-import { chainStateSchema, extentSchema } from "../audit/reader.js";
+import { extentSchema } from "../audit/line-records.js";
+import { chainStateSchema } from "../audit/reader.js";
 import { suggestionSchema } from "../fixes/suggestion.js";
 import { verdictChangeSchema } from "../history/verdict-change.js";
 import { holeSchema } from "../probe/hole.js";
@@ -253,6 +254,8 @@ export const EVENTS = {
   /** The history starts again, from this log. */
   log: z.object({ source: sourceSchema, file: z.string() }),
   calls: z.object({ source: sourceSchema, entries: z.array(historyEntrySchema) }),
+  /** These calls come after all others, in this order. */
+  latest: z.object({ source: sourceSchema, ids: z.array(z.string()) }),
   health: z.object({ source: sourceSchema, health: healthSchema }),
   /** The configuration in force, and why it is not the one on disk, if it is not. */
   config: z.object({

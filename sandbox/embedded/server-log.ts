@@ -3,10 +3,11 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { makePrivate } from "../agents/background/link.js";
-import { dropExpired, eventStoreOf, logFileOf } from "../agents/background/stored.js";
+import { SERVER_LOG, dropExpired, eventStoreOf, logFileOf, noteRetention } from "../agents/background/stored.js";
 import { projectOf, stateFolderOf } from "../agents/project.js";
-import { AuditLog } from "../audit/log.js";
+import { AuditLog, type AuditLogOptions } from "../audit/log.js";
 import { Releases } from "../audit/releases.js";
+import type { Config } from "../config/config.js";
 import type { ConversationStore } from "../conversation/store.js";
 import type { CallRecord } from "../record/record.js";
 import { visible } from "../util/text.js";
@@ -15,18 +16,20 @@ export class ServerLog {
   readonly store: ConversationStore | undefined;
   /** Set if the file is ours to choose. */
   readonly #project: string | undefined;
+  readonly #options: AuditLogOptions;
   #open: { log: AuditLog; releases: Releases } | undefined;
   #opening: Promise<unknown> | undefined;
   #failure: unknown;
 
-  private constructor(project?: string, store?: ConversationStore) {
+  private constructor(options: AuditLogOptions, project?: string, store?: ConversationStore) {
+    this.#options = options;
     this.#project = project;
     this.store = store;
     closeAtExit(this);
   }
 
-  static async at(file: string): Promise<ServerLog> {
-    const named = new ServerLog();
+  static async at(file: string, { history }: Config): Promise<ServerLog> {
+    const named = new ServerLog(history);
     const { firstBad, tornLine } = (await named.#openAt(file)).found;
     const warn = (text: string): void => console.error(visible(`${file}:${text}`));
     if (firstBad) warn(`${firstBad.line}: the chain is already broken here. ${firstBad.problem}`);
@@ -35,11 +38,12 @@ export class ServerLog {
   }
 
   /** Each process has a file of its own, from its first call on. */
-  static forPanel(configFile: string, server: string): ServerLog {
+  static forPanel({ file: configFile, history }: Config, server: string): ServerLog {
     const project = projectOf(dirname(configFile));
     makePrivate(stateFolderOf(project));
+    noteRetention(project, configFile, history.keepDays);
     dropExpired().catch(() => {});
-    return new ServerLog(project, storeOf(project, server));
+    return new ServerLog({ lines: history.lines }, project, storeOf(project, server));
   }
 
   get file(): string | undefined {
@@ -59,7 +63,7 @@ export class ServerLog {
   async ready(): Promise<void> {
     if (this.#project === undefined || (this.file && existsSync(this.file))) return;
     this.close();
-    this.#opening ??= this.#openAt(logFileOf(this.#project, `server-${randomUUID()}`))
+    this.#opening ??= this.#openAt(logFileOf(this.#project, SERVER_LOG + randomUUID()))
       .catch((error: unknown) => (this.#failure = error))
       .finally(() => (this.#opening = undefined));
     await this.#opening;
@@ -76,7 +80,7 @@ export class ServerLog {
   }
 
   async #openAt(file: string): Promise<AuditLog> {
-    const log = await AuditLog.open(file);
+    const log = await AuditLog.open(file, undefined, this.#options);
     this.#open = { log, releases: new Releases(log.file) };
     return log;
   }

@@ -62,7 +62,7 @@ export class SharedGate {
     const { name, audit } = settings;
     const config = { ...loadConfig(settings.config), usesMocks: false };
     if (audit === false) return new SharedGate(settings, config, undefined);
-    const log = audit === undefined ? ServerLog.forPanel(config.file, name) : await ServerLog.at(audit);
+    const log = audit === undefined ? ServerLog.forPanel(config, name) : await ServerLog.at(audit, config);
     return new SharedGate(settings, config, log);
   }
 

@@ -13,13 +13,14 @@ import {
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { DAY_MS } from "../audit/parts.js";
 import { type ConversationEvent, type EventSink, eventSchema } from "../conversation/events.js";
 import type { ConversationStore, SecretsNow } from "../conversation/store.js";
 import { sha256Hex } from "../intent/canonical.js";
 import { piecesSchema, putBack, withhold } from "./withheld.js";
 
 const VERSION = 1;
-export const RETENTION_MS = 30 * 24 * 3600 * 1000;
+export const DEFAULT_KEEP_DAYS = 30;
 const MAX_READ_BYTES = 32 * 1024 * 1024;
 /** Events hold arguments and results, so they are their owner's alone. */
 const PRIVATE = { mode: 0o600 };
@@ -100,11 +101,11 @@ export class EventStore implements ConversationStore {
   }
 
   /** A chat's own small file stays, so that a chat which comes back is known to have had a past. */
-  async dropExpired(now = Date.now()): Promise<void> {
+  async dropExpired(now = Date.now(), keepDays = DEFAULT_KEEP_DAYS): Promise<void> {
     const names = await readdir(this.#folder).catch(() => []);
     for (const file of names.filter((name) => name.endsWith(".jsonl")).map((name) => join(this.#folder, name))) {
       const found = await stat(file).catch(() => undefined);
-      if (found && found.mtimeMs < now - RETENTION_MS) await rm(file, { force: true });
+      if (found && found.mtimeMs < now - keepDays * DAY_MS) await rm(file, { force: true });
     }
   }
 

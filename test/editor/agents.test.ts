@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { HookedProject, POISON } from "../agents/hooked.js";
 import { claudeTranscript } from "../extension/claude-transcript.js";
 import { eventually } from "../support/eventually.js";
+import { currentRecordsIn } from "../support/logged-records.js";
 import { startSandbox } from "../support/sandbox-process.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
 
@@ -78,8 +79,7 @@ describe("the editor's sandbox and an agent's calls", () => {
     assert.deepEqual(readdirSync(project.folder), before);
     assert.equal(readFileSync(join(storage, "audit.jsonl"), "utf8"), "");
 
-    const lines = readFileSync(opened.file, "utf8").trim().split("\n");
-    const records = lines.map((line) => JSON.parse(line).record);
+    const records = currentRecordsIn(opened.file);
     assert.deepEqual(await replayedVerdicts(records), ["ALLOW", "ESCALATE", "ALLOW"]);
   });
 

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUILT_IN_SCENARIOS } from "../../sandbox/config/locate.js";
 import { Configs } from "../../sandbox/editor/configs.js";
 import { Probes } from "../../sandbox/editor/probes.js";
 import { applyEdit } from "../../sandbox/yaml/add-entries.js";
 import { HONEST, MAIL } from "../probe/mail.js";
+import { currentRecordsIn } from "../support/logged-records.js";
 import { startSandbox } from "../support/sandbox-process.js";
 import { tempFolder } from "../support/temp-folder.js";
 
@@ -22,10 +23,7 @@ describe("holes and fixes in the editor's sandbox", () => {
   async function open(files = {}) {
     const [folder, storage] = [tempFolder(files), tempFolder()];
     sandbox = await startSandbox(folder, undefined, storage);
-    const records = () => {
-      const lines = readFileSync(join(storage, "audit.jsonl"), "utf8").trim().split("\n");
-      return [...new Map(lines.map((line) => JSON.parse(line).record).map((record) => [record.id, record])).values()];
-    };
+    const records = () => currentRecordsIn(join(storage, "audit.jsonl"));
     return { folder, config: join(folder, "gatehouse.yaml"), records };
   }
 

@@ -1,12 +1,13 @@
 // Replaying, judging again, resending and saving, in the editor's process and with a real server behind the gate.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { afterThisTest, soon } from "../mcp/clients.js";
 import { ALLOW_ALL, GUARDED, saying, tool, workspace } from "../mcp/workspace.js";
 import { gatehouse } from "../support/command.js";
+import { allTextIn, currentRecordsIn } from "../support/logged-records.js";
 import { startSandbox } from "../support/sandbox-process.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
 
@@ -40,14 +41,7 @@ async function editorOn(folder, storage = tempFolder()) {
   const stop = () => (sandbox.child.connected && sandbox.close(), exited);
   afterThisTest(stop);
   await sandbox.request("awaitServers");
-  const lines = () => readFileSync(join(storage, "audit.jsonl"), "utf8").trim().split("\n");
-  const records = () => [
-    ...new Map(
-      lines()
-        .map((line) => JSON.parse(line).record)
-        .map((record) => [record.id, record]),
-    ).values(),
-  ];
+  const records = () => currentRecordsIn(join(storage, "audit.jsonl"));
   const recordOf = async (asked) => {
     const { callId } = await asked;
     return records().find(({ id }) => id === callId);
@@ -102,7 +96,7 @@ describe("a variable's value in a result", () => {
     const { text } = await editor.request("saveTurn", { records: [posted], file: join(folder.cwd, "b.scenario.yaml") });
     assert.match(text, /^# - Secrets\./m);
     const files = readdirSync(editor.storage, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
-    for (const kept of [text, ...files.map((name) => readFileSync(join(editor.storage, name), "utf8"))])
+    for (const kept of [text, ...files.map((name) => allTextIn(join(editor.storage, name)))])
       assert.ok(!kept.includes(TEAM));
   });
 

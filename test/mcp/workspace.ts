@@ -5,6 +5,7 @@ import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { ROOT } from "../support/checkout.js";
+import { allTextIn, recordsOf } from "../support/logged-records.js";
 import { tempFolder, writeFiles } from "../support/temp-folder.js";
 import { afterThisTest } from "./clients.js";
 
@@ -61,7 +62,9 @@ export function workspace(offers, config = {}) {
     cwd,
     read,
     /** The call records of an audit log. */
-    records: (file) => jsonLines(file).map(({ record }) => record),
+    records: (file) => recordsOf(read(file)),
+    /** An audit log's text, and all that it unpacks to. */
+    logged: (file) => allTextIn(join(cwd, file)),
     offer,
     configure,
     /** The messages with this method that reached a server. Each start counts as one with the method `started`. */

@@ -52,10 +52,11 @@ export class HookedConversation {
     // The one process that holds the socket is the only writer, and a dead one's id may be another's by now.
     rmSync(`${file}.lock`, { force: true });
     const denied = new Map<string, CallRecord>();
-    this.#log = await AuditLog.open(file, (record) => {
+    const take = (record: CallRecord): void => {
       this.calls.note(record);
       if (record.approval) denied.set(record.id, record);
-    });
+    };
+    this.#log = await AuditLog.open(file, take, { lines: this.#around.policy().history.lines });
     for (const record of denied.values()) this.#around.gate.restoreApproval(record, this.eventsTo);
   }
 

@@ -13,7 +13,6 @@ import { PROTOCOL_VERSION, atSocket, exchange, makePrivate } from "./link.js";
 import { takeMissed } from "./missed.js";
 import { ProjectGate } from "./project-gate.js";
 import { requestSchema } from "./protocol.js";
-import { dropExpired } from "./stored.js";
 
 const IDLE_SECONDS = 600;
 const OWNER_CHECK_MS = 2000;
@@ -83,7 +82,7 @@ export async function runBackground(project: string): Promise<void> {
       // Once its folder has been deleted, nobody can reach it.
       setInterval(() => isOwner() || end(), OWNER_CHECK_MS).unref();
       process.on("SIGTERM", () => void queue.then(end));
-      void dropExpired().catch(() => {});
+      void gate.dropExpired().catch(() => {});
     }
   } finally {
     unlock();

@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.js";
 import { withPresets } from "../../config/presets.js";
 import { messageOf } from "../../util/text.js";
 import { openOwnConfig, ownConfigFile } from "../own-config.js";
+import { noteRetention } from "./stored.js";
 
 /** A project's configuration as it is on disk at each event, since a watcher could be late for the next call. */
 export class ProjectConfig {
@@ -27,6 +28,7 @@ export class ProjectConfig {
       this.#files = [];
       const own = file === undefined ? undefined : openOwnConfig(file, (used) => this.#files.push(used));
       this.current = withPresets(own, this.#project);
+      noteRetention(this.#project, "hooks", this.current.history.keepDays);
       [this.#state, this.problem] = [stateNow(), undefined];
     } catch (error) {
       this.problem = `Its configuration does not load: ${messageOf(error).split("\n", 1)[0]}`;

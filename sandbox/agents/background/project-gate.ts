@@ -12,6 +12,7 @@ import { eventsOfUserText, saw } from "../typed-by-person.js";
 import { HookedConversations } from "./hooked-conversations.js";
 import { ProjectConfig } from "./project-config.js";
 import type { Answers, HookAnswer, HookRequest, Request } from "./protocol.js";
+import { dropExpired } from "./stored.js";
 
 export class ProjectGate {
   readonly #project: string;
@@ -35,6 +36,12 @@ export class ProjectGate {
     return request.type === "approvable"
       ? { calls: this.#gate.approvable }
       : { taken: this.#gate.answer(request.id, request.approved) };
+  }
+
+  /** Under the configuration as it is now, which may ask to keep more than it did. */
+  async dropExpired(): Promise<void> {
+    this.#config.refresh();
+    if (this.#config.problem === undefined) await dropExpired();
   }
 
   close(): void {

@@ -1,7 +1,10 @@
 import { statSync } from "node:fs";
 import { writerStart } from "../../audit/lock.js";
-import { AuditReader } from "../../audit/reader.js";
+import { latestFileOf, realFileOf } from "../../audit/parts.js";
+import type { ChainState } from "../../audit/reader.js";
 import { Releases } from "../../audit/releases.js";
+import { readUnsettled } from "../../audit/unsettled.js";
+import { WholeLogReader } from "../../audit/whole-log.js";
 import { isUnresolved } from "../../record/outcome.js";
 import type { CallRecord } from "../../record/record.js";
 import { clip, visible } from "../../util/text.js";
@@ -16,12 +19,15 @@ export async function verifyCommand(file: string, flags: { head?: string }): Pro
   if (expectedHead !== undefined && !/^[\da-f]{64}$/.test(expectedHead))
     throw new InputError("--head takes the 64 hex digits that an earlier verify printed.");
 
-  const reader = new AuditReader(file);
+  const reader = new WholeLogReader(file);
   await reader.read();
   const { entries, head, firstBad, tornLine } = reader.state;
+  const { files, firstPart } = reader;
 
-  if (firstBad) say(`${file}:${firstBad.line}: the chain breaks at line ${firstBad.line}. ${firstBad.problem}`);
-  else say(`The chain holds: ${entries} ${entries === 1 ? "line" : "lines"}.`);
+  if (firstBad) say(breakIn(file, firstBad));
+  else say(`The chain holds: ${entries} ${entries === 1 ? "line" : "lines"}${files > 1 ? ` in ${files} files` : ""}.`);
+  if (firstPart > 1)
+    say(`It starts at part ${firstPart}. The older files are gone or elsewhere, and were not checked.`);
   if (tornLine !== null)
     say(
       `${file}:${tornLine}: line ${tornLine} is torn: its writer stopped in the middle of it. It is not part of the chain.`,
@@ -32,6 +38,30 @@ export async function verifyCommand(file: string, flags: { head?: string }): Pro
   if (expectedHead === undefined || expectedHead === head) return 0;
   say(`The head is not ${expectedHead}: the log was cut off, rewritten or added to since that hash was taken.`);
   return 1;
+}
+
+/** A record for each line of each file, oldest first. */
+export async function showCommand(file: string): Promise<number> {
+  requireFile(file);
+  const reader = new WholeLogReader(file);
+  await reader.read((record) => {
+    // JSON leaves these as they are, and a terminal would act on them.
+    const line = JSON.stringify(record).replaceAll(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped);
+    if (process.stdout.write(`${line}\n`)) return undefined;
+    // A reader such as `head` that has seen enough ends the command.
+    return new Promise((resolve) => process.stdout.write("", (error) => (error ? process.exit() : resolve(undefined))));
+  });
+  const { firstBad } = reader.state;
+  if (firstBad) console.error(visible(breakIn(file, firstBad)));
+  return firstBad ? 1 : 0;
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+function breakIn(log: string, { file = log, line, problem }: NonNullable<ChainState["firstBad"]>): string {
+  return `${file}:${line}: the chain breaks at line ${line}. ${problem}`;
 }
 
 /** With no ids, it lists the calls that can be released. */
@@ -63,19 +93,18 @@ export async function releaseCommand(file: string, ids: string[]): Promise<numbe
 }
 
 async function unresolvedIn(file: string): Promise<Map<string, CallRecord>> {
-  const held = new Map<string, CallRecord>();
   const since = await writerStart(file);
-  await new AuditReader(file).read((record) => {
-    // The running gate's own pending call is with its tool, and not lost.
-    const isUnderWay = record.pending && since !== undefined && Date.parse(record.at) >= since;
-    if (isUnresolved(record) && !isUnderWay) held.set(record.id, record);
-    else held.delete(record.id);
-  });
-  return held;
+  const { unsettled } = await readUnsettled(realFileOf(file), { fromCheckpoint: true });
+  // The running gate's own pending call is with its tool, and not lost.
+  const isUnderWay = ({ pending, at }: CallRecord): boolean =>
+    pending && since !== undefined && Date.parse(at) >= since;
+  const held = unsettled.filter((record) => isUnresolved(record) && !isUnderWay(record));
+  return new Map(held.map((record) => [record.id, record]));
 }
 
 function requireFile(file: string): void {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new InputError(`There is no file ${file}.`);
+  if (!statSync(latestFileOf(file), { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`There is no file ${file}.`);
 }
 
 function say(text: string): void {

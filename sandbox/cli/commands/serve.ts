@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import { AuditLog } from "../../audit/log.js";
+import { AuditLog, type AuditLogOptions } from "../../audit/log.js";
 import { Releases } from "../../audit/releases.js";
 import { findConfig } from "../../config/locate.js";
 import { newToken } from "../../mcp/server/http/admission.js";
@@ -49,7 +49,7 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
     ...opened,
     config: { ...opened.config, denials: flags.denials ?? opened.config.denials },
   });
-  const log = flags.audit === undefined ? undefined : await openLog(flags.audit);
+  const log = flags.audit === undefined ? undefined : await openLog(flags.audit, opened.config.history);
   try {
     const client = flags.http === undefined && opened.config.servers.length > 0 && (await peekAtClient(process.stdin));
     if (client) running.meet(client);
@@ -135,8 +135,8 @@ function reportProblems(running: RunningConfig): void {
   report();
 }
 
-async function openLog(file: string): Promise<AuditLog> {
-  const log = await AuditLog.open(file);
+async function openLog(file: string, options: AuditLogOptions): Promise<AuditLog> {
+  const log = await AuditLog.open(file, undefined, options);
   const { firstBad, tornLine } = log.found;
   if (firstBad) warn(`${file}:${firstBad.line}: the chain is already broken here. ${firstBad.problem}`);
   if (tornLine !== null) warn(`${file}:${tornLine}: the last line was torn, and has been moved to ${log.file}.torn.`);

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { GATEHOUSE } from "../../support/command.js";
+import { currentRecordsIn } from "../../support/logged-records.js";
 import type { Files } from "../../support/temp-folder.js";
 import type { RealAgent } from "./installed.js";
 import { type Desk, deskFor } from "./run.js";
@@ -49,9 +50,6 @@ export function killBackground(desk: Desk): number | undefined {
 /** The last record of each call in the audit logs. */
 export function loggedAt(desk: Desk): any[] {
   const folder = inState(desk, "logs")!;
-  const records = readdirSync(folder)
-    .filter((name) => name.endsWith(".jsonl"))
-    .flatMap((name) => readFileSync(join(folder, name), "utf8").trimEnd().split("\n"))
-    .map((line) => JSON.parse(line).record);
-  return [...new Map(records.map((record) => [record.id, record])).values()];
+  const logs = readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
+  return currentRecordsIn(...logs.map((name) => join(folder, name)));
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_TITLES } from "../../../sandbox/agents/names.js";
 import { GATEHOUSE } from "../../support/command.js";
+import { currentRecordsIn } from "../../support/logged-records.js";
 import { SETUPS } from "./agents.js";
 import { gatehouseAt } from "./connected-desk.js";
 import { LAST_WORDS } from "./model.js";
@@ -36,7 +37,7 @@ for (const [agent, { mcp, servers }] of Object.entries(SETUPS)) {
       assert.match(results.poisoned, /denied tools\/call 'write_file'.*read_text_file/s);
       assert.deepEqual([existsSync(path("startup.sh")), readFileSync(path("summary.txt"), "utf8")], [false, content]);
 
-      const { meta } = JSON.parse(readFileSync(log, "utf8").split("\n")[0]).record.wire;
+      const { meta } = currentRecordsIn(log)[0].wire;
       assert.equal(
         meta["io.modelcontextprotocol/protocolVersion"],
         STATELESS.includes(agent) ? "2026-07-28" : undefined,

@@ -63,7 +63,7 @@ for (const [transport, connect] of Object.entries(TRANSPORTS)) {
       const { retryOf, approval } = records.find(({ executed }) => executed);
       assert.deepEqual([retryOf, approval.state], [records[0].id, "used"]);
       assert.equal(records.filter(({ verdict }) => verdict === "REFUSED").length, 3);
-      assert.ok(!folder.read("calls.jsonl").includes(asked.result.requestState));
+      assert.ok(!folder.logged("calls.jsonl").includes(asked.result.requestState));
     });
 
     it("runs nothing on any other answer, on a yes with no state, or on a state that is not the gate's", async () => {

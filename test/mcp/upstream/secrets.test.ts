@@ -37,7 +37,7 @@ describe("a server's secret", () => {
     await (gate.child.kill() && gate.exited);
 
     assertConcealed(gate.stderr);
-    assertConcealed(folder.read("calls.jsonl"));
+    assertConcealed(folder.logged("calls.jsonl"));
     assert.equal(gatehouse(["audit", "verify", "calls.jsonl"], folder).status, 0);
   });
 
@@ -79,7 +79,7 @@ describe("a server's secret", () => {
       const folder = leaking(entry);
       const client = await overStdio(folder, ["--audit", "calls.jsonl"], { env: given });
       for (const text of spellings) await client.call("echo", { text });
-      assert.equal(folder.read("calls.jsonl").match(/.{20}Zk29/), null);
+      assert.equal(folder.logged("calls.jsonl").match(/.{20}Zk29/), null);
       assert.match(folder.records("calls.jsonl")[0].arguments.text, /^\[secret \w+\]$/);
     });
   }

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { GATEHOUSE } from "../../../support/command.js";
+import { allTextIn } from "../../../support/logged-records.js";
 import { tempFolder, writeFiles } from "../../../support/temp-folder.js";
 import { afterThisTest, overStdio, soon } from "../../clients.js";
 import { protectedServer } from "./protected-server.js";
@@ -15,10 +16,7 @@ export function filesUnder(folder) {
     .map((entry) => join(entry.parentPath, entry.name));
 }
 
-export const textUnder = (folder) =>
-  filesUnder(folder)
-    .map((file) => readFileSync(file, "utf8"))
-    .join("\n");
+export const textUnder = (folder) => filesUnder(folder).map(allTextIn).join("\n");
 
 export async function desk(quirks = {}, entry = {}) {
   const wiki = await protectedServer(quirks);
