@@ -2,7 +2,8 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, readFileSync, writeSync } from "node:fs";
 import * as z from "zod";
 import { sha256Hex } from "../intent/canonical.js";
-import { callRecordSchema } from "../record/record.js";
+import type { CallRecord } from "../record/record.js";
+import { isJsonObject } from "../util/json.js";
 import { parseLine } from "./line-records.js";
 import { bytesAt } from "./parts.js";
 import { type Position, positionSchema } from "./reader.js";
@@ -12,7 +13,8 @@ const VERSION = 1;
 const checkpointSchema = z.object({
   version: z.literal(VERSION),
   position: positionSchema,
-  unsettled: z.array(callRecordSchema),
+  /** Checked by whoever takes them, since most are settled by the next line. */
+  unsettled: z.array(z.custom<CallRecord>(isJsonObject)),
 });
 type Checkpoint = Omit<z.infer<typeof checkpointSchema>, "version">;
 
@@ -41,8 +43,8 @@ export function readCheckpoint(file: string, log: number): Checkpoint | undefine
   try {
     const [json = "", digest] = readFileSync(checkpointFile(file), "utf8").split("\n");
     if (sha256Hex(json) !== digest) return undefined;
-    const checkpoint: Checkpoint = JSON.parse(json);
-    return fits(checkpointSchema.parse(checkpoint).position, log) ? checkpoint : undefined;
+    const checkpoint = checkpointSchema.parse(JSON.parse(json), { jitless: true });
+    return fits(checkpoint.position, log) ? checkpoint : undefined;
   } catch {
     return undefined;
   }

@@ -30,9 +30,9 @@ import { readUnsettled } from "./unsettled.js";
 
 const MEGABYTE = 1024 * 1024;
 /** A smaller file is read in no time. */
-const FIRST_CHECKPOINT_BYTES = 256 * 1024;
+const FIRST_CHECKPOINT_BYTES = 200 * 1024;
 /** About as much as a start has to read after a kill. */
-const CHECKPOINT_EVERY_BYTES = 64 * 1024;
+const CHECKPOINT_EVERY_BYTES = 32 * 1024;
 const ROTATION_RETRY_MS = 60_000;
 
 export interface AuditLogOptions {
@@ -154,7 +154,8 @@ export class AuditLog {
 
     if (record.pending || holds) this.#unsettled.set(record.id, { record, first: short ? span : undefined });
     else this.#unsettled.delete(record.id);
-    if (this.#position.size >= this.#checkpointDueAt) this.#checkpoint();
+    // Between calls there is least to write, and no tool waits for it.
+    if (!record.pending && this.#position.size >= this.#checkpointDueAt) this.#checkpoint();
 
     const extent: Extent = { offset: span.offset, length: span.length };
     if (short && !record.pending) extent.first = before?.first;

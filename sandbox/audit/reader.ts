@@ -43,7 +43,11 @@ export class AuditReader {
   readonly state: ChainState;
   /** Set once the first line is read, if the file goes on from a rotated one. */
   marker: Marker | undefined;
+  /** Sees each line of the chain as it stands, before anything is unpacked. */
+  onEntry: ((entry: Record<string, unknown>) => void) | undefined;
   readonly #records = new LineRecords();
+  /** From a checkpoint on, only the links are checked: the lines before it are not checked either, and time counts. */
+  readonly #checksHashes: boolean;
   #offset: number;
   #line: number;
   #headAt: number;
@@ -52,6 +56,7 @@ export class AuditReader {
   constructor(file: string, { size, lines, headAt, begunAt, ...chain }: Position = START) {
     this.file = file;
     this.state = { ...chain, tornLine: null };
+    this.#checksHashes = size === 0;
     this.#offset = size;
     this.#line = lines + 1;
     this.#headAt = headAt;
@@ -105,13 +110,15 @@ export class AuditReader {
     const { state } = this;
     if (state.entries === 0) this.marker = markerIn(entry);
     const previous = state.head ?? this.marker?.follows ?? null;
-    const problem = state.firstBad ? undefined : entry ? checkedProblem(entry, previous) : "It is not a JSON object.";
+    const isDone = state.firstBad !== null || (!this.#checksHashes && entry?.["previous_hash"] === previous);
+    const problem = isDone ? undefined : entry ? checkedProblem(entry, previous) : "It is not a JSON object.";
     if (problem) state.firstBad = { line: this.#line, problem };
     if (typeof entry?.["event_hash"] !== "string") return undefined;
     state.entries++;
     state.head = entry["event_hash"];
     this.#headAt = span.offset;
     this.#begunAt ??= Date.parse(typeof entry["occurred_at"] === "string" ? entry["occurred_at"] : "") || null;
+    this.onEntry?.(entry);
     const found = onRecord && this.#records.take(entry, span);
     return found && onRecord(found.record, this.marker ? { ...found.extent, part: this.marker.part } : found.extent);
   }

@@ -1,6 +1,8 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { CallRecord } from "../record/record.js";
+import { isJsonObject } from "../util/json.js";
 import { readCheckpoint } from "./checkpoint.js";
+import { LineRecords } from "./line-records.js";
 import { latestFileOf } from "./parts.js";
 import { AuditReader, type OnRecord } from "./reader.js";
 
@@ -16,12 +18,22 @@ export async function readUnsettled(
   closeSync(descriptor);
 
   const reader = new AuditReader(latest, checkpoint?.position);
-  const unsettled = new Map(checkpoint?.unsettled.map((record) => [record.id, record]));
-  if (size > reader.offset)
-    await reader.read((record, extent) => {
-      if (record.executed === null) unsettled.set(record.id, record);
-      else unsettled.delete(record.id);
-      onRecord?.(record, extent);
-    });
-  return { reader, unsettled: [...unsettled.values()].filter(({ executed }) => executed === null) };
+  // Nearly every call is settled a line later, so only those that are left at the end are unpacked.
+  const linesById = new Map<unknown, Record<string, unknown>[]>(
+    checkpoint?.unsettled.map((record) => [record.id, [{ record }]]),
+  );
+  reader.onEntry = (entry) => {
+    const stored = entry["record"];
+    if (!isJsonObject(stored)) return;
+    const { id, executed } = stored;
+    if (executed === null) linesById.set(id, [...(linesById.get(id) ?? []), entry]);
+    else if (typeof executed === "boolean") linesById.delete(id);
+  };
+  if (size > reader.offset) await reader.read(onRecord);
+
+  const records = new LineRecords();
+  const unsettled = [...linesById.values()].flatMap((lines) =>
+    lines.flatMap((entry) => records.take(entry, { offset: 0, length: 0 })?.record ?? []).slice(-1),
+  );
+  return { reader, unsettled: unsettled.filter(({ executed }) => executed === null) };
 }

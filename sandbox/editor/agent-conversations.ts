@@ -1,16 +1,14 @@
 // A project's latest conversations with its agents: those that came by hooks, and those that only left a transcript.
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import * as z from "zod";
 import { eventStoreOf, logFileOf, loggedConversations } from "../agents/background/stored.js";
 import { AGENT_TITLES } from "../agents/names.js";
 import { recentTranscripts } from "../agents/transcripts/recent.js";
-import { callRecordSchema } from "../record/record.js";
+import { LineRecords, parseLine } from "../audit/line-records.js";
+import type { CallRecord } from "../record/record.js";
 import { clip } from "../util/text.js";
 
 const TITLE_LENGTH = 120;
-
-const lineSchema = z.object({ record: callRecordSchema.pick({ conversation: true, userSaid: true }) });
 
 export interface AgentConversation {
   /** The first thing that the user typed. Empty if that is not known. */
@@ -43,10 +41,11 @@ export async function agentConversations(project: string, limit: number): Promis
   return all.toSorted((a, b) => b.modifiedAt - a.modifiedAt).slice(0, limit);
 }
 
-async function firstCallIn(log: string): Promise<z.infer<typeof lineSchema>["record"] | undefined> {
+async function firstCallIn(log: string): Promise<CallRecord | undefined> {
   const input = createReadStream(log);
   try {
-    for await (const line of createInterface({ input })) return lineSchema.parse(JSON.parse(line)).record;
+    for await (const line of createInterface({ input }))
+      return new LineRecords().take(parseLine(Buffer.from(line)), { offset: 0, length: line.length })?.record;
     return undefined;
   } finally {
     input.destroy();

@@ -47,7 +47,7 @@ const bareFile = bundled("bare-server");
 const [bare, gate, killed, long] = await inTurns(15, [
   () => timeToTools([bareFile]),
   () => timeToTools(gated()),
-  () => (writeFileSync(checkpoint, stale), timeToTools(logged)),
+  () => (writeFileSync(checkpoint, stale, { flag: "r+" }), timeToTools(logged)),
   () => timeToTools(logged),
 ]);
 reportRatio("Start to first tools/list, against a bare server's", gate, bare, [2, 1.3]);
