@@ -92,7 +92,8 @@ export class SharedGate {
     this.#said.add(line);
   }
 
-  #tellOperator({ tool, auditError, pending, executed, reconciliation }: CallRecord): void {
+  #tellOperator({ tool, auditError, pending, executed, reconciliation, warning }: CallRecord): void {
+    if (warning) this.warn(warning);
     if (auditError !== null) this.warn(`A call to ${tool} could not be written to the audit log: ${auditError}`);
     const file = this.#log?.file;
     if (file && !pending && executed === null && !reconciliation)

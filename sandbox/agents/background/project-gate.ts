@@ -3,6 +3,7 @@ import { AGENT_REQUEST_LIFETIME_MS } from "../../gate/checks/approval.js";
 import { Gate } from "../../gate/gate.js";
 import { HostKey } from "../../host/stamps.js";
 import type { CallRecord } from "../../record/record.js";
+import { Warnings } from "../../record/warnings.js";
 import { isJsonObject } from "../../util/json.js";
 import { denialOf } from "../hooks/denial-text.js";
 import { messageIn, toolEventIn } from "../hooks/payload.js";
@@ -18,6 +19,7 @@ export class ProjectGate {
   readonly #project: string;
   readonly #config: ProjectConfig;
   readonly #gate: Gate;
+  readonly #warnings = new Warnings();
   readonly #conversations: HookedConversations;
 
   constructor(project: string) {
@@ -72,7 +74,7 @@ export class ProjectGate {
     const conversation = await this.#conversations.of(from);
     if (phase === "before") {
       const record = conversation.decide(call, { sender, by: agent, auditOnly, isConfigBroken: problem !== undefined });
-      return record.executed === false ? { denial: denialOf(record) } : {};
+      return record.executed === false ? { denial: denialOf(record) } : { warning: this.#warnings.newIn(record) };
     }
     // VS Code gives a hook only the plain parts of a result, and a file's text is not one.
     const path =

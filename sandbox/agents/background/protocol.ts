@@ -21,6 +21,8 @@ export type HookRequest = Extract<Request, { type: "hook" }>;
 
 export interface HookAnswer {
   denial?: { reason: string; notice: string };
+  /** For the person, about a call that may run. */
+  warning?: string;
 }
 
 export interface Answers {

@@ -50,9 +50,10 @@ export async function runHook(args: readonly string[]): Promise<void> {
     const project = projectFor(agent, payload);
     const request: HookRequest = { type: "hook", agent, phase, auditOnly, payload };
     keepForLater = () => keepMissed(stateFolderOf(project), request);
-    const { denial } = await ask(project, request, process.argv[1]!);
+    const { denial, warning } = await ask(project, request, process.argv[1]!);
     if (denial && !auditOnly) deny(denial.reason, denial.notice);
-    end(0);
+    // It holds no decision, so the agent's own permission prompt stays.
+    end(0, warning ? `${JSON.stringify({ systemMessage: `Gatehouse: ${warning}` })}\n` : "");
   } catch (error) {
     fail(error);
   }

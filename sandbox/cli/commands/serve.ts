@@ -6,6 +6,7 @@ import { newToken } from "../../mcp/server/http/admission.js";
 import { peekAtClient, serveStdio } from "../../mcp/server/stdio.js";
 import type { DenialForm } from "../../record/denial.js";
 import type { CallRecord } from "../../record/record.js";
+import { Warnings } from "../../record/warnings.js";
 import { LiveGate } from "../../runtime/live-gate.js";
 import { openConfig } from "../../runtime/open-config.js";
 import { RunningConfig, startServers } from "../../runtime/running-config.js";
@@ -59,6 +60,7 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
     if (auditOnly) warn("Audit only: nothing is enforced. Every well-formed call runs, to unbound tools too.");
     const releases = log && new Releases(log.file);
     const takeReleases = (): void => releases?.read().forEach((callId) => live.gate.release(callId));
+    const warnings = new Warnings();
     const live: LiveGate = new LiveGate(running, {
       beforeCall: takeReleases,
       host: flags.host,
@@ -68,6 +70,8 @@ export async function serveCommand(flags: ServeFlags): Promise<number> {
       audit: log && ((record) => log.append(record)),
       onRecord(record) {
         reportFailedWrite(record);
+        const warning = warnings.newIn(record);
+        if (warning) warn(warning);
         // Someone who watches, or runs it in a terminal, wants to see the calls.
         if (!record.pending && (auditOnly || served || flags.http !== undefined))
           console.error(liveLines(record, paintFor(process.stderr)));
