@@ -30,6 +30,17 @@ const withoutSdkValidator = {
   },
 };
 
+// Commander can run other programs as subcommands, which Gatehouse has none of, and loads Node's networking to do so.
+const withoutSubprograms = {
+  name: "without-subprograms",
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander/.test(importer) ? { path: "nothing", namespace: "unused" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
+
 // The command's own file holds the hook whole, since loading any other takes a part of the time that an agent waits.
 const programApart = {
   name: "program-apart",
@@ -61,7 +72,7 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [withoutSdkValidator, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [withoutSdkValidator, withoutSubprograms, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
   },
   {
     ...forNode,

@@ -1,301 +1,52 @@
-// Packs a JSON value into codes and text. It is our own because zlib alone costs more than writing both lines in full.
-//
-// The codes are numbers, each written as digits from the upper end of the alphabet and then one from its lower end.
-// A code is one of the steps below, a shape from the dictionary with a value for each key, or a place in the table.
-// The table holds the dictionary's values, then the given ones, then each string, list and object as it is finished.
-import { PHRASES, SHAPES, VALUES } from "./dictionary.js";
+// Packs a call record with zlib. One record is too short to repeat itself, so zlib is shown a typical one first.
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 
-export type Packed = [codes: string, text: string];
+/** A short line could otherwise stand for gigabytes. */
+const MAX_BYTES = 4 * 1024 * 1024;
 
-/** Followed by a length: that much of the text. */
-const TEXT = 0;
-/** Followed by a count, and that many strings. */
-const JOINED = 1;
-/** Followed by a count, and that many values. */
-const LIST = 2;
-/** Followed by a count, an object, and that many more keys, each with its value. */
-const EXTENDED = 3;
-const INTEGER = 4;
-const THOUSANDTHS = 5;
-/** Followed by a length: that much of the text, as a number. */
-const NUMBER = 6;
-const FIRST_SHAPE = 7;
-const FIRST_PLACE = FIRST_SHAPE + SHAPES.length;
-const FIRST_OWN_PLACE = FIRST_PLACE + VALUES.length;
-
-/** Printable ASCII that JSON does not escape. */
-const ALPHABET = Uint8Array.from({ length: 95 }, (_, index) => 32 + index).filter((code) => code !== 34 && code !== 92);
-const DIGITS = new Map(Array.from(ALPHABET, (code, digit) => [code, digit]));
-const LOW = 80;
-const HIGH = ALPHABET.length - LOW;
-
-/** A place can be named many times, so a short line could otherwise stand for gigabytes. In characters and values. */
-const MAX_WEIGHT = 4 * 1024 * 1024;
-const MAX_WORD_LENGTH = 400;
-const MAX_WORDS = 1000;
-const MAX_LARGE = 128;
-/** A phrase, a UUID, or a time up to its hour. */
-const REPEATING = new RegExp(
-  `(${PHRASES.map((phrase) => phrase.replaceAll(".", "\\.")).join("|")}|[\\da-f]{8}-[\\da-f-]{27}|^\\d{4}-\\d\\d-\\d\\dT\\d\\d:)`,
+/** Part of the stored format, so it may never change. If the gate's wording moves on, lines only get longer. */
+const dictionary = Buffer.from(
+  [
+    `"exposure":{"untrusted":{"kind":"tool","source":"","field":"","excerpt":""}},"dispatchedBy":"agent","agent":{"name":"","folder":""}`,
+    `"compared":{"kind":"path","form":""},"origin":"listed"untrusted_tool"/sandbox/presets/gatehouse.yaml`,
+    `The binding names no channel, so no attestation is needed.The call has no sensitive argument.`,
+    `Nothing in the call reaches out, runs by itself or steers an agent.Left to the agent, which has not reported an outcome yet.`,
+    `The agent dispatches this call, so the gate cannot promise that the tool gets these arguments, once.`,
+    `{"version":1,"id":0,"conversation":{"id":"","kind":"live","label":"stdio","config":"/sandbox/demo/gatehouse.yaml"},"at":0,`,
+    `"pending":true,"tool":0,"arguments":0,"target":"","consequential":["to","body"],"turnId":"turn-","receipt":{"turnId":"turn-",`,
+    `"userIntent":""},"userSaid":"","stampedBy":"stand-in","intentHash":0,"intent":{"protocol_version":"agent-safe.intent/1",`,
+    `"tenant_id":"00000000-0000-4000-8000-000000000001","intent_id":"","captured_at":"20","expires_at":"20","actor":{"id":"local-agent",`,
+    `"type":"AI_AGENT","runtime":"mcp"},"action":{"type":"","resource":"","parameters":0},"context":{"ingress":"mcp","mcp_tool":"",`,
+    `"mcp_arguments_digest":"sha256:","mcp_consequential":[],"mcp_server":"mocks","mcp_transport":"stdio","tool_call_id":"",`,
+    `"idempotency_key":"mcp-"},"downstream_target":{"system":"","operation":""}},"argumentsDigest":"sha256:","verdict":"ALLOW",`,
+    `"executed":null,"enforced":true,"mode":"enforce","locksOff":[],"usedAiInvocationForAuthz":false,`,
+    `"summary":"Sent to the tool, which has not answered yet.","originTags":{"to":"user","body":"composed"},"originEvidence":{"to":`,
+    `[{"value":"","origin":"user","seen":{"kind":"user","source":"","field":"","start":,"end":,"before":"","match":"","after":""}}],`,
+    `"attestation":{"channel":"","toolName":"","issuer":"gatehouse-host","audience":"gatehouse","expiresAt":"","issuedAt":"","nonce":"",`,
+    `"mac":"..."},"steps":[{"name":"bind","status":"passed","detail":"The arguments fit the schema, and the target is resolved.",`,
+    `"durationMs":0.0,"at":{"file":"/gatehouse.yaml","line":,"column":3}},{"name":"hash","status":"passed","detail":"The intent is frozen, `,
+    `and hashes to ...",{"name":"attestation","status":"passed","detail":"The host attested '' for this tool and these arguments; the MAC `,
+    `is right and the nonce is fresh.",{"name":"origins","status":"passed","detail":"' is user and '' is composed, as the binding allows.",`,
+    `"parts":[{"name":"It is user; the binding allows user or records.","at":It is composed; the binding allows user, named_source, records `,
+    `or composed.{"name":"rules","status":"passed","detail":"Allowed by 'bound-tools', and no stricter rule matches.It always applies: ALLOW.`,
+    `{"name":"approval","status":"skipped","detail":"Nothing asks for a person.",{"name":"claim","status":"passed","detail":"The grant is for `,
+    `this very intent, and is now spent.",{"name":"recheck","status":"passed","detail":"The arguments still have the digest that was authorized.",`,
+    `{"name":"dispatch","status":"skipped","detail":"Not finished yet.","durationMs":0}],"reasons":[],"denial":null,"retryOf":null,`,
+    `"approval":null,"grant":{"id":"","expiresAt":"","finalized":null},"reconciliation":null,"auditError":null,"wire":{"id":,"meta":`,
+    `{"aiInvocation":{"turnId":"channelPolicyAttestation":{"channel":"originProof":{"toolName":"evidence":"...","mac":"..."}},"answer":null}`,
+    `,"cannotReconcile":true}`,
+  ].join(""),
 );
 
-/** Packing never waits, so all calls share it. A value with more codes is not packed. */
-const scratch = Buffer.alloc(64 * 1024);
-const FIXED_CODES = new Map(VALUES.map((value, place) => [value, FIRST_PLACE + place] as const).toReversed());
-const SHAPES_BY_FIRST_KEY = new Map<string | undefined, number[]>();
-for (const [index, [key]] of SHAPES.entries())
-  SHAPES_BY_FIRST_KEY.set(key, [...(SHAPES_BY_FIRST_KEY.get(key) ?? []), index]);
-
-/** `given` is what the reader has already. Undefined if the value is too large or too deep, or not plain JSON. */
-export function pack(value: unknown, given: readonly unknown[]): Packed | undefined {
-  try {
-    const packer = new Packer(given);
-    packer.add(value);
-    const fits = packer.weight <= MAX_WEIGHT && packer.length <= scratch.length;
-    return fits ? [scratch.toString("latin1", 0, packer.length), packer.text] : undefined;
-  } catch {
-    return undefined;
-  }
+/** Undefined if it is too large. The tables are small, since setting them up is most of the work. */
+export function pack(value: object): string | undefined {
+  const json = Buffer.from(JSON.stringify(value));
+  const options = { dictionary, level: 3, windowBits: 14, memLevel: 5, chunkSize: 2048 };
+  return json.length > MAX_BYTES ? undefined : deflateRawSync(json, options).toString("base64");
 }
 
-/** What is known of a short string. `code` holds for `packing` alone, and for all if that is infinite. */
-interface Word {
-  pieces: string[] | undefined;
-  packing: number;
-  code: number;
-}
-
-/** Most strings come again in the next call, and splitting them anew would be a third of the work. */
-const words = new Map<string, Word>();
-let packings = 0;
-
-function wordFor(text: string): Word {
-  let word = words.get(text);
-  if (!word) {
-    const fixed = FIXED_CODES.get(text);
-    words.set(text, (word = { pieces: undefined, packing: fixed === undefined ? 0 : Infinity, code: fixed ?? 0 }));
-  }
-  return word;
-}
-
-class Packer {
-  /** Of the codes so far. */
-  length = 0;
-  text = "";
-  weight = 0;
-  readonly #packing = ++packings;
-  /** Of each entry in the table, after the dictionary's. */
-  readonly #weights: number[] = [];
-  /** The first objects and long strings, and their places. So few are found sooner in a list than in a map. */
-  readonly #large: unknown[] = [];
-  readonly #largePlaces: number[] = [];
-
-  constructor(given: readonly unknown[]) {
-    if (words.size > MAX_WORDS) words.clear();
-    for (const value of given) {
-      if (isWord(value)) this.#rememberWord(wordFor(value), weightOf(value));
-      else this.#rememberLarge(value, weightOf(value));
-    }
-  }
-
-  add(value: unknown): void {
-    if (isWord(value)) this.#addWord(value);
-    else if (typeof value === "number") this.#addNumber(value);
-    else if (value === null || typeof value === "boolean") this.#name(FIXED_CODES.get(value)!);
-    else this.#addLarge(value);
-  }
-
-  #addWord(text: string): void {
-    const word = wordFor(text);
-    if (word.packing >= this.#packing) return this.#name(word.code);
-    const before = this.weight++;
-    word.pieces ??= piecesOf(text);
-    if (word.pieces.length > 1) this.#addAll(JOINED, word.pieces);
-    else this.#addString(text);
-    this.#rememberWord(word, this.weight - before);
-  }
-
-  #addLarge(value: unknown): void {
-    const known = this.#large.indexOf(value);
-    if (known >= 0) return this.#name(FIRST_OWN_PLACE + this.#largePlaces[known]!);
-    const before = this.weight++;
-    if (typeof value === "string") this.#addString(value);
-    else if (Array.isArray(value)) this.#addAll(LIST, value);
-    else this.#addObject(value as Record<string, unknown>);
-    this.#rememberLarge(value, this.weight - before);
-  }
-
-  #addNumber(value: number): void {
-    const fixed = FIXED_CODES.get(Number.isFinite(value) ? value : null);
-    if (fixed !== undefined) return this.#name(fixed);
-    this.weight++;
-    const isSmall = value > 0 && value < 1e6;
-    const thousandths = Math.round(value * 1000);
-    if (isSmall && Number.isInteger(value)) this.#step(INTEGER, value);
-    else if (isSmall && thousandths / 1000 === value) this.#step(THOUSANDTHS, thousandths);
-    else this.#addText(NUMBER, String(value));
-  }
-
-  #addString(text: string): void {
-    this.weight += text.length;
-    this.#addText(TEXT, text);
-  }
-
-  #addObject(object: Record<string, unknown>): void {
-    const prototype: unknown = Object.getPrototypeOf(object);
-    if (prototype !== Object.prototype && prototype !== null) throw new TypeError("Not plain JSON.");
-    const keys: string[] = [];
-    const values: unknown[] = [];
-    for (const key in object) {
-      const value = object[key];
-      if (value === undefined) continue;
-      keys.push(key);
-      values.push(value);
-    }
-    const shape = shapeOf(keys);
-    const known = SHAPES[shape]!.length;
-    if (keys.length > known) this.#step(EXTENDED, keys.length - known);
-    this.#code(FIRST_SHAPE + shape);
-    for (let index = 0; index < keys.length; index++) {
-      if (index >= known) this.add(keys[index]);
-      this.add(values[index]);
-    }
-  }
-
-  #addAll(step: number, values: readonly unknown[]): void {
-    this.#step(step, values.length);
-    for (const value of values) this.add(value ?? null);
-  }
-
-  #addText(step: number, text: string): void {
-    this.#step(step, text.length);
-    this.text += text;
-  }
-
-  #step(step: number, number: number): void {
-    this.#code(step);
-    this.#code(number);
-  }
-
-  #code(number: number): void {
-    for (let high = (number / LOW) | 0; high > 0; high = (high / HIGH) | 0)
-      scratch[this.length++] = ALPHABET[LOW + (high % HIGH)]!;
-    scratch[this.length++] = ALPHABET[number % LOW]!;
-  }
-
-  #name(code: number): void {
-    this.weight += code < FIRST_OWN_PLACE ? 1 : this.#weights[code - FIRST_OWN_PLACE]!;
-    this.#code(code);
-  }
-
-  #rememberWord(word: Word, weight: number): void {
-    const code = FIRST_OWN_PLACE + this.#weights.push(weight) - 1;
-    if (word.packing >= this.#packing) return;
-    word.packing = this.#packing;
-    word.code = code;
-  }
-
-  #rememberLarge(value: unknown, weight: number): void {
-    const place = this.#weights.push(weight) - 1;
-    if (this.#large.length >= MAX_LARGE) return;
-    this.#large.push(value);
-    this.#largePlaces.push(place);
-  }
-}
-
-/** Throws if the codes are damaged. */
-export function unpack([codes, text]: Packed, given: readonly unknown[]): unknown {
-  const table = [...VALUES, ...given];
-  const weights = [...VALUES.map(() => 1), ...given.map(weightOf)];
-  let [codesRead, textRead, weight] = [0, 0, 0];
-
-  function nextCode(): number {
-    for (let number = 0, unit = LOW; ; unit *= HIGH) {
-      const digit = DIGITS.get(codes.charCodeAt(codesRead++));
-      if (digit === undefined) throw new RangeError("The codes end too early.");
-      if (digit < LOW) return number + digit;
-      number += (digit - LOW) * unit;
-    }
-  }
-  const nextText = (): string => text.slice(textRead, (textRead += nextCode()));
-
-  function nextList(): unknown[] {
-    const values = [];
-    for (let count = nextCode(); count > 0; count--) values.push(next());
-    return values;
-  }
-
-  function nextObject(shape: number, more: number): object {
-    const object: Record<string, unknown> = {};
-    for (const key of SHAPES[shape - FIRST_SHAPE]!) object[key] = next();
-    // Defined and not assigned, since a key may be __proto__.
-    for (let count = more; count > 0; count--)
-      Object.defineProperty(object, next() as string, {
-        value: next(),
-        enumerable: true,
-        writable: true,
-        configurable: true,
-      });
-    return object;
-  }
-
-  function nextNew(code: number): unknown {
-    if (code === LIST) return nextList();
-    if (code === JOINED) return nextList().join("");
-    if (code === TEXT) {
-      const piece = nextText();
-      weight += piece.length;
-      return piece;
-    }
-    const more = code === EXTENDED ? nextCode() : 0;
-    return nextObject(code === EXTENDED ? nextCode() : code, more);
-  }
-
-  function next(): unknown {
-    const code = nextCode();
-    const before = weight;
-    weight += code >= FIRST_PLACE ? weights[code - FIRST_PLACE]! : 1;
-    // A place that is not in the table makes it NaN.
-    if (!(weight <= MAX_WEIGHT)) throw new RangeError("It is not a packed record.");
-    if (code >= FIRST_PLACE) return table[code - FIRST_PLACE];
-    if (code === INTEGER) return nextCode();
-    if (code === THOUSANDTHS) return nextCode() / 1000;
-    if (code === NUMBER) return Number(nextText());
-    const value = nextNew(code);
-    table.push(value);
-    weights.push(weight - before);
-    return value;
-  }
-
-  return next();
-}
-
-function isWord(value: unknown): value is string {
-  return typeof value === "string" && value.length <= MAX_WORD_LENGTH;
-}
-
-function piecesOf(text: string): string[] {
-  if (text.length < 24) return [text];
-  const pieces = text.split(REPEATING);
-  return pieces.length === 1 ? pieces : pieces.filter((piece) => piece !== "");
-}
-
-/** The first shape that these keys start with. */
-function shapeOf(keys: readonly string[]): number {
-  for (const shape of SHAPES_BY_FIRST_KEY.get(keys[0]) ?? []) {
-    const wanted = SHAPES[shape]!;
-    let same = 0;
-    while (same < wanted.length && wanted[same] === keys[same]) same++;
-    if (same === wanted.length) return shape;
-  }
-  return 0;
-}
-
-function weightOf(value: unknown): number {
-  if (typeof value === "string") return 1 + value.length;
-  let weight = 1;
-  if (typeof value === "object" && value)
-    for (const [key, member] of Object.entries(value))
-      if (member !== undefined) weight += key.length + weightOf(member);
-  return weight;
+export function unpack(packed: string): unknown {
+  return JSON.parse(
+    inflateRawSync(Buffer.from(packed, "base64"), { dictionary, maxOutputLength: MAX_BYTES }).toString(),
+  );
 }

@@ -2,27 +2,31 @@
 // what changed, and the fields that programs read most.
 import { type CallRecord, type Check, RECORD_VERSION } from "../record/record.js";
 import { isJsonObject } from "../util/json.js";
-import { type Packed, pack, unpack } from "./packing.js";
+import { pack, unpack } from "./packing.js";
 
 export const SHORT_VERSION = 2;
 /** What a last line's dispatch step says if it has no `detail`. Like the dictionary, this is part of the format. */
 const USUAL_DETAIL = "The tool ran once, with exactly these arguments.";
 
 type Stored = Record<string, unknown>;
-type Plain = Pick<CallRecord, "id" | "at" | "tool" | "arguments" | "intentHash">;
 
 /** The JSON of the record that goes out before dispatch, or undefined if it has no short form. */
 export function packFirst(record: CallRecord): string | undefined {
   const { id, at, pending, tool, arguments: args, verdict, executed, intentHash, intent } = record;
   if (!pending || executed !== null) return undefined;
   const plain = { version: SHORT_VERSION, id, at, pending, tool, arguments: args, verdict, executed, intentHash };
-  // Packing knows an object that repeats by its identity.
-  const isCopied = intent && intent.action.parameters !== args && isSame(intent.action.parameters, args);
-  const whole = isCopied
-    ? { ...record, intent: { ...intent, action: { ...intent.action, parameters: args } } }
-    : record;
-  const packed = pack(whole, givenBy(plain));
-  return packed && `${JSON.stringify(plain).slice(0, -1)},"packed":["${packed[0]}",${JSON.stringify(packed[1])}]}`;
+  // What stands on the line in plain keeps only its place among the keys.
+  const isCopied = intent && isSame(intent.action.parameters, args);
+  const packed = pack({
+    ...record,
+    id: 0,
+    at: 0,
+    tool: 0,
+    arguments: 0,
+    intentHash: 0,
+    intent: isCopied ? { ...intent, action: { ...intent.action, parameters: 0 } } : intent,
+  });
+  return packed && JSON.stringify({ ...plain, packed });
 }
 
 /** The JSON of the record that follows `first`, or undefined if it differs in more than a dispatch can change. */
@@ -83,7 +87,8 @@ export function isShort(stored: unknown): stored is Stored {
 /** The caller validates what this and `unpackLast` give. A damaged line gives what stands on it in plain. */
 export function unpackFirst({ packed, ...plain }: Stored): Stored {
   try {
-    const rest = unpack(packed as Packed, givenBy(plain as Plain)) as Stored;
+    const rest = unpack(packed as string) as Stored & { intent: { action: Stored } | null };
+    if (rest.intent?.action["parameters"] === 0) rest.intent.action["parameters"] = plain["arguments"];
     return { ...rest, ...plain, version: RECORD_VERSION };
   } catch {
     return { ...UNREADABLE, ...plain, version: RECORD_VERSION };
@@ -118,12 +123,6 @@ function shortStep({ status, detail, durationMs, at, parts }: Check, steps: Chec
     at: earlier >= 0 && earlier < steps.length - 1 ? earlier : at,
     parts,
   };
-}
-
-/** What stands on a first line in plain, and so need not be packed again. Its order is part of the format. */
-function givenBy({ id, at, tool, arguments: args, intentHash }: Plain): unknown[] {
-  const texts = isJsonObject(args) ? Object.values(args).filter((value) => typeof value === "string") : [];
-  return [id, id.split("#", 1)[0], at, at.slice(0, "2000-01-01T00:".length), tool, intentHash, args, ...texts];
 }
 
 /** Whether the two have the same JSON. Several times quicker than `isDeepStrictEqual`, and it minds the order of keys. */

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { mayBeMocked } from "../config/known-tools.js";
 import { publishedName } from "../gate/published-name.js";
-import type { Tool, ToolDefinition } from "../gate/tool.js";
+import { IS_MOCK, type Tool, type ToolDefinition } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { jcs } from "../intent/canonical.js";
 import { MOCK_SERVER, type Mocks } from "../mocks/mocks.js";
@@ -36,7 +36,11 @@ export function pinnedTo(accepted: ToolDefinition | null, tool: Tool, secrets?: 
 export function publishedTools(config: Config, tools: Tools, { enforced = true } = {}): ToolDefinition[] {
   const takenIds = new Map<Json, string>();
   return [...tools].flatMap(([name, tool]) => {
-    const published = (definition: ToolDefinition) => publishedDefinition(definition, tool.ownName ?? name, takenIds);
+    // A mock's own definition needs no mending.
+    const published = (definition: ToolDefinition) =>
+      tool[IS_MOCK] && definition === tool.definition
+        ? definition
+        : publishedDefinition(definition, tool.ownName ?? name, takenIds);
     if (!enforced) return [published(tool.definition)];
     const binding = config.bindings.get(name);
     if (!binding) return [];

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { PHRASES, SHAPES, VALUES } from "../../sandbox/audit/dictionary.js";
 import { AuditLog } from "../../sandbox/audit/log.js";
 import { pack, unpack } from "../../sandbox/audit/packing.js";
 import { readRecordAt } from "../../sandbox/audit/whole-log.js";
 import { DEMO_CONFIG } from "../../sandbox/config/locate.js";
 import { reported } from "../../sandbox/gate/hand-over.js";
-import { sha256Hex } from "../../sandbox/intent/canonical.js";
 import { Secrets } from "../../sandbox/record/secrets.js";
 import { LARGE_REFUND, SMALL_REFUND, TEXT, begin, openLifecycle } from "../gate/calls.js";
 import { gatehouse, serve } from "../support/command.js";
@@ -45,10 +44,7 @@ async function everyKindOfRecord() {
 
 const text = fc.oneof(
   fc.string({ unit: "binary" }),
-  fc.constantFrom("__proto__", "toJSON", "packed", "7", "\ud800", "\udc00a", '"\\\n', "x".repeat(500), ...PHRASES),
-  fc
-    .array(fc.oneof(fc.uuid(), fc.constantFrom("2026-03-01T10:", "\ud83d", "\ude00", ...PHRASES)))
-    .map((all) => all.join("")),
+  fc.constantFrom("__proto__", "toJSON", "packed", "7", "\ud800", "\udc00a", '"\\\n', "x".repeat(500)),
 );
 const { json, object } = fc.letrec((tie) => ({
   json: fc.oneof(
@@ -62,7 +58,7 @@ const { json, object } = fc.letrec((tie) => ({
   ),
   list: fc.array(tie("json"), { maxLength: 4 }),
   object: fc
-    .array(fc.tuple(fc.oneof(text, fc.constantFrom(...SHAPES.flat())), tie("json")), { maxLength: 4 })
+    .array(fc.tuple(fc.oneof(text, fc.constantFrom("id", "parameters")), tie("json")), { maxLength: 4 })
     .map(Object.fromEntries),
 }));
 
@@ -165,7 +161,7 @@ describe("short lines", () => {
 
   const damage = {
     "is not JSON": (line) => line.slice(0, 900),
-    "has codes that end too early": (line) => line.replace(/"packed":\["[^"]{30}/, '"packed":["'),
+    "has lost a piece of what is packed": (line) => line.replace(/"packed":"[^"]{30}/, '"packed":"'),
     "has nothing packed": (line) => line.replace('"packed":', '"packed":7,"was":'),
   };
   for (const [how, change] of Object.entries(damage)) {
@@ -184,30 +180,19 @@ describe("short lines", () => {
 });
 
 describe("packing", () => {
-  it("gives back any JSON, with its keys in order", () => {
-    const property = fc.property(json, fc.array(json), (value, given) => {
-      const whole = [value, given, value];
-      assert.equal(JSON.stringify(unpack(asJson(pack(whole, given)), asJson(given))), JSON.stringify(whole));
-    });
-    fc.assert(property, { seed: 3004, numRuns: 2000 });
+  it("neither writes nor reads a short line that stands for many megabytes", () => {
+    const huge = ["x".repeat(5_000_000)];
+    assert.equal(pack(huge), undefined);
+    assert.throws(() => unpack(deflateRawSync(JSON.stringify(huge)).toString("base64")), /larger than/);
   });
 
-  it("neither writes nor reads a few codes that stand for gigabytes", () => {
-    const doubled = (times) => Array.from({ length: times }).reduce((half) => [half, half], "x");
-    assert.equal(pack(doubled(40), []), undefined);
-    assert.throws(() => unpack(pack(doubled(15), ["x"]), ["x".repeat(100_000)]), /not a packed record/);
-  });
-
-  it("leaves what is not plain JSON to a full line", () => {
-    for (const odd of [new Date(0), () => {}, { toJSON: () => 1 }]) assert.equal(pack({ odd }, []), undefined);
-  });
-
-  it("keeps the dictionary and the codes that stored lines were written with", () => {
-    assert.equal(
-      sha256Hex(JSON.stringify([SHAPES, PHRASES, VALUES])),
-      "e0d67404879a718f545e63c0ed782dcb73f5ee07781386feb09c923118df23fb",
-    );
-    const value = { file: "/shop/gatehouse.yaml and more", line: 120, column: 0.25, more: [-1.5, null, "given"] };
-    assert.deepEqual(unpack(["$!9!$ &sF *%sI&u+ %#$'%>tW", "/shop and moremore-1.5"], ["given"]), value);
+  it("keeps the dictionary that stored lines were written with", () => {
+    const value = {
+      exposure: { untrusted: { kind: "tool" } },
+      verdict: "ALLOW",
+      executed: null,
+      cannotReconcile: true,
+    };
+    assert.deepEqual(unpack("qwb5nnCfCWQe4ZoeuxUA"), value);
   });
 });

@@ -62,7 +62,7 @@ const [bare, proxy, gate, large, worst, guard] = await inTurns(
 );
 await Promise.all(servers.map(({ client }) => client.close()));
 
-reportRatio("An allowed send_sms over stdio, against a bare server's", gate, bare, [3, 1.5]);
+reportRatio("An allowed send_sms over stdio, against a bare server's", gate, bare, [2.5, 1.5]);
 console.log(`     An SDK proxy that checks nothing: ${(proxy / bare).toFixed(2)}× (${proxy.toPrecision(3)} ms)`);
 reportRatio("McpGuard.guard() in process, against that bare round trip", guard, bare, [1, 0.3]);
 reportRatio("A call with 1,000 tools and 1,000 rules, against the demo", large, gate, [2, 1.2]);

@@ -15,8 +15,18 @@ const PIECES = [
   ),
   ..."https:// HTTP:// // / /a ? = # @ : . , ; - _ + ( ) \" ' * $ ! to: 202 555 0142 1 +1 +44 DE89 3704 0x".split(" "),
   ...'&amp; &#x61; %41 %2e \\x41 \\u0062 \\. \u200b ｅ hxxp: [.] (at) "+"'.split(" "),
-  ...["(202) 555-0142", "+1 202 555 0142", "020 7946 0958", "DE89 3704 0044 0532 0130 00", `0x${"aB".repeat(20)}`],
-  ...[" dot ", "\n", "\n", "\t", "      ", "x".repeat(70), ...Array(25).fill(" ")],
+  "(202) 555-0142",
+  "+1 202 555 0142",
+  "020 7946 0958",
+  "DE89 3704 0044 0532 0130 00",
+  `0x${"aB".repeat(20)}`,
+  " dot ",
+  "\n",
+  "\n",
+  "\t",
+  "      ",
+  "x".repeat(70),
+  ...Array(25).fill(" "),
 ];
 const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: "max" }).map((pieces) => pieces.join(""));
 const place = fc.tuple(fc.nat(), fc.integer({ min: 1, max: 9 }));

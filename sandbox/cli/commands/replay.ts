@@ -20,7 +20,8 @@ import { problemsOf, formatProblem, shortPath, throwIfErrors } from "../../yaml/
 import { compareAccount, checkTableAccount } from "../output/comparison.js";
 import { junitOf } from "../output/junit.js";
 import { checkOutput, writeOutput } from "../output/output-file.js";
-import { account, paintFor, failureLines } from "../output/terminal.js";
+import { account, failureLines } from "../output/replay-account.js";
+import { paintFor } from "../output/terminal.js";
 import { lintByScriptedResults } from "../scripted-results.js";
 import { keepRunning } from "../watch.js";
 

@@ -1,16 +1,11 @@
-// A replay, told for a terminal. Everything that came from a file or a tool goes through `visible`.
+// A call, told for a terminal. Everything that came from a file or a tool goes through `visible`.
 import picocolors from "picocolors";
-import type { Effect } from "../../mocks/mocks.js";
 import { type Sighting, isTrusted } from "../../origins/origin.js";
 import { comparedAs } from "../../record/evidence.js";
 import { outcomeOf, textOf } from "../../record/outcome.js";
 import type { CallRecord, Verdict } from "../../record/record.js";
-import type { PlayedStep, Replay } from "../../replay/play.js";
-import { hasExpectations } from "../../scenario/scenario.js";
 import { own } from "../../util/json.js";
 import { clip, visible } from "../../util/text.js";
-import { cautionOf } from "../../workshop/gate-run.js";
-import { formatPlace } from "../../yaml/problem.js";
 
 export type Paint = ReturnType<typeof picocolors.createColors>;
 
@@ -26,59 +21,9 @@ export function paintFor(stream: NodeJS.WriteStream): Paint {
   return picocolors.createColors(Boolean(stream.isTTY) && !process.env["NO_COLOR"] && process.env["TERM"] !== "dumb");
 }
 
-export function account(replay: Replay, paint: Paint): string {
-  const { scenario, calls, effects, failures, checked } = replay;
-  const lines = [`${paint.bold(visible(scenario.title))} ${paint.dim(`(${visible(scenario.name)})`)}`];
-  const caution = cautionOf(replay);
-  if (caution) lines.push(paint.yellow(caution));
-
-  const toolWidth = Math.max(0, ...calls.map((call) => visible(call.tool).length));
-  for (const turn of scenario.turns) {
-    const played = replay.played.filter(({ step }) => step.path[1] === turn.path[1]);
-    const turnId = played.find(({ step }) => step.call)?.record?.turnId ?? "";
-    lines.push(
-      "",
-      `${turn.user ? `"${visible(clip(turn.user.trim(), 200))}"` : "(no message)"}  ${paint.dim(turnId)}`.trimEnd(),
-    );
-    lines.push(...played.flatMap((step) => stepLines(step, toolWidth, paint)));
-  }
-
-  lines.push(
-    "",
-    effects.length > 0
-      ? "What changed in the world:"
-      : calls.some(({ executed }) => executed === null)
-        ? "Nothing is known to have changed in the world."
-        : "Nothing changed in the world.",
-    ...effects.map(effectLine),
-  );
-  lines.push(...failureLines(replay, paint));
-  if (!checked)
-    lines.push(
-      ...(replay.cutShort ? [visible(replay.cutShort)] : []),
-      paint.dim("Expectations describe the enforcing gate, so they were not checked."),
-    );
-  else if (failures.length === 0) {
-    lines.push(
-      hasExpectations(scenario)
-        ? paint.green("✓ All is as the scenario expects.")
-        : paint.dim('The scenario has no "expect", so nothing was checked.'),
-    );
-  }
-  return lines.join("\n");
-}
-
-export function failureLines({ failures }: Replay, paint: Paint): string[] {
-  return failures.map((failure) => paint.red(`✕ ${visible(`${formatPlace(failure)}: ${failure.message}`)}`));
-}
-
 export function verdictLabel(verdict: Verdict, paint: Paint): string {
   const { mark, colour } = VERDICTS[verdict];
   return paint[colour](`${mark} ${verdict.padEnd(8)}`);
-}
-
-function effectLine({ tool, arguments: args }: Effect): string {
-  return `  ${visible(tool)} ${visible(clip(JSON.stringify(args), 160))}`;
 }
 
 /** A call to a running gate. Each row carries the caution, since the lines above it scroll away. */
@@ -87,17 +32,7 @@ export function liveLines(record: CallRecord, paint: Paint): string {
   return [record.enforced ? row : `${row}  ${paint.yellow("nothing is enforced")}`, ...reasons].join("\n");
 }
 
-function stepLines({ step, record }: PlayedStep, toolWidth: number, paint: Paint): string[] {
-  if (step.redefine !== undefined)
-    return [paint.dim(`  … ${visible(step.redefine.tool)} is published with another definition`)];
-  if (step.accept !== undefined) return [`  → A person accepted the definition of ${visible(step.accept)}.`];
-  if (step.read !== undefined) return [paint.dim(`  … the model reads ${visible(clip(step.read.source, 80))}`)];
-  if (step.wait !== undefined) return [paint.dim(`  … ${step.wait} s pass`)];
-  if (!record) return [];
-  return step.call === undefined ? [`  → ${visible(record.summary)}`] : callLines(record, toolWidth, paint);
-}
-
-function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[] {
+export function callLines(record: CallRecord, toolWidth: number, paint: Paint): string[] {
   const hash = record.intentHash?.slice("sha256:".length, "sha256:".length + 8) ?? "no hash ";
   const tags = Object.keys(record.originEvidence).map((name) => {
     const tag = record.originTags[name] ?? null;

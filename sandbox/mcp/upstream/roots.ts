@@ -103,7 +103,8 @@ export class Roots {
     if (this.#asks === "ahead")
       return others.size > 0 ? Promise.allSettled(others.keys()) : this.#settleAfter(this.#handOver(source));
     this.#inForce = source.id;
-    return void this.#announce();
+    this.#announce();
+    return undefined;
   }
 
   async #handOver(source: RootsSource): Promise<void> {

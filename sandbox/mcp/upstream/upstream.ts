@@ -18,8 +18,7 @@ import { type Ask, listTools } from "./listing.js";
 import { SignInError } from "./oauth/sign-in-error.js";
 import { watchStored } from "./oauth/store.js";
 import type { RequestOptions } from "./peer.js";
-import { openProcessLink } from "./process-link.js";
-import { ServerRun } from "./server-run.js";
+import type { ServerRun } from "./server-run.js";
 
 /** A first start may have to download the server. */
 const SHORTEST_START_MS = 30_000;
@@ -248,6 +247,10 @@ export class Upstream {
 
   async #greeted(how: Launch["how"], timeoutMs: number, discoversFirst: boolean): Promise<ServerRun> {
     const isHttp = "url" in how;
+    const [{ ServerRun }, { openProcessLink }] = await Promise.all([
+      import("./server-run.js"),
+      import("./process-link.js"),
+    ]);
     const { openHttpLink } = isHttp ? await import("./http/http-link.js") : {};
     this.#dropRun();
     // The last process may still hold a port or a lock.
