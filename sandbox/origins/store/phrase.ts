@@ -6,6 +6,8 @@ import { cluesOf } from "./text-filter.js";
 
 const MAX_RECENT = 64;
 const MAX_RECENT_CHARACTERS = 10_000;
+/** Compiling a pattern takes longer than scanning a text this short. */
+const SCANNED_WHOLE = 400;
 const KEYS_IN_PATTERN = 6;
 const LONGEST_IN_PATTERN = 60;
 /** The keys that may be written another way: with groups and a country's prefix, or with a scheme. */
@@ -65,18 +67,17 @@ export class Phrase {
       partsOf(text, token, { sure: !ignoresCase }).find(({ key }) => spell(key) === keys[0]);
     let part: Span | undefined;
     for (let scanned = 0, likely; (likely = this.#likelyFrom(text, scanned));) {
-      const firstKeyEnd = likely.index + likely[1]!.length;
       const starts: number[] = [];
       let matched = 0;
-      scanned = scanStart(text, likely.index, scanned);
-      while (scanned < text.length && (scanned < firstKeyEnd || matched > 0)) {
+      scanned = scanStart(text, likely.start, scanned);
+      while (scanned < text.length && (scanned < likely.end || matched > 0)) {
         const tokens: Token[] = [];
         scanned = scanWord(text, scanned, (token) => tokens.push(token));
         for (const token of tokens) {
           starts.push(token.start);
           matched = run.after(matched, spell(token.key));
           if (matched === keys.length) yield { start: starts.at(-matched)!, end: token.end };
-          if (parts && keys.length === 1 && token.end > likely.index) part ??= partIn(token);
+          if (parts && keys.length === 1 && token.end > likely.start) part ??= partIn(token);
         }
         if (matched === keys.length) matched = run.fallbackFrom(matched);
       }
@@ -84,10 +85,13 @@ export class Phrase {
     if (part) yield { start: part.start, end: part.end };
   }
 
-  #likelyFrom(text: string, index: number): RegExpExecArray | null {
+  /** The next stretch where its first key may stand. */
+  #likelyFrom(text: string, index: number): Span | null {
+    if (text.length <= SCANNED_WHOLE) return index < text.length ? { start: index, end: text.length } : null;
     const pattern = (this.#pattern ??= patternFor(this.#keys));
     pattern.lastIndex = index;
-    return pattern.exec(text);
+    const match = pattern.exec(text);
+    return match && { start: match.index, end: match.index + match[1]!.length };
   }
 }
 

@@ -6,7 +6,7 @@ import { LONG_TEXT, type LongText, bytesOf } from "./texts.js";
 
 /** Short texts share a filter, until they have this many characters. */
 const PAGE_CHARACTERS = 2 * LONG_TEXT;
-const BYTES_PER_ENTRY = 200;
+const BYTES_PER_ENTRY = 400;
 const MAX_REMEMBERED = 500;
 
 /** What the index needs of an entry. */
@@ -40,6 +40,8 @@ export class TextIndex<Entry extends Kept> {
   readonly #shortPages: Page[] = [];
   /** Each has one entry. */
   readonly #longPages: Page[] = [];
+  /** By place: a short text's own filter, made when its page first fails to rule a value out. */
+  readonly #ownFilters: (TextFilter | undefined)[] = [];
   /** For phrases that took long to look for: the entries before this place do not have them. */
   readonly #absentBefore = new Map<string, number>();
   #roomInPage = 0;
@@ -51,6 +53,7 @@ export class TextIndex<Entry extends Kept> {
   add(entry: Entry): void {
     const { stored } = entry;
     const place = this.entries.push(entry) - 1;
+    this.#ownFilters.push(undefined);
     this.bytes += BYTES_PER_ENTRY;
     if (typeof stored !== "string") return void this.#longPages.push({ filter: stored.filter, places: [place] });
     if (this.#roomInPage <= stored.length) {
@@ -62,7 +65,7 @@ export class TextIndex<Entry extends Kept> {
     page.filter.add(stored);
     page.places.push(place);
     this.#roomInPage -= stored.length;
-    this.bytes += bytesOf(stored);
+    this.bytes += bytesOf(stored) + Math.ceil(stored.length / 2);
   }
 
   /** The places of the entries that may have all these clues, oldest first. */
@@ -74,7 +77,7 @@ export class TextIndex<Entry extends Kept> {
         for (; (long[nextLong]?.places[0] ?? Infinity) < place; nextLong = nextPage(long, nextLong + 1, clues, from))
           yield long[nextLong]!.places[0]!;
         if (place === Infinity) return;
-        if (place >= from) yield place;
+        if (place >= from && this.#ownFilterAt(place).mayHold(clues)) yield place;
       }
     }
   }
@@ -99,6 +102,17 @@ export class TextIndex<Entry extends Kept> {
       readInVain += text.length;
     }
     remember(this.entries.length);
+  }
+
+  #ownFilterAt(place: number): TextFilter {
+    let filter = this.#ownFilters[place];
+    if (!filter) {
+      const { text } = this.entries[place]!;
+      // Twice the usual size, since one rare clue is often all that tells two short texts apart.
+      filter = this.#ownFilters[place] = new TextFilter(2 * text.length);
+      filter.add(text);
+    }
+    return filter;
   }
 }
 
