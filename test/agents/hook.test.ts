@@ -37,6 +37,20 @@ describe("gatehouse hook", () => {
     assert.equal((await shop.run(["audit", "verify", join(shop.state, "logs", log)])).status, 0);
   });
 
+  it("warns once that a conversation's memory is nearly full, and decides nothing by that", async () => {
+    writeFiles(shop.folder, { "gatehouse.yaml": "version: 1\nlimits: { originMemory: 60000 }\n" });
+    await shop.say("Sum notes.txt up in summary.txt.");
+    const printed = async () => (await shop.write("summary.txt")).stdout;
+    let warning = "";
+    for (let page = 0; page < 20 && !warning; page++) {
+      await shop.read(`Page ${page} ${"has many words ".repeat(200)}`);
+      warning = await printed();
+    }
+    assert.deepEqual(Object.keys(JSON.parse(warning)), ["systemMessage"]);
+    assert.match(warning, /has used [89]0% of its memory/);
+    assert.equal(await printed(), "");
+  });
+
   it("answers each agent in its own form, and keeps their conversations apart", async () => {
     const send = async (agent, event, payload) =>
       (await shop.run(["hook", agent, event], JSON.stringify(payload))).stdout;

@@ -1,6 +1,6 @@
 // A coding agent's day: reads of 100 KB, and a guarded write after every ten.
 import { join } from "node:path";
-import { tempFolder } from "../support/temp-folder.js";
+import { tempFolder, writeFiles } from "../support/temp-folder.js";
 import { inTurns, report, reportRatio } from "./measure.js";
 import { peakMegabytes } from "./memory.js";
 import { realSource } from "./real-source.js";
@@ -66,4 +66,14 @@ for (let round = 0; round < READS / 100; round++) await early.tenReadsAndAWrite(
 for (let count = 0; count < READS / 10; count++) await early.write();
 const [after10, after100] = await inTurns(101, [early.write, late.write]);
 reportRatio("A guarded write after 100 MB of results, against after 10 MB", after100, after10, [3, 1.2]);
-await Promise.all([...sides, early].map(({ client }) => client.close()));
+
+const table = await agentAt(gate());
+const rows = "7,north,open,12.50\n".repeat(530_000);
+writeFiles(folder, { "rows.csv": rows });
+await table.client.callTool({ name: "read_file", arguments: { path: join(folder, "rows.csv") } });
+await table.client.callTool({
+  name: "write_file",
+  arguments: { path: join(folder, "some-rows.csv"), content: rows.slice(0, 160_000) },
+});
+report("Most memory for 10 MB of repeating CSV", peakMegabytes(table.pid), [500, 200], " MB", "resident");
+await Promise.all([...sides, early, table].map(({ client }) => client.close()));

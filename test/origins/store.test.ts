@@ -46,7 +46,14 @@ describe("the index of texts", () => {
   it("finds what scanning every text for tokens finds, oldest first", () => {
     fc.assert(
       fc.property(
-        fc.array(text, { minLength: 1, maxLength: 3 }),
+        // A short text is scanned whole, and a longer one where a pattern points.
+        fc.array(
+          fc.oneof(
+            text,
+            text.map((each) => each.padEnd(500)),
+          ),
+          { minLength: 1, maxLength: 3 },
+        ),
         place,
         fc.boolean(),
         (texts, [at, length], ignoresCase) => {
