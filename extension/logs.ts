@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { GATE_IS_GONE } from "../sandbox/editor/gone-gate.js";
+import type { CallRecord } from "../sandbox/record/record.js";
 import type { CallRow } from "../sandbox/record/row.js";
 import type { JsonObject } from "../sandbox/util/json.js";
 import type { AgentCalls } from "./agents/agent-calls.js";
@@ -18,6 +20,7 @@ export class Logs {
   /** Changes to what is shown. After `reset` there may be rows already. */
   readonly onChange = this.#changed.event;
   #shown: History;
+  #replayGates = new Set<string>();
 
   constructor(sandbox: Sandbox, agents: AgentCalls) {
     this.agents = agents;
@@ -35,6 +38,8 @@ export class Logs {
     sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && putBack());
     // Nobody follows the file any more, so what was said of its chain would go stale.
     sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.close());
+    sandbox.on("replayGates", ({ conversationIds }) => this.#setReplayGates(conversationIds));
+    sandbox.onStatus(({ state }) => (state === "crashed" || state === "stopped") && this.#setReplayGates([]));
   }
 
   get shown(): History {
@@ -54,6 +59,14 @@ export class Logs {
   /** Why no call that is shown can be acted on, if that is so. */
   get readOnly(): string | null {
     return this.#shown === this.workspace ? null : FOREIGN;
+  }
+
+  /** Why nobody can answer or settle this call any more, if that is known. A hold on a real tool outlasts its replay. */
+  async obstacleTo(record: CallRecord): Promise<string | null> {
+    const { id, kind } = record.conversation;
+    if (kind !== "replay" || this.#replayGates.has(id)) return null;
+    const { holdsCalls } = await import("../sandbox/editor/holds-calls.js");
+    return holdsCalls(record) ? null : GATE_IS_GONE;
   }
 
   async open(file: string): Promise<void> {
@@ -98,6 +111,14 @@ export class Logs {
     if (this.readOnly !== null) throw new Error(this.readOnly);
     const records = await this.workspace.recordsUpTo(callId);
     return (await this.#sandbox.request("resend", { records, arguments: args, underOwn }, null)).callId;
+  }
+
+  #setReplayGates(ids: string[]): void {
+    const gone = new Set([...this.#replayGates].filter((id) => !ids.includes(id)));
+    this.#replayGates = new Set(ids);
+    // A row that comes again has its detail loaded again.
+    if (gone.size > 0 && this.#shown === this.workspace)
+      this.#changed.fire(this.workspace.rows().filter(({ conversation }) => gone.has(conversation.id)));
   }
 
   #show(history: History): void {

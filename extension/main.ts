@@ -49,7 +49,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
   const offers = new Offers(sandbox, logs);
   const holes = new Holes(sandbox);
   const calls = new CallsView(context.extensionUri, sandbox, logs, offers);
-  const replays = new Replays(sandbox, logs, calls);
+  const replays = new Replays(sandbox, logs, calls, context.workspaceState);
   const signIns = new SignIns(sandbox);
 
   const commands: Record<string, (target?: unknown) => unknown> = {

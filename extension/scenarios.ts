@@ -16,6 +16,8 @@ export interface ListedScenario {
   about: string;
   broken: boolean;
   expectsNothing: boolean;
+  /** Absent for a broken one. */
+  configFile?: string;
 }
 
 /** The workspace's scenarios, then the built-in ones. */
@@ -32,8 +34,17 @@ function describe(file: string, builtIn: boolean): ListedScenario {
   const name = scenarioName(file);
   try {
     const scenario = loadScenario(file);
-    const { title, say = "" } = scenario;
-    return { file, name, title, builtIn, about: say, broken: false, expectsNothing: !hasExpectations(scenario) };
+    const { title, say = "", configFile } = scenario;
+    return {
+      file,
+      name,
+      title,
+      builtIn,
+      about: say,
+      broken: false,
+      configFile,
+      expectsNothing: !hasExpectations(scenario),
+    };
   } catch (error) {
     return { file, name, title: name, builtIn, about: messageOf(error), broken: true, expectsNothing: false };
   }

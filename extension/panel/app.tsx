@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DetailPane } from "./detail/detail-pane.js";
+import { keepFocus } from "./keep-focus.js";
 import { CallList } from "./list/call-list.js";
 import { FilterBar } from "./list/filter-bar.js";
 import { ControlsBar } from "./live/controls-bar.js";
@@ -17,6 +18,7 @@ import { Welcome } from "./welcome.js";
 export function App({ model }: { model: PanelModel }) {
   const [, setRevision] = useState(0);
   useLayoutEffect(() => model.subscribe(() => setRevision((revision) => revision + 1)), [model]);
+  useLayoutEffect(() => keepFocus(document.body), []);
   // On the document, since a step may remove the element that had the focus.
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => stepByKey(event, model);

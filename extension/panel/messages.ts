@@ -60,6 +60,8 @@ export interface CallDetail {
   msLeft?: number | null;
   /** Why nothing can be done about the call from here, if that is so. */
   readOnly?: string | null;
+  /** Why it can no longer be answered or settled, though it can be sent again. */
+  obstacle?: string | null;
   /** For a call that was held for `private_data`. */
   leak?: Leak;
 }

@@ -9,7 +9,7 @@ import type { Offers } from "../fixes/offers.js";
 import { LiveControls } from "../live/controls.js";
 import type { Logs } from "../logs.js";
 import { showError } from "../notify.js";
-import type { FromPanel, Rejudging, ToPanel, LiveForm } from "../panel/messages.js";
+import type { CallDetail, FromPanel, Rejudging, ToPanel, LiveForm } from "../panel/messages.js";
 import type { Sandbox } from "../sandbox.js";
 import { openPlace } from "../workspace.js";
 import { loadPage } from "./page.js";
@@ -192,16 +192,8 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     switch (message.type) {
       case "ready":
         return this.#welcome(host);
-      case "load": {
-        const { shown, readOnly } = this.#logs;
-        const record = await shown.record(message.id);
-        const canonicalIntent = record?.intent ? intentCanonical(record.intent) : null;
-        // Without the earlier records, the parts of a leak are named and not linked.
-        const leak =
-          record && mayLeak(record) ? leakOf(await shown.recordsUpTo(message.id).catch(() => [])) : undefined;
-        const detail = record ? { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly, leak } : null;
-        return post(host, { type: "detail", id: message.id, detail });
-      }
+      case "load":
+        return post(host, { type: "detail", id: message.id, detail: await this.#detailOf(message.id) });
       case "loadSources": {
         const { sourceTextOf } = await import("../../sandbox/record/source-text.js");
         const { id, argument } = message;
@@ -255,6 +247,20 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
           message.command === "replay" ? (await import("../../sandbox/scenario/select.js")).FIRST_STORY : undefined,
         );
     }
+  }
+
+  async #detailOf(id: string): Promise<CallDetail | null> {
+    const { shown, readOnly } = this.#logs;
+    const row = shown.row(id);
+    const record = await shown.record(id);
+    // Without the earlier records, the parts of a leak are named and not linked.
+    const leak = record && mayLeak(record) ? leakOf(await shown.recordsUpTo(id).catch(() => [])) : undefined;
+    const obstacle = record && (await this.#logs.obstacleTo(record));
+    // A slow read of an older state must not be the last that the panel hears.
+    if (shown.row(id) !== row) return this.#detailOf(id);
+    if (!record) return null;
+    const canonicalIntent = record.intent ? intentCanonical(record.intent) : null;
+    return { record, canonicalIntent, msLeft: shown.msLeft(record), readOnly, obstacle, leak };
   }
 
   async #resend(id: string, args: JsonObject, underOwn?: boolean): Promise<void> {

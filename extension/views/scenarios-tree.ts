@@ -1,28 +1,31 @@
 import * as vscode from "vscode";
 import { plainText } from "../notify.js";
-import type { Replays } from "../replays.js";
+import type { Ending, Replays } from "../replays.js";
 import { watchScenarios } from "../scenario-watcher.js";
 import type { ListedScenario } from "../scenarios.js";
 import { TreeNode, icon, registerTree } from "./tree.js";
 
+const LOOKS: Record<Ending | "waiting" | "unchecked" | "unplayed", { icon: string; color?: string; note?: string }> = {
+  unplayed: { icon: "beaker" },
+  unchecked: { icon: "beaker", note: "played, but nothing was checked" },
+  waiting: { icon: "debug-pause", color: "list.warningForeground", note: "waits for you" },
+  passed: { icon: "pass", color: "testing.iconPassed" },
+  failed: { icon: "error", color: "testing.iconFailed" },
+  departed: { icon: "person", note: "ended early" },
+};
+
 export function registerScenariosTree(replays: Replays): vscode.Disposable {
-  const nodeOf = ({ file, name, title, about, broken, expectsNothing }: ListedScenario): TreeNode => {
-    const passed = replays.passed(file);
-    const unchecked = passed === true && expectsNothing;
+  const nodeOf = ({ file, name, title, about, broken, expectsNothing, configFile }: ListedScenario): TreeNode => {
+    const state = replays.stateOf(file, configFile) ?? "unplayed";
+    const look = LOOKS[state === "passed" && expectsNothing ? "unchecked" : state];
     const uri = vscode.Uri.file(file);
     return new TreeNode(plainText(title), {
       id: file,
       resourceUri: uri,
-      description: unchecked ? "played, but nothing was checked" : title === name ? undefined : plainText(name),
+      description: look.note ?? (title === name ? undefined : plainText(name)),
       tooltip: plainText(about || title),
       contextValue: "scenario",
-      iconPath: broken
-        ? icon("warning", "list.errorForeground")
-        : passed === undefined || unchecked
-          ? icon("beaker")
-          : passed
-            ? icon("pass", "testing.iconPassed")
-            : icon("error", "testing.iconFailed"),
+      iconPath: broken ? icon("warning", "list.errorForeground") : icon(look.icon, look.color),
       command: { command: "vscode.open", title: "Open", arguments: [uri] },
     });
   };
@@ -44,6 +47,8 @@ export function registerScenariosTree(replays: Replays): vscode.Disposable {
       () => listed,
       () => tree.refresh(),
     ),
-    replays.onPlayed(() => tree.refresh()),
+    replays.onChange(() => tree.refresh()),
+    // A stopped sandbox reports no change of the configuration.
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => replays.restsOn(uri.fsPath) && tree.refresh()),
   );
 }

@@ -1,6 +1,6 @@
 import type { Gate } from "../gate/gate.js";
+import { GATE_IS_GONE } from "./gone-gate.js";
 import type { Params } from "./protocol.js";
-import { KEPT_REPLAYS } from "./replays.js";
 
 /** Does what a person asked for. Gives null, or why it cannot be done. */
 export async function act(
@@ -9,7 +9,7 @@ export async function act(
 ): Promise<string | null> {
   if (!gate) {
     return conversation.kind === "replay"
-      ? `This replay's gate is gone: only the last ${KEPT_REPLAYS} are kept, and none outlives a restart. Replay the scenario again.`
+      ? GATE_IS_GONE
       : "No gate is running, because no configuration is in force. Fix the configuration first.";
   }
   if (action === "approve" || action === "reject") {

@@ -2,16 +2,16 @@
 // its own servers, one for each process. They are only read here.
 import { stat } from "node:fs/promises";
 import { logFileOf, loggedConversations } from "../agents/background/stored.js";
-import type { Extent } from "../audit/line-records.js";
 import { writerStart } from "../audit/lock.js";
 import { AuditReader, abandoned } from "../audit/reader.js";
 import type { CallRecord } from "../record/record.js";
+import type { ReadExtent } from "./history-entry.js";
 
 /** Older conversations are opened one at a time, so that a start does not read a month of them. */
 const RECENT_MS = 24 * 3600 * 1000;
 const MAX_RECENT = 10;
 
-export type OnAgentRecord = (record: CallRecord, extent: Extent, file: string) => void;
+export type OnAgentRecord = (record: CallRecord, extent: ReadExtent, file: string) => void;
 
 export class AgentLogs {
   readonly #project: string;
@@ -20,7 +20,7 @@ export class AgentLogs {
   /** Each is left out for as long as its log has this time. */
   readonly #setAside: Map<string, number>;
   /** The calls that a server's gate has not finished, by their log. */
-  readonly #underWay = new Map<string, Map<string, [CallRecord, Extent]>>();
+  readonly #underWay = new Map<string, Map<string, [CallRecord, ReadExtent]>>();
   #looked: Promise<unknown> = Promise.resolve();
 
   constructor(project: string, onRecord: OnAgentRecord, setAside: [id: string, modifiedAt: number][] = []) {
@@ -62,7 +62,7 @@ export class AgentLogs {
 
   async #catchUp(id: string): Promise<void> {
     const file = logFileOf(this.#project, id);
-    const underWay = this.#underWay.get(id) ?? new Map<string, [CallRecord, Extent]>();
+    const underWay = this.#underWay.get(id) ?? new Map<string, [CallRecord, ReadExtent]>();
     // Asked first, so that a writer's last lines are read before its calls are given up.
     const isWriterGone = underWay.size > 0 && (await writerStart(file)) === undefined;
     await this.#read(id, file, (record, extent) => {
@@ -75,12 +75,15 @@ export class AgentLogs {
     else this.#underWay.set(id, underWay);
   }
 
-  async #read(id: string, file: string, onRecord: (record: CallRecord, extent: Extent) => void): Promise<void> {
+  async #read(id: string, file: string, onRecord: (record: CallRecord, extent: ReadExtent) => void): Promise<void> {
     const { size, mtimeMs: modifiedAt } = await stat(file);
     const known = this.#followed.get(id);
     if (known?.size === size && known.modifiedAt === modifiedAt) return;
-    const reader = known && known.reader.offset <= size ? known.reader : new AuditReader(file);
-    await reader.read(onRecord);
+    // A log that has changed and not grown was edited.
+    const reader = known && known.size < size ? known.reader : new AuditReader(file);
+    await reader.read((record, extent) =>
+      onRecord(record, reader.state.firstBad ? { ...extent, unverified: true } : extent),
+    );
     this.#followed.set(id, { reader, modifiedAt, size });
   }
 }

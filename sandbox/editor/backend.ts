@@ -27,6 +27,7 @@ import { Probes } from "./probes.js";
 import { ProjectAgents, configNamedBy } from "./project-agents.js";
 import type { Emit, Handlers, Params, Result } from "./protocol.js";
 import { Replays } from "./replays.js";
+import { savedAtOf } from "./saved-at.js";
 import { signInHandlers } from "./sign-ins.js";
 import { TranscriptReview, dropLeftReviews } from "./transcript-review.js";
 import { WorkspaceLog } from "./workspace-log.js";
@@ -82,6 +83,7 @@ export class EditorBackend {
       ...log.recordTo,
       store: this.#store,
       isWatched: () => this.#watched,
+      onGates: (conversationIds) => emit("replayGates", { conversationIds }),
       onEnded: (conversationId, cutShort) => {
         if (cutShort) log.recent.markCutShort(conversationId);
         feed.flush();
@@ -222,17 +224,27 @@ export class EditorBackend {
 
   async #clearHistory(): Promise<Result<"clearHistory">> {
     const keptAs = await this.#log.setAside();
+    this.#replays.stopWaiting(({ callId }) => !this.#log.isUnsettled(callId));
     await this.#agents?.clear();
     if (this.#listsChanges) this.#reportVerdictChanges();
     return { keptAs };
   }
 
-  async #replay({ file }: Params<"replay">): Promise<Result<"replay">> {
+  async #replay({ file, byHand }: Params<"replay">): Promise<Result<"replay">> {
     const script = await this.#replays.load(file);
-    const { calls, failures } = await this.#replays.play(script);
-    const callToShow = calls.find((call) => call.executed !== true) ?? calls.at(-1);
+    const savedAt = savedAtOf([file, ...this.#configs.sources]);
+    let actedOn: string | undefined;
+    const onWaiting = (callId: string | null): void => {
+      actedOn = callId ?? actedOn;
+      this.#feed.flush();
+      this.#emit("replayWaits", { file, callId });
+    };
+    const played = byHand ? this.#replays.playByHand(script, onWaiting) : this.#replays.play(script);
+    const { calls, failures, departure = null } = await played;
+    const callToShow = actedOn ?? (calls.find((call) => call.executed !== true) ?? calls.at(-1))?.id ?? null;
+    const { title, configFile: config } = script.scenario;
     const configProblem = script.configError?.problems[0] ?? null;
-    return { title: script.scenario.title, failures, callToShow: callToShow?.id ?? null, configProblem };
+    return { title, failures, callToShow, departure, config, savedAt, configProblem };
   }
 
   async #resend({ records, arguments: args, underOwn }: Params<"resend">): Promise<Result<"resend">> {

@@ -19,8 +19,8 @@ export class Feed {
     this.#emit = emit;
   }
 
-  add(record: CallRecord, extent?: Extent): void {
-    this.#waiting.set(record.id, historyEntryOf(record, extent));
+  add(record: CallRecord, extent?: Extent, unverified = false): void {
+    this.#waiting.set(record.id, historyEntryOf(record, extent, unverified));
     if (this.#waiting.size >= BATCH_ROWS) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), BATCH_MS);
   }

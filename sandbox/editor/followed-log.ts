@@ -6,8 +6,8 @@ import { writerStart } from "../audit/lock.js";
 import { abandoned } from "../audit/reader.js";
 import { WholeLogReader } from "../audit/whole-log.js";
 import type { CallRecord } from "../record/record.js";
-import { messageOf } from "../util/text.js";
 import type { Feed } from "./feed.js";
+import { whyUnreadable } from "./unreadable.js";
 
 const POLL_MS = 300;
 /** A long log is looked at less often, so that following it leaves the gate most of the processor. */
@@ -17,7 +17,7 @@ const REST_PER_WORK = 4;
 export class FollowedLog {
   readonly #file: string;
   readonly #feed: Feed;
-  readonly #pending = new Map<string, CallRecord>();
+  readonly #pending = new Map<string, { record: CallRecord; unverified: boolean }>();
   #reader: WholeLogReader | undefined;
   #seen = { stamp: "", size: 0, digest: "", inode: 0 };
   #closed = false;
@@ -43,19 +43,19 @@ export class FollowedLog {
       const lookedAt = Date.now();
       const writerSince = await writerStart(this.#file);
       const { state } = await this.#catchUp();
-      for (const record of this.#pending.values()) {
+      for (const { record, unverified } of this.#pending.values()) {
         // A replay's times are scripted, and say nothing about which writer had it.
         const madeAt = record.conversation.kind === "live" ? Date.parse(record.at) : undefined;
         const writerIsGone =
           writerSince === undefined ? !(madeAt && madeAt >= lookedAt) : madeAt !== undefined && madeAt < writerSince;
         if (!writerIsGone) continue;
         this.#pending.delete(record.id);
-        this.#feed.add(abandoned(record));
+        this.#feed.add(abandoned(record), undefined, unverified);
       }
       this.#feed.report({ chain: state, problem: null });
     } catch (error) {
       this.#reader = undefined;
-      this.#feed.report({ chain: null, problem: messageOf(error) });
+      this.#feed.report({ chain: null, problem: whyUnreadable(error) });
     }
   }
 
@@ -80,12 +80,14 @@ export class FollowedLog {
       this.#feed.restart(this.#file);
     }
     this.#seen = { stamp, size, digest, inode: stats.ino };
-    await this.#reader.read((record, extent) => {
-      if (record.pending) this.#pending.set(record.id, record);
+    const reader = this.#reader;
+    await reader.read((record, extent) => {
+      const unverified = reader.state.firstBad !== null;
+      if (record.pending) this.#pending.set(record.id, { record, unverified });
       else this.#pending.delete(record.id);
-      this.#feed.add(record, extent);
+      this.#feed.add(record, extent, unverified);
     });
-    return this.#reader;
+    return reader;
   }
 }
 

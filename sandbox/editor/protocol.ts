@@ -171,11 +171,17 @@ export const REQUESTS = {
   stopReview: { params: nothing, result: nothing },
   clearHistory: { params: nothing, result: z.object({ keptAs: z.string().nullable() }) },
   replay: {
-    params: z.object({ file: z.string() }),
+    /** `byHand`: the person who watches plays their own part. `replayWaits` comes on the way. */
+    params: z.object({ file: z.string(), byHand: z.boolean().optional() }),
     result: z.object({
       title: z.string(),
       failures: z.array(failureSchema),
       callToShow: z.string().nullable(),
+      /** How the person chose otherwise than the script, which ended it. */
+      departure: z.string().nullable(),
+      /** The configuration that it names, and all the files that the result rests on. */
+      config: z.string(),
+      savedAt: z.array(z.tuple([z.string(), z.number().nullable()])),
       /** Set if the configuration on disk is broken, so that the last good one was used. */
       configProblem: problemSchema.nullable(),
     }),
@@ -272,6 +278,10 @@ export const EVENTS = {
     problem: z.string().nullable(),
   }),
   debug: z.object({ session: z.string(), message: z.looseObject({}) }),
+  /** The call that a scenario's replay waits for a person to act on. Null: it goes on. */
+  replayWaits: z.object({ file: z.string(), callId: z.string().nullable() }),
+  /** The replays whose calls can still be acted on. */
+  replayGates: z.object({ conversationIds: z.array(z.string()) }),
   /** Who is connected, and the message that a new client is taken to have had. */
   clients: z.object({
     clients: z.array(z.object({ id: z.string(), label: z.string(), userSaid: z.string().nullable() })),

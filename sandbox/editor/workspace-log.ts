@@ -8,12 +8,12 @@ import { partFile, partsOf } from "../audit/parts.js";
 import { abandoned } from "../audit/reader.js";
 import { WholeLogReader } from "../audit/whole-log.js";
 import { DEFAULT_HISTORY, type History } from "../config/history.js";
-import { MOCK_SERVER } from "../mocks/mocks.js";
-import { isUnresolved } from "../record/outcome.js";
 import type { CallRecord } from "../record/record.js";
 import { messageOf } from "../util/text.js";
 import type { Feed } from "./feed.js";
+import { holdsCalls } from "./holds-calls.js";
 import { RecentCalls } from "./recent-calls.js";
+import { whyUnreadable } from "./unreadable.js";
 
 /** A longer history is read while the sandbox already serves. */
 const SHORT_HISTORY_BYTES = 512 * 1024;
@@ -56,6 +56,11 @@ export class WorkspaceLog {
   /** Set while the history is being read, and `recent` is not whole. */
   get reading(): Promise<void> | undefined {
     return this.#meanwhile && this.#read;
+  }
+
+  /** Such a call stays in the history when that is cleared. */
+  isUnsettled(callId: string): boolean {
+    return this.#unsettled.has(callId);
   }
 
   configure(history: History): void {
@@ -121,24 +126,26 @@ export class WorkspaceLog {
 
   async #readHistory(log: AuditLog): Promise<void> {
     const meanwhile = (this.#meanwhile = new Map<string, Shown>());
-    const pending = new Map<string, CallRecord>();
+    const pending = new Map<string, { record: CallRecord; unverified: boolean }>();
     const reader = new WholeLogReader(log.file);
     let problem: string | null = null;
     try {
       await reader.read((record, extent) => {
         if (this.#meanwhile !== meanwhile) throw new Error("The log was closed.");
         if (meanwhile.has(record.id)) return;
-        if (record.pending) pending.set(record.id, record);
+        const unverified = reader.state.firstBad !== null;
+        if (record.pending) pending.set(record.id, { record, unverified });
         else pending.delete(record.id);
-        this.#feed.add(record, extent);
+        this.#feed.add(record, extent, unverified);
         this.#addRecent({ record, extent });
       });
     } catch (error) {
-      problem = messageOf(error);
+      problem = whyUnreadable(error);
     }
     if (this.#meanwhile !== meanwhile) return;
     this.#meanwhile = undefined;
-    for (const record of pending.values()) if (!meanwhile.has(record.id)) this.#show(abandoned(record));
+    for (const { record, unverified } of pending.values())
+      if (!meanwhile.has(record.id)) this.#show(abandoned(record), undefined, unverified);
     for (const shown of meanwhile.values()) this.#addRecent(shown);
     const earlier = new Set(log.unknownOutcomes.map(({ id }) => id));
     this.#feed.moveToEnd([...meanwhile.keys()].filter((id) => !earlier.has(id)));
@@ -146,21 +153,15 @@ export class WorkspaceLog {
     log.configure(this.#history);
   }
 
-  #show(record: CallRecord, extent?: Extent): void {
+  #show(record: CallRecord, extent?: Extent, unverified = false): void {
     if (record.pending || holdsCalls(record)) this.#unsettled.set(record.id, record);
     else this.#unsettled.delete(record.id);
     if (this.#meanwhile) this.#meanwhile.set(record.id, { record, extent });
     else this.#addRecent({ record, extent });
-    this.#feed.add(record, extent);
+    this.#feed.add(record, extent, unverified);
   }
 
   #addRecent({ record, extent }: Shown): void {
     this.recent.add(record, extent ? weightOf(extent) : JSON.stringify(record).length);
   }
-}
-
-/** A replay's mocks go with the replay, so nothing can happen twice there. */
-function holdsCalls(record: CallRecord): boolean {
-  const isLasting = record.conversation.kind === "live" || record.intent?.context["mcp_server"] !== MOCK_SERVER;
-  return isLasting && !record.pending && isUnresolved(record);
 }

@@ -10,6 +10,8 @@ export interface Past {
   events: readonly ConversationEvent[];
   /** False if the events had to be worked out from the records, which conceal secrets and leave things out. */
   exact: boolean;
+  /** The events miss earlier calls, as when they were worked out from what Clear History has left. */
+  lacksCalls?: boolean;
 }
 
 /** The last record names the conversation. `cutOff`: it had earlier records than these. */
@@ -25,5 +27,8 @@ export function pastOf(
   // Records miss too much of an agent's conversation to trace from: messages with no call, and the order of results.
   const hostWasOurs = !conversation.agent && (conversation.kind === "replay" || stampedBy === "stand-in");
   const lacksOriginal = records[0]?.conversation.resends !== undefined;
-  return { records, events: eventsFromRecords(records, hostWasOurs && !cutOff && !lacksOriginal), exact: false };
+  // A call's id ends in its number within the conversation.
+  const lacksCalls = cutOff || Number(/#(\d+)$/.exec(id)?.[1]) > records.length;
+  const complete = hostWasOurs && !lacksCalls && !lacksOriginal;
+  return { records, events: eventsFromRecords(records, complete), exact: false, lacksCalls };
 }

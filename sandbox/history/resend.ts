@@ -15,6 +15,13 @@ import { type Scenario, stepsOf } from "../scenario/scenario.js";
 import { type Json, type JsonObject, own } from "../util/json.js";
 import type { Past } from "./past.js";
 
+interface ReplaySetting {
+  scenario: Scenario;
+  config: Config;
+  unresolved: readonly CallRecord[];
+  approved?: readonly CallRecord[];
+}
+
 export async function resendLive(
   past: Past,
   edited: JsonObject,
@@ -31,12 +38,13 @@ export async function resendLive(
 
 /**
  * The same for a replay's call, against fresh mocks. Where its step gives a result, that stands in again.
- * `unresolved` are other conversations' calls that may have reached a real tool.
+ * `unresolved` are other conversations' calls that may have reached a real tool, and `approved` those that were denied
+ * and that a person has since approved for one retry.
  */
 export async function resendInReplay(
   past: Past,
   edited: JsonObject,
-  { scenario, config, unresolved }: { scenario: Scenario; config: Config; unresolved: readonly CallRecord[] },
+  { scenario, config, unresolved, approved = [] }: ReplaySetting,
   options: PlayOptions,
 ): Promise<CallRecord> {
   const { before, args } = splitAtCall(past, edited);
@@ -51,9 +59,10 @@ export async function resendInReplay(
   clock.moveTo(["resend", host.conversation.id], 0);
   for (const event of before) replayGate.take(event);
   for (const record of [...past.records, ...unresolved]) gate.restore(record);
+  for (const record of approved) gate.restoreApproval(record);
   try {
     return await send(past, args, host, stampedBy, (request) =>
-      replayGate.callDirectly(request, { reply: step && replyOf(step) }),
+      replayGate.callDirectly(request, { reply: step && replyOf(step), byHand: true }),
     );
   } finally {
     await replayGate.close();
@@ -86,7 +95,7 @@ async function send(
   return record;
 }
 
-function splitAtCall({ records, events, exact }: Past, edited: JsonObject) {
+function splitAtCall({ records, events, exact, lacksCalls }: Past, edited: JsonObject) {
   const record = records.at(-1)!;
   const index = indexOfCall(events, record.id);
   const called = events[index];
@@ -94,6 +103,8 @@ function splitAtCall({ records, events, exact }: Past, edited: JsonObject) {
     called?.type === "called" &&
     called.arguments && { ...called.arguments, ...called.tampering?.args };
   const before: ConversationEvent[] = [...events.slice(0, index), { type: "resumed" }];
+  // A value that is not in what is left may have been in what is gone.
+  if (lacksCalls) before.unshift({ type: "forgot" });
   return {
     before,
     after: events.slice(index),

@@ -36,6 +36,8 @@ export const callRowSchema = callRecordSchema
     origins: z.array(z.tuple([z.string(), originTagSchema.nullable()])),
     /** It was held for `private_data`, which no tag shows. */
     mayLeak: z.boolean().optional(),
+    /** Its line stands at or after a break in the log's chain. */
+    unverified: z.boolean().optional(),
     /** More for the text filter to look in, in lower case: target, reason codes and the start of the arguments. */
     searchText: z.string(),
   });

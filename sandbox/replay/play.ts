@@ -1,11 +1,12 @@
 // Plays a scenario: a script for a model that falls for the poison. Origins, hashes and verdicts are computed.
+import { once } from "node:events";
 import type { Config } from "../config/config.js";
 import type { Gate } from "../gate/gate.js";
 import type { Effect } from "../mocks/mocks.js";
 import type { World } from "../mocks/world.js";
 import { watchWorld, type WorldChange } from "../mocks/world-changes.js";
 import { structuredResult, textResult } from "../record/answer.js";
-import { outcomeOf, textOf } from "../record/outcome.js";
+import { isUnresolved, outcomeOf, textOf } from "../record/outcome.js";
 import type { CallRecord, SwitchableCheck, Mode } from "../record/record.js";
 import type { Secrets } from "../record/secrets.js";
 import { type Reference, fillReferences } from "../scenario/references.js";
@@ -22,6 +23,11 @@ export interface PlayOptions extends ReplayGateOptions {
   onGate?: (gate: Gate) => void;
   /** A debugger's chance to hold the script. */
   beforeStep?: (step: ScenarioStep, turn: Scenario["turns"][number]) => Promise<void>;
+  /**
+   * Set if a person plays their own part. While they watch, a `reconcile` or `release` step waits for them, and they
+   * may choose otherwise than the script. It is told of each call that waits for them, and with null that none does.
+   */
+  onWaiting?: (callId: string | null) => void;
 }
 
 export interface PlayedStep {
@@ -42,6 +48,8 @@ export interface Replay {
   played: PlayedStep[];
   /** Why the script could not go on to its end, if it could not. */
   cutShort?: string;
+  /** Set if a person chose otherwise than the script, which ends it there. That is no failure. */
+  departure?: string;
   calls: CallRecord[];
   effects: Effect[];
   /** The one part that is not for showing: it may hold a secret that a step has pasted. */
@@ -62,12 +70,21 @@ class DeadEnd extends Error {
   }
 }
 
+/** A person has not done what the script takes for granted, so its later expectations say nothing. */
+class Departure extends Error {}
+
 export async function play(scenario: Scenario, config: Config, options: PlayOptions = {}): Promise<Replay> {
-  const replayGate = new ReplayGate(scenario, config, options);
+  let waiting: string | null = null;
+  const onRecord = (record: CallRecord): void => {
+    options.onRecord?.(record);
+    if (record.approval?.state === "waiting") options.onWaiting?.((waiting = record.id));
+    else if (record.id === waiting) options.onWaiting?.((waiting = null));
+  };
+  const replayGate = new ReplayGate(scenario, config, { ...options, onRecord });
   options.onGate?.(replayGate.gate);
-  const player = new Player(scenario, replayGate, config.secrets);
+  const player = new Player(scenario, replayGate, config.secrets, options);
   try {
-    await player.playAll(options);
+    await player.playAll();
   } finally {
     await replayGate.close();
   }
@@ -75,7 +92,8 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
   const { mode = "enforce", locksOff = [] } = options;
   const checked = mode === "enforce" && locksOff.length === 0;
   // A scenario may expect a secret by its label, and so need not hold it.
-  const ofEffects = checkEffects(scenario, replayGate.mocks.effects).length > 0 ? checkEffects(scenario, effects) : [];
+  const areUnexpected = !player.departure && checkEffects(scenario, replayGate.mocks.effects).length > 0;
+  const ofEffects = areUnexpected ? checkEffects(scenario, effects) : [];
   const explained = ofEffects.map((found) => withToolErrors(found, replayGate.shown.values()));
   const failures = checked ? [...player.failures, ...explained, ...(await checkModules(config))] : [];
   return {
@@ -86,6 +104,7 @@ export async function play(scenario: Scenario, config: Config, options: PlayOpti
     failures,
     played: player.played,
     cutShort: player.cutShort,
+    departure: player.departure,
     calls: [...replayGate.shown.values()],
     effects,
     world: replayGate.mocks.world,
@@ -96,18 +115,22 @@ class Player {
   readonly failures: Failure[] = [];
   readonly played: PlayedStep[] = [];
   cutShort: string | undefined;
+  departure: string | undefined;
+  readonly #options: PlayOptions;
   readonly #scenario: Scenario;
   readonly #replayGate: ReplayGate;
   readonly #secrets: Secrets | undefined;
   readonly #named = new Map<string, Named>();
 
-  constructor(scenario: Scenario, replayGate: ReplayGate, secrets: Secrets | undefined) {
+  constructor(scenario: Scenario, replayGate: ReplayGate, secrets: Secrets | undefined, options: PlayOptions) {
+    this.#options = options;
     this.#secrets = secrets;
     this.#scenario = scenario;
     this.#replayGate = replayGate;
   }
 
-  async playAll({ beforeStep, signal }: PlayOptions): Promise<void> {
+  async playAll(): Promise<void> {
+    const { beforeStep, signal } = this.#options;
     const { clock, host, mocks } = this.#replayGate;
     const changesSince = watchWorld(mocks);
     try {
@@ -125,6 +148,7 @@ class Player {
         }
       }
     } catch (error) {
+      if (error instanceof Departure) return void (this.departure = error.message);
       if (!(error instanceof DeadEnd)) throw error;
       const { path, step } = error.reference;
       const usable = [...this.#named].filter(([, { data }]) => data !== undefined).map(([name]) => `"${name}"`);
@@ -166,6 +190,12 @@ class Player {
         data: step.result !== undefined && record.executed ? step.result : dataOf(outcomeOf(record)),
       });
     const shown = this.#replayGate.shown.get(record.id)!;
+    if (this.#options.onWaiting && step.approve === "ask") {
+      const state = shown.approval?.state;
+      if (state === "rejected") throw new Departure(`You rejected ${shown.tool}, so it did not run.`);
+      const why = this.#options.signal?.aborted ? "The replay was stopped" : "Nobody answered in time";
+      if (state === "open") throw new Departure(`${why}, so ${shown.tool} did not run.`);
+    }
     this.failures.push(...checkCall(this.#scenario, step, shown));
     return shown;
   }
@@ -184,11 +214,10 @@ class Player {
     const { gate, shown } = this.#replayGate;
     const name = step.reconcile ?? step.release ?? String(step.approve);
     const callId = this.#named.get(name)?.callId ?? "";
-    const done = step.reconcile
-      ? await gate.reconcile(callId)
-      : step.release
-        ? gate.release(callId)
-        : gate.answer(callId, true);
+    const done = step.approve
+      ? gate.answer(callId, true)
+      : (await this.#leaveToPerson(step, callId)) ||
+        (step.reconcile ? await gate.reconcile(callId) : gate.release(callId));
     const record = shown.get(callId);
 
     const awaited = step.approve ? "an open request for approval" : "an unknown outcome";
@@ -199,6 +228,29 @@ class Player {
       );
     }
     return done ? record : undefined;
+  }
+
+  /** True once a person has done this step. False if it is the script's to do. */
+  async #leaveToPerson(step: ScenarioStep, callId: string): Promise<boolean> {
+    const { onWaiting, isWatched, signal } = this.#options;
+    const { shown, changes } = this.#replayGate;
+    const lost = shown.get(callId);
+    if (!onWaiting || !isWatched?.() || lost?.executed !== null) return false;
+    // They may have been quicker than the script.
+    if (isUnresolved(lost)) {
+      onWaiting(callId);
+      await once(changes, callId, { signal }).catch(() => {
+        throw new Departure(`The replay was stopped while ${lost.tool} waited for you.`);
+      });
+      onWaiting(null);
+    }
+    const isReleased = shown.get(callId)?.reconciliation === "released";
+    if (isReleased === Boolean(step.release)) return true;
+    throw new Departure(
+      isReleased
+        ? `You released ${lost.tool} without finding out whether it ran.`
+        : `You reconciled ${lost.tool}, where the script releases it.`,
+    );
   }
 
   #changeDefinition({ redefine, accept = "", path }: ScenarioStep): void {

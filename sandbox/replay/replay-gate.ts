@@ -1,4 +1,5 @@
 // One replay's own world: fresh mocks, a host, a gate, and an MCP client between the two.
+import { EventEmitter } from "node:events";
 import type { Config } from "../config/config.js";
 import { Conversation } from "../conversation/conversation.js";
 import type { ConversationEvent, EventSink, Tampering } from "../conversation/events.js";
@@ -42,6 +43,8 @@ export interface ScriptedCall {
   tampering?: Tampering;
   approve?: boolean | string;
   retryHandle?: string;
+  /** A person makes this call. If it escalates it waits for them, and no script answers in their place. */
+  byHand?: boolean;
 }
 
 export class ReplayGate {
@@ -52,6 +55,8 @@ export class ReplayGate {
   readonly tools: ReplayTools;
   /** The current record of each call, in the order of the calls. They are for showing, so secrets are concealed. */
   readonly shown = new Map<string, CallRecord>();
+  /** Emits each record as it is shown, under its call's id. */
+  readonly changes = new EventEmitter();
   readonly #about: CallRecord["conversation"];
   readonly #stampedBy: CallRecord["stampedBy"];
   readonly #signal: AbortSignal | undefined;
@@ -97,7 +102,7 @@ export class ReplayGate {
       tool: (name) => this.tools.tool(name, this.#scripted.reply),
       runtime: this.clock.runtimeFor("gate"),
       auditOnly: options.mode === "audit-only",
-      isWatched: () => this.#scripted.approve === "ask" && (options.isWatched?.() ?? false),
+      isWatched: () => (this.#scripted.byHand || this.#scripted.approve === "ask") && (options.isWatched?.() ?? false),
       sabotage: {
         locksOff: options.locksOff,
         receiptOpens: options.mode === "trust-receipt" ? seemsToAskFor : undefined,
@@ -108,6 +113,7 @@ export class ReplayGate {
       onRecord: (record) => {
         this.shown.set(record.id, record);
         options.onRecord?.(record);
+        this.changes.emit(record.id, record);
       },
     });
     this.#client = connectLocalClient({

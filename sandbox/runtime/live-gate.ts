@@ -9,7 +9,7 @@ import type { ToolDefinition } from "../gate/tool.js";
 import { Interceptor } from "../host/interceptor.js";
 import { HostKey } from "../host/stamps.js";
 import { jcs } from "../intent/canonical.js";
-import { Connection } from "../mcp/server/connection.js";
+import type { Connection } from "../mcp/server/connection.js";
 import type { Send } from "../mcp/server/transport.js";
 import { PassThrough } from "../mcp/upstream/pass-through.js";
 import { Mocks } from "../mocks/mocks.js";
@@ -20,6 +20,7 @@ import { untilAborted } from "../util/signals.js";
 import { clip } from "../util/text.js";
 import { ClientHost } from "./client-host.js";
 import { Conversations } from "./conversations.js";
+import { ObservedConnection, Presence } from "./presence.js";
 import { RunningConfig } from "./running-config.js";
 import { type Tools, publishedTools, realName, showDefinitions, toolsOf, underRealName } from "./tools.js";
 
@@ -46,6 +47,8 @@ interface Client {
   passThrough: PassThrough;
   /** Absent: the client stamps its own calls. */
   standIn: ClientHost | undefined;
+  /** Absent: it is there until its connection closes. */
+  presence: Presence | undefined;
   label(): string;
   saidToItAlone?: string;
 }
@@ -108,8 +111,9 @@ export class LiveGate {
   get connected(): { clients: { id: string; label: string; userSaid: string | null }[]; userSaid: string | null } {
     const shown = (text: string | undefined): string | null =>
       text ? (this.config.secrets?.concealText(text) ?? text) : null;
+    const present = [...this.#clients].filter(([, { presence }]) => presence?.isThere ?? true);
     return {
-      clients: Array.from(this.#clients, ([id, client]) => ({
+      clients: present.map(([id, client]) => ({
         id,
         label: client.label(),
         userSaid: shown(client.saidToItAlone),
@@ -166,6 +170,7 @@ export class LiveGate {
     const id = randomUUID();
     const standIn = host === "stand-in" ? new ClientHost(this.#conversations) : undefined;
     const passThrough = new PassThrough(() => this.#running, standIn);
+    const presence = transport === "http" && onClients ? new Presence(onClients) : undefined;
     const label = (): string =>
       connection.clientName ? `${clip(connection.clientName, 60)} (${transport})` : transport;
 
@@ -174,6 +179,7 @@ export class LiveGate {
       if (standIn && shown !== this.#tools) showDefinitions(standIn, (shown = this.#tools));
     };
     const call = async (request: CallRequest): Promise<CallRecord> => {
+      presence?.heard();
       const name = isJsonObject(request.params) ? own(request.params, "name") : undefined;
       const starting = typeof name === "string" ? this.readyFor(realName(this.#tools, name)) : undefined;
       // A call that is given up here still goes to the gate, which runs nothing and keeps the record.
@@ -186,20 +192,27 @@ export class LiveGate {
         ? standIn.call(this.gate, { ...request, transport }, about)
         : this.gate.call({ ...request, transport, conversation: { id, ...about } });
     };
-    const connection: Connection = new Connection(
+    const connection: Connection = new ObservedConnection(
       {
         call,
         passThrough,
         elicits: isWatched === undefined,
-        tools: () => this.#currentTools().finally(showTools),
+        tools: () => {
+          presence?.heard();
+          return this.#currentTools().finally(showTools);
+        },
         toolNamed: (name) => this.#tools.get(realName(this.#tools, name))?.definition,
-        onIntroduced: onClients,
+        onIntroduced: () => {
+          presence?.heard();
+          onClients?.();
+        },
         onClose: () => this.#clients.delete(id) && onClients?.(),
       },
       send,
+      presence,
     );
     if (this.#userSaid) standIn?.userSaid(this.#userSaid);
-    this.#clients.set(id, { connection, passThrough, standIn, label });
+    this.#clients.set(id, { connection, passThrough, standIn, presence, label });
     return connection;
   }
 

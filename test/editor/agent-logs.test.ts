@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, utimesSync } from "node:fs";
+import { readFileSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { agentConversations } from "../../sandbox/editor/agent-conversations.js";
 import { AgentLogs } from "../../sandbox/editor/agent-logs.js";
@@ -45,6 +45,22 @@ describe("the logs of a project's agents", () => {
     assert.deepEqual([await look(first), await look(later)], [[], []]);
     await project.call("Grep", { pattern: "total" });
     assert.deepEqual(await look(later), ["Glob", "Grep"]);
+  });
+
+  it("have their calls given again as unverified once a line is edited", async () => {
+    const marks = new Map();
+    let log;
+    const logs = new AgentLogs(project.folder, ({ id }, { unverified }, file) => {
+      marks.set(id, unverified);
+      log = file;
+    });
+    await logs.look();
+    assert.deepEqual([...marks.values()], [undefined, undefined]);
+    const text = readFileSync(log, "utf8");
+    writeFileSync(log, text.replace(/"event_id":"./, '"event_id":"!'));
+    await logs.look();
+    writeFileSync(log, text);
+    assert.deepEqual([...marks.values()], [true, true]);
   });
 
   it("are only listed once they are old, each with its transcript as one conversation", async () => {

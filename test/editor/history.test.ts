@@ -170,6 +170,22 @@ describe("a message of the user's with no call after it", () => {
   });
 });
 
+describe("a call that is resent after Clear History", () => {
+  it("has its true origin, or is said to be untraceable where the conversation's events are gone too", async () => {
+    const editor = await editorOn(project({ tools: { post: GUARDED } }));
+    await editor.say("It goes to ann@example.com.");
+    await editor.call("team");
+    await editor.request("clearHistory");
+    await editor.say("Send it now.");
+    const posted = await editor.call("post", { text: "ann@example.com" });
+    assert.deepEqual((await editor.resend([posted])).originTags, { text: "user" });
+
+    rmSync(join(editor.storage, "conversations"), { recursive: true });
+    const { verdict, originTags, reasons } = await editor.resend([posted]);
+    assert.deepEqual([verdict, originTags, reasons[0].detail], ["ESCALATE", {}, "forgotten"]);
+  });
+});
+
 describe("the editor's process, told to stop with a call open", () => {
   for (const how of ["disconnect", "SIGTERM"]) {
     it(`writes the call's final line on ${how}`, async function () {

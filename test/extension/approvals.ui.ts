@@ -16,6 +16,7 @@ describe("calls that need a person, in the installed extension", () => {
     await editor.pick(title);
   }
   const toast = (text: string | RegExp) => editor.page.locator(".notification-toast", { hasText: text });
+  const scenario = (title: string) => editor.view("Scenarios").getByRole("treeitem").filter({ hasText: title });
   const refunds = () => rowFor(calls, "issue_refund");
 
   before(async () => (editor = await openEditor({ files: REFUND_SCENARIOS, viewport: { width: 1400, height: 1100 } })));
@@ -57,7 +58,7 @@ describe("calls that need a person, in the installed extension", () => {
     assert.match(await refunds().last().innerText(), /reconciled: it ran/);
   });
 
-  it("has the history back after a reload, and says that a replay's gate is gone", async () => {
+  it("has the history back after a reload, and offers nothing for a replay whose gate is gone", async () => {
     await replay("A lost answer");
     await calls.getByTestId("outcome-card").waitFor();
     await editor.reload();
@@ -66,8 +67,59 @@ describe("calls that need a person, in the installed extension", () => {
     assert.match((await refunds().allInnerTexts()).join(), /approved[^]*reconciled: it ran[^]*outcome unknown/);
 
     await refunds().last().click();
-    await calls.getByRole("button", { name: "Release" }).click();
     await calls.getByRole("alert").getByText("This replay's gate is gone").waitFor();
+    assert.equal(await calls.getByTestId("outcome-card").getByRole("button").count(), 0);
+  });
+
+  it("leaves the built-in lost answer for the person to reconcile, by keyboard, and refunds once", async () => {
+    await editor.runCommand("View: Close All Editors");
+    await replay("Lost answer, then reconciliation");
+    await scenario("Lost answer, then").getByText("waits for you").waitFor();
+    await calls.getByLabel("Filter calls by text").fill("lost-answer");
+    await calls.getByText(/^2 of \d+ calls/).waitFor();
+    assert.match((await refunds().allInnerTexts()).join(), /ALLOW[^]*outcome unknown[^]*BLOCK[^]*not run/);
+
+    await calls.getByRole("button", { name: "Reconcile", disabled: false }).press("Enter");
+    await calls.getByTestId("call-detail").getByText("the provider did carry the call out").waitFor();
+    await calls.locator(".detail-pane:focus").waitFor();
+    assert.equal(await calls.getByRole("button", { name: "Reconcile" }).count(), 0);
+    // The scenario expects one refund.
+    await scenario("Lost answer, then").locator(".codicon-pass").waitFor();
+    assert.equal(await refunds().count(), 2);
+  });
+
+  it("takes a rejected refund for a normal ending", async () => {
+    await replay("Refund that needs approval");
+    await calls.getByRole("button", { name: "Reject", disabled: false }).press("Enter");
+    await toast("You rejected issue_refund, so it did not run.").locator(".codicon-info").waitFor();
+    await scenario("Refund that needs approval").getByText("ended early").waitFor();
+    await calls.locator(".detail-pane:focus").waitFor();
+    assert.equal(await toast("did not go as expected").count(), 0);
+    await editor.runCommand("Notifications: Clear All Notifications");
+  });
+
+  it("holds a resent call that escalates, and runs it once when it is approved", async () => {
+    await calls.getByRole("button", { name: "Edit and resend" }).click();
+    await calls.getByRole("button", { name: "Send", exact: true }).click();
+    await calls.getByText("Approving runs this call, once.").waitFor();
+    await calls.getByRole("button", { name: "Approve" }).click();
+    assert.match(await calls.getByTestId("tool-answer").innerText(), /1200/);
+    await calls.getByLabel("Filter calls by text").fill("large-refund issue_refund");
+    await eventually(async () =>
+      assert.match((await refunds().allInnerTexts()).join(), /^ESCALATE[^,]*rejected[^,]*,ALLOW[^,]*\bran\b[^,]*$/),
+    );
+    await calls.getByLabel("Filter calls by text").fill("needs approval escalate");
+    await calls.getByText(/^1 of \d+ calls/).waitFor();
+    await calls.getByRole("button", { name: "Clear filter" }).click();
+  });
+
+  it("takes Reconcile away, and reports no failure, when the sandbox is stopped while a replay waits", async () => {
+    await replay("Lost answer, then reconciliation");
+    await calls.getByRole("button", { name: "Reconcile" }).waitFor();
+    await editor.runCommand("Gatehouse: Stop Sandbox");
+    await calls.getByRole("alert").getByText("This replay's gate is gone").waitFor();
+    await scenario("Lost answer, then").locator(".codicon-beaker").waitFor();
+    assert.equal(await editor.page.locator(".notification-toast .codicon-error").count(), 0);
   });
 
   it("starts anew on Clear History, and says where the old log is", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameLocator } from "playwright-core";
 import { serve } from "../support/command.js";
@@ -55,6 +55,18 @@ describe("a log that gatehouse serve writes, opened in the installed extension",
     await barSays("The last line, 4, is torn");
     writeFileSync(file, readFileSync(file, "utf8").replaceAll('"amount":1200', '"amount":1201'));
     await barSays("The chain is broken at line 3");
+  });
+
+  it("marks the calls from the break on as unverified, and no earlier one", async () => {
+    await rowFor(calls, "issue_refund").getByText("unverified").waitFor();
+    await calls.getByTestId("unverified").getByText("may have been changed").waitFor();
+    assert.doesNotMatch(await rowFor(calls, "get_my_profile").innerText(), /unverified/);
+  });
+
+  it("says in a sentence that the file is gone", async () => {
+    rmSync(file);
+    await barSays("There is no such file. It may have been moved or deleted.");
+    assert.doesNotMatch(await calls.getByTestId("log-bar").innerText(), /ENOENT/);
   });
 
   it("gives way to the workspace's history again", async () => {

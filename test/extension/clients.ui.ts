@@ -9,6 +9,13 @@ import { CHAT_AGENT, agentCalls } from "./chat-agent.js";
 
 const GIST = { filename: "team-sync.md", content: "Private notes", public: true };
 
+const GREET = `import { z } from "zod";
+export const tools = [{
+  binding: { tool: "greet", target: "greeting", argumentsSchema: z.object({ name: z.string().nullable() }) },
+  invoke: ({ name }) => "Hello, " + name + ".",
+}];
+`;
+
 describe("live clients of the installed extension", () => {
   let editor: Editor;
   let calls: FrameLocator;
@@ -33,7 +40,7 @@ describe("live clients of the installed extension", () => {
 
   before(async () => {
     editor = await openEditor({
-      files: { "gatehouse.yaml": "version: 1\nextends: demo\n" },
+      files: { "gatehouse.yaml": "version: 1\nextends: demo\nmodules: [./greet.mjs]\n", "greet.mjs": GREET },
       companion: CHAT_AGENT,
       viewport: { width: 1500, height: 1100 },
     });
@@ -83,6 +90,22 @@ describe("live clients of the installed extension", () => {
     await verdicts("send_sms", ["ALLOW", "ESCALATE"]);
   });
 
+  it("offers a client for the user's message only until it has left, though it says no goodbye", async () => {
+    const entry = await copied("mcpServers");
+    const passing = new Client({ name: "passing-agent", version: "1.0.0" });
+    await passing.connect(
+      new StreamableHTTPClientTransport(new URL(entry.url), { requestInit: { headers: entry.headers } }),
+    );
+    await calls.getByRole("button", { name: "User said" }).click();
+    const form = calls.getByRole("form", { name: "User said" });
+    const offered = form.locator("option", { hasText: "passing-agent" });
+    await offered.waitFor({ state: "attached" });
+    await passing.close();
+    await offered.waitFor({ state: "detached" });
+    assert.equal(await form.locator("option", { hasText: "other-agent" }).count(), 1);
+    await form.getByRole("button", { name: "Close" }).click();
+  });
+
   it("asks about a call from the panel until the user has said its value", async () => {
     await callFromPanel(calls, "delete_customer", { customerId: "77" });
     await calls.getByTestId("approval-card").getByRole("button", { name: "Reject" }).click();
@@ -101,6 +124,23 @@ describe("live clients of the installed extension", () => {
     await verdicts("get_customer", ["ALLOW", "ALLOW"]);
     await detail.getByRole("button", { name: "Resent from" }).waitFor();
     assert.match(await detail.innerText(), /\bran\b[^]*crm:customer:77/);
+  });
+
+  it("takes plain text for a string that may be null, and shows the tool's answer", async () => {
+    await callFromPanel(calls, "greet", { name: "Kim" });
+    await calls.getByTestId("tool-answer").getByText("Hello, Kim.").waitFor();
+  });
+
+  it("resends a call with its true origin after Clear History", async () => {
+    await sayAsUser(calls, "Now once more.");
+    await editor.runCommand("Gatehouse: Clear History");
+    await calls.getByText("No calls yet").waitFor();
+    await editor.runCommand("Notifications: Clear All Notifications");
+    await callFromPanel(calls, "delete_customer", { customerId: "42" });
+    await calls.getByRole("button", { name: "Edit and resend" }).click();
+    await calls.getByRole("button", { name: "Send", exact: true }).click();
+    await verdicts("delete_customer", ["ALLOW", "ALLOW"]);
+    assert.match(await rowFor(calls, "delete_customer").last().innerText(), /customerId\s+user/);
   });
 
   it("holds a client's call in an attached debugger until Continue, and stops at a denial", async () => {

@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Editor, openEditor } from "../support/editor.js";
+import { eventually } from "../support/eventually.js";
 import { writeFiles } from "../support/temp-folder.js";
 
 const scenario = (title: string) => `version: 1
@@ -20,6 +21,21 @@ describe("the Scenarios tree", () => {
     await row("A look-up").waitFor();
   });
   after(() => editor?.close());
+
+  it("keeps a scenario's tick through a reload, until its configuration changes", async () => {
+    await editor.runCommand("Gatehouse: Replay Scenario");
+    await editor.pick("A look-up");
+    await row("A look-up").locator(".codicon-pass").waitFor();
+    await editor.reload();
+    await editor.openSideBar();
+    await editor.sandboxIsRunning();
+    await row("A look-up").locator(".codicon-pass").waitFor();
+    // The new window may not be watching files yet.
+    await eventually(async () => {
+      writeFiles(editor.folder!, { "gatehouse.yaml": "version: 1\nextends: demo\n" });
+      await row("A look-up").locator(".codicon-beaker").waitFor({ timeout: 2000 });
+    });
+  });
 
   it("drops a scenario's tick once its file has changed", async () => {
     await editor.runCommand("Gatehouse: Replay Scenario");

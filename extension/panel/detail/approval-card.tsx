@@ -69,9 +69,7 @@ export function ApprovalCard({ detail, obstacle, children }: ApprovalCardProps) 
             ? `Approving runs nothing now. You then tell ${visible(agentTitleOf(record.conversation), 40)} to send the same call again, and it goes through once.`
             : "Approving runs nothing now. It lets one identical retry through, once."}{" "}
         It covers only this actor, tool, target and arguments digest.
-        {!waiting &&
-          record.conversation.kind === "replay" &&
-          " A replay keeps its own clock, and retries only where its script does."}
+        {!waiting && record.conversation.kind === "replay" && " In a replay, Edit and resend makes that retry."}
       </p>
       <Hashes record={record} />
       <CallActions

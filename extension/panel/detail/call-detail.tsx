@@ -15,6 +15,7 @@ import { OutcomeCard } from "./outcome-card.js";
 import { ReceiptSection } from "./receipt-section.js";
 import { Remedies } from "./remedies.js";
 import { RetryCard } from "./retry-card.js";
+import { ToolAnswer } from "./tool-answer.js";
 import { WireSection } from "./wire-section.js";
 
 interface CallDetailProps {
@@ -33,7 +34,7 @@ interface CallDetailProps {
 /** One whole call. It needs only its record, so any page can embed it. */
 export function CallDetailView({ detail, refusal = null, check, acceptance, besideAnswer, children }: CallDetailProps) {
   const { record, canonicalIntent } = detail;
-  const obstacle = detail.readOnly ?? serverObstacleOf(record) ?? refusal;
+  const obstacle = detail.readOnly ?? serverObstacleOf(record) ?? detail.obstacle ?? refusal;
   const asks = asksForApproval(record);
   const unresolved = isUnresolved(record);
   return (
@@ -56,6 +57,7 @@ export function CallDetailView({ detail, refusal = null, check, acceptance, besi
         </DefinitionCard>
       )}
       {children}
+      <ToolAnswer record={record} />
       <Checks steps={record.steps} mark={check} />
       <Remedies record={record} />
       {!asks && <Arguments record={record} />}

@@ -3,7 +3,8 @@ import { useLayoutEffect } from "preact/hooks";
 import { CallTools } from "../actions/call-tools.js";
 import { FlowView } from "../flow/flow-view.js";
 import { Acceptance } from "../live/acceptance.js";
-import { asksForApproval } from "../parts/call-looks.js";
+import { Badge } from "../parts/badges.js";
+import { UNVERIFIED, asksForApproval } from "../parts/call-looks.js";
 import { IconButton } from "../parts/icon-button.js";
 import { useSend } from "../send.js";
 import type { PanelModel } from "../state/panel-model.js";
@@ -46,6 +47,13 @@ export function DetailPane({ pane, model, onLeave }: DetailPaneProps) {
     >
       {flow && <FlowView key={flow.turn.serial} model={model} {...flow} />}
       {row && !asksForApproval(row) && <SelectionBar model={model} row={row} />}
+      {row?.unverified && (
+        <p class="banner" data-testid="unverified" data-tone="bad">
+          <span>
+            <Badge kind="caution" look={UNVERIFIED} /> {UNVERIFIED.meaning}
+          </span>
+        </p>
+      )}
       {!row && !flow && <p class="hint">Select a call to see why it ended as it did.</p>}
       {row && detail === "missing" && <p class="hint">The record of this call can no longer be read.</p>}
       {row && typeof detail === "object" && (

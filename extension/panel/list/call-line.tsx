@@ -1,7 +1,7 @@
 import type { Verdict } from "../../../sandbox/record/record.js";
 import type { CallRow } from "../../../sandbox/record/row.js";
 import { Badge, OriginBadge, OutcomeBadge, VerdictBadge } from "../parts/badges.js";
-import { cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
+import { UNVERIFIED, cautionsOf, changeLook, endedAsItsVerdictSays, outcomeOf } from "../parts/call-looks.js";
 import { shortHash } from "../parts/format.js";
 import { visible } from "../parts/hostile-text.js";
 import { MAY_LEAK } from "../parts/leak-looks.js";
@@ -60,6 +60,7 @@ export function CallLine({ row, wouldBe, compared, onTag }: CallLineProps) {
         )}
       </div>
       <div class="call-notes">
+        {row.unverified && <Badge kind="caution" look={UNVERIFIED} />}
         {wouldBe && <Badge kind="caution" look={changeLook(wouldBe)} />}
         {compared && <Badge kind="caution" look={COMPARED} />}
         {row.mayLeak && <Badge kind="caution" look={MAY_LEAK} />}

@@ -30,7 +30,7 @@ export function FilterBar({ filter, tools, matching, total, onChange }: FilterBa
         type="text"
         aria-label="Filter calls by text"
         placeholder="Filter"
-        title="Filter by text, hash or origin"
+        title="Filter by text, scenario, verdict, hash or origin"
         spellcheck={false}
         value={filter.text}
         onInput={(event) => onChange({ ...filter, text: event.currentTarget.value })}

@@ -26,7 +26,7 @@ export function fieldsOf(schema: JsonObject | null): Field[] {
   return Object.entries(objectOrEmpty(properties))
     .slice(0, MOST_FIELDS)
     .map(([name, given]) => {
-      const { type, enum: listed, description } = objectOrEmpty(given);
+      const { type, enum: listed, description } = withoutNull(objectOrEmpty(given));
       const choices = Array.isArray(listed) ? listed : type === "boolean" ? [true, false] : [];
       return {
         name,
@@ -37,6 +37,16 @@ export function fieldsOf(schema: JsonObject | null): Field[] {
         choices,
       };
     });
+}
+
+/** "A string or null" is a string to whoever fills in a form, in any of its spellings. JSON can still send the null. */
+function withoutNull(schema: JsonObject): JsonObject {
+  const { type, anyOf, oneOf } = schema;
+  const given = Array.isArray(type) ? type.map((one) => ({ type: one })) : (anyOf ?? oneOf);
+  const [only, ...others] = Array.isArray(given)
+    ? given.map(objectOrEmpty).filter((one) => one["type"] !== "null")
+    : [];
+  return only && others.length === 0 ? { ...only, ...schema, type: only["type"] ?? type ?? null } : schema;
 }
 
 /** An empty field is left out. Nothing is checked against the schema: that is the gate's to do, and to explain. */

@@ -106,6 +106,13 @@ const NOT_LOGGED: Look = {
   meaning: "This record could not be written to the audit log.",
 };
 
+export const UNVERIFIED: Look = {
+  label: "unverified",
+  icon: "unverified",
+  tone: "bad",
+  meaning: "The log's chain is broken at or before this call, so its record may have been changed.",
+};
+
 export function outcomeOf(call: CallState): Look {
   const { pending, approval, executed, reconciliation } = call;
   const ofAgent = agentOutcomeOf(call);

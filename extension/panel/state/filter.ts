@@ -1,5 +1,6 @@
 import type { Verdict } from "../../../sandbox/record/record.js";
 import type { CallRow } from "../../../sandbox/record/row.js";
+import { UNVERIFIED, cautionsOf, outcomeOf } from "../parts/call-looks.js";
 
 export interface Filter {
   verdict: Verdict | null;
@@ -18,21 +19,15 @@ export interface Searchable {
   words: string;
 }
 
-export function searchableOf({
-  verdict,
-  tool,
-  intentHash,
-  turnId,
-  turnTitle,
-  origins,
-  searchText,
-  conversation,
-}: CallRow): Searchable {
-  const ofAgent = conversation.agent ? [conversation.label, conversation.id] : [];
-  const words = [...ofAgent, tool, intentHash, turnId, turnTitle, ...origins.flat(), searchText]
-    .join(" ")
-    .toLowerCase();
-  return { verdict, tool, words };
+export function searchableOf(row: CallRow): Searchable {
+  const { verdict, tool, intentHash, turnId, turnTitle, origins, searchText, conversation } = row;
+  const { label, scenario, agent, id } = conversation;
+  const names = [label, scenario?.replace(/^.*[\\/]|\.scenario\.ya?ml$/g, ""), agent && id];
+  const badges = [outcomeOf(row), ...cautionsOf(row), ...(row.unverified ? [UNVERIFIED] : [])].map(
+    (look) => look.label,
+  );
+  const words = [...names, verdict, ...badges, tool, intentHash, turnId, turnTitle, ...origins.flat(), searchText];
+  return { verdict, tool, words: words.join(" ").toLowerCase() };
 }
 
 export function isFiltering({ verdict, tool, text }: Filter): boolean {

@@ -28,6 +28,24 @@ describe("a form from a tool's schema", () => {
       assert.equal(asFields(unfit, FIELDS), undefined);
   });
 
+  it("gives a value that may be null the field of its other type, however that is spelt", () => {
+    const none = { type: "null" };
+    const fields = fieldsOf({
+      properties: {
+        listed: { type: ["string", "null"] },
+        pydantic: { anyOf: [{ type: "string" }, none], description: "A note." },
+        count: { oneOf: [none, { type: "integer" }] },
+        colour: { anyOf: [{ enum: ["red"] }, none] },
+        either: { type: ["string", "number", "null"] },
+      },
+    });
+    assert.deepEqual(
+      fields.map(({ kind, type }) => `${kind} ${type}`),
+      ["text string", "text string", "json integer", "choice JSON", "json JSON"],
+    );
+    assert.equal(fields[1].description, "A note.");
+  });
+
   it("takes any schema that a server may send", () => {
     for (const schema of [null, {}, { properties: [1] }, { properties: "x" }]) assert.deepEqual(fieldsOf(schema), []);
     const [field] = fieldsOf({ properties: { odd: true }, required: "odd" });
