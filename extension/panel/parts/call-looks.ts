@@ -25,6 +25,12 @@ export const VERDICTS: Record<Verdict, Look> = {
 
 const OUTCOMES = {
   waiting: { label: "waiting", icon: "debug-pause", tone: "warn", meaning: "The call is held until a person answers." },
+  paused: {
+    label: "paused",
+    icon: "debug-pause",
+    tone: "warn",
+    meaning: "The debugger holds the call. Nothing has run yet.",
+  },
   running: {
     label: "running",
     icon: "loading codicon-modifier-spin",
@@ -117,7 +123,8 @@ export function outcomeOf(call: CallState): Look {
   const { pending, approval, executed, reconciliation } = call;
   const ofAgent = agentOutcomeOf(call);
   if (ofAgent) return ofAgent;
-  if (pending) return approval?.state === "waiting" ? OUTCOMES.waiting : OUTCOMES.running;
+  if (pending && approval?.state === "waiting") return OUTCOMES.waiting;
+  if (pending) return executed === false ? OUTCOMES.paused : OUTCOMES.running;
   if (executed === null)
     return reconciliation === "completed" || reconciliation === "not_executed" ? OUTCOMES.lost : OUTCOMES.unknown;
   return executed ? OUTCOMES.ran : OUTCOMES.notRun;

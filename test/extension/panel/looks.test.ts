@@ -17,6 +17,7 @@ describe("the panel's words", () => {
     assert.equal(outcome({ executed: false }), "not run");
     assert.equal(outcome({ executed: null }), "outcome unknown");
     assert.equal(outcome({ executed: null, pending: true }), "running");
+    assert.equal(outcome({ executed: false, pending: true }), "paused");
     assert.equal(outcome({ executed: false, pending: true, approval }), "waiting");
   });
 
