@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import * as z from "zod";
+import { failureOf } from "../../sandbox/debugger/failure.js";
 import { callRecordSchema } from "../../sandbox/record/record.js";
 import { messageOf } from "../../sandbox/util/text.js";
 import type { Logs } from "../logs.js";
@@ -47,10 +48,11 @@ export class DebugTunnel implements vscode.DebugAdapter {
     const request = requestSchema.parse(message);
     const response = { type: "response", request_seq: request.seq, command: request.command };
     // Passing it on would start the sandbox again, only to be told that the session is over.
-    if (this.#isLost) return this.#deliver({ ...response, success: request.command === "disconnect" });
-    this.#forward(request).catch((error: unknown) =>
-      this.#deliver({ ...response, success: false, message: messageOf(error) }),
-    );
+    if (this.#isLost) {
+      const outcome = request.command === "disconnect" ? { success: true } : failureOf("The sandbox has stopped.");
+      return this.#deliver({ ...response, ...outcome });
+    }
+    this.#forward(request).catch((error: unknown) => this.#deliver({ ...response, ...failureOf(messageOf(error)) }));
   }
 
   dispose(): void {

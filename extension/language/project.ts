@@ -34,6 +34,11 @@ export class Project {
     return distinct([...(this.#sandboxOnly ?? []), ...this.#surveyed.problems]);
   }
 
+  /** Whether only the sandbox found it, so that an edit since the last save may have moved its place. */
+  isOfSavedText(problem: Problem): boolean {
+    return this.#sandboxOnly?.includes(problem) ?? false;
+  }
+
   /** Says that some text has changed. */
   forget(): void {
     this.#survey = undefined;

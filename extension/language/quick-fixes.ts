@@ -19,7 +19,7 @@ export function registerQuickFixes(project: Project): vscode.Disposable {
       // What a tool in a module lacks is added to the configuration.
       const main = isYaml(document) ? undefined : project.mainConfig;
       const target = main === undefined ? document : await vscode.workspace.openTextDocument(main);
-      return here.flatMap((problem) => actionFor(problem, target, project) ?? []);
+      return here.flatMap((problem) => actionFor(problem, problem.lacks ? target : document, project) ?? []);
     },
   };
   return vscode.languages.registerCodeActionsProvider({ scheme: "file" }, provider, {
@@ -61,6 +61,11 @@ async function pickUnbound({ unbound, complete }: KnownTools): Promise<string | 
 
 function actionFor(problem: Problem, target: vscode.TextDocument, project: Project): vscode.CodeAction | undefined {
   const file = target.uri.fsPath;
+  if (problem.replacement !== undefined && target.isDirty && project.isOfSavedText(problem)) {
+    const action = new vscode.CodeAction(plainText(`Change to ${problem.replacement}`), vscode.CodeActionKind.QuickFix);
+    action.disabled = { reason: "Save the file first: this was found in the saved text." };
+    return action;
+  }
   let fix: Fix | undefined;
   try {
     fix = problem.lacks

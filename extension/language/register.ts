@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { showError } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { isYaml } from "./documents.js";
+import { registerModuleTypes } from "./module-types.js";
 import type { Project } from "./project.js";
 
 /** The checks are loaded once there is something to check: an open YAML file, or a sandbox that will report. */
@@ -45,6 +46,7 @@ export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
   subscriptions.push(
     vscode.workspace.onDidOpenTextDocument((document) => isYaml(document) && wake()),
     sandbox.onStatus(wake),
+    registerModuleTypes(loaded),
     vscode.commands.registerCommand("gatehouse.bindTool", (target: unknown) => bind(target).catch(showError)),
   );
   return new vscode.Disposable(() => vscode.Disposable.from(...subscriptions).dispose());

@@ -5,6 +5,7 @@ import { callRecordSchema } from "../record/record.js";
 import { messageOf, visible } from "../util/text.js";
 import { Breakpoints, isSameFile } from "./breakpoints.js";
 import { evaluate } from "./evaluate.js";
+import { failureOf } from "./failure.js";
 import { FILTERS, exceptionOf, framesOf } from "./stack.js";
 import type { StopPoint, Trouble } from "./stop-points.js";
 import type { Target, Targets } from "./target.js";
@@ -27,6 +28,7 @@ const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsEvaluateForHovers: true,
   supportsExceptionInfoRequest: true,
   supportsExceptionFilterOptions: true,
+  supportsLogPoints: true,
   supportsStepBack: true,
   exceptionBreakpointFilters: Object.entries(FILTERS).map(([filter, look]) => ({
     filter,
@@ -37,6 +39,10 @@ const CAPABILITIES: DebugProtocol.Capabilities = {
 };
 
 const requestSchema = z.object({ seq: z.number(), command: z.string(), arguments: z.unknown().optional() });
+const initializeSchema = z.object({
+  linesStartAt1: z.boolean().default(true),
+  columnsStartAt1: z.boolean().default(true),
+});
 const launchSchema = z.object({
   scenario: z.string().optional(),
   records: z.array(callRecordSchema).min(1).optional(),
@@ -45,7 +51,9 @@ const launchSchema = z.object({
 });
 const breakpointsSchema = z.object({
   source: z.object({ path: z.string().default("") }),
-  breakpoints: z.array(z.object({ line: z.number(), condition: z.string().optional() })).default([]),
+  breakpoints: z
+    .array(z.object({ line: z.number(), condition: z.string().optional(), logMessage: z.string().optional() }))
+    .default([]),
 });
 const troubleSchema = z.enum(Object.keys(FILTERS) as Trouble[]);
 const filtersSchema = z.object({
@@ -62,6 +70,8 @@ export class DebugAdapter {
   readonly #expandable = new Expandable();
   #run: { target: Target; timeline: Timeline } | undefined;
   #sent = 0;
+  /** What to take from a line or column of ours, which count from 1, to get the client's. */
+  #shift = { line: 0, column: 0 };
 
   constructor(targets: Targets, send: (message: object) => void) {
     this.#targets = targets;
@@ -76,7 +86,7 @@ export class DebugAdapter {
       respond({ success: true, body: await this.#answer(command, args ?? {}) });
     } catch (error) {
       const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-      return respond({ success: false, message: cause.split("\n").map(visible).join("\n") });
+      return respond(failureOf(cause.split("\n").map(visible).join("\n")));
     }
     // Whatever causes an event is done after the response, as the protocol asks.
     if (command === "launch" || command === "attach") this.#event("initialized");
@@ -100,8 +110,11 @@ export class DebugAdapter {
   async #answer(command: string, args: unknown): Promise<object | void> {
     if (isMotion(command)) return { allThreadsContinued: true };
     switch (command) {
-      case "initialize":
+      case "initialize": {
+        const { linesStartAt1, columnsStartAt1 } = initializeSchema.parse(args);
+        this.#shift = { line: linesStartAt1 ? 0 : 1, column: columnsStartAt1 ? 0 : 1 };
         return CAPABILITIES;
+      }
       case "launch":
         return this.#launch(launchSchema.parse(args));
       case "attach":
@@ -127,7 +140,11 @@ export class DebugAdapter {
           .object({ startFrame: z.number(), levels: z.number() })
           .partial()
           .parse(args);
-        const frames = framesOf(this.#point);
+        const frames = framesOf(this.#point).map((frame) =>
+          frame.source
+            ? { ...frame, line: frame.line - this.#shift.line, column: frame.column - this.#shift.column }
+            : frame,
+        );
         return {
           stackFrames: frames.slice(startFrame, levels ? startFrame + levels : undefined),
           totalFrames: frames.length,
@@ -176,10 +193,17 @@ export class DebugAdapter {
     const target = this.#run?.target;
     if (!target?.files().some((file) => isSameFile(file, path)))
       return breakpoints.map(() => ({ verified: false, message: "This file has no part in what is being debugged." }));
+    const shift = this.#shift.line;
     return this.#breakpoints
-      .set(path, breakpoints, target.config())
+      .set(
+        path,
+        breakpoints.map((wanted) => ({ ...wanted, line: wanted.line + shift })),
+        target.config(),
+      )
       .map((placed) =>
-        "line" in placed ? { verified: true, ...placed } : { verified: false, message: visible(placed.problem) },
+        "line" in placed
+          ? { verified: true, line: placed.line - shift }
+          : { verified: false, message: visible(placed.problem) },
       );
   }
 

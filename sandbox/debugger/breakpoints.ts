@@ -6,14 +6,18 @@ import { isJsonObject } from "../util/json.js";
 import { withinTimeLimit } from "../util/time-limit.js";
 import { InputError } from "../yaml/problem.js";
 import { readText } from "../yaml/read-text.js";
-import { type Path, YamlFile } from "../yaml/yaml-file.js";
-import { factsAt } from "./evaluate.js";
+import { type Locator, type Path, YamlFile } from "../yaml/yaml-file.js";
+import { factsAt, filledIn } from "./evaluate.js";
 import type { StopPoint, Trouble } from "./stop-points.js";
 import type { StopReason } from "./timeline.js";
+
+const IN_A_BINDING = ["channel", "public", "sensitive.*"];
 
 export interface Wanted {
   line: number;
   condition?: string | undefined;
+  /** Makes it a logpoint, which says this and does not stop. */
+  logMessage?: string | undefined;
 }
 
 /** Where it ended up, or why it cannot be set. */
@@ -22,10 +26,20 @@ export type Placed = { line: number } | { problem: string };
 interface Lines {
   first: number;
   last: number;
+  /** Where the debugger stops for it. */
+  line: number;
+}
+
+interface Kept {
+  line: number;
+  condition: Condition | undefined;
+  logMessage: string | undefined;
+  /** Several checks of one call may share a line, and stepping back passes each again. */
+  logged: WeakSet<object>;
 }
 
 export class Breakpoints {
-  readonly #byFile = new Map<string, { line: number; condition: Condition | undefined }[]>();
+  readonly #byFile = new Map<string, Kept[]>();
   readonly #filters = new Map<Trouble, Condition | undefined>();
   readonly #complainedOf = new WeakSet<Condition>();
   readonly #say: (text: string) => void;
@@ -37,15 +51,15 @@ export class Breakpoints {
   /** Replaces a file's breakpoints. One inside a step, binding or rule moves up to its first line. */
   set(file: string, wanted: readonly Wanted[], config: Config | undefined): Placed[] {
     const blocks = blocksIn(file, config);
-    const kept: { line: number; condition: Condition | undefined }[] = [];
+    const kept: Kept[] = [];
     this.#byFile.set(file, kept);
-    return wanted.map(({ line, condition: source }) => {
+    return wanted.map(({ line, condition: source, logMessage }) => {
       const block = blocks.findLast(({ first, last }) => first <= line && line <= last);
       if (!block) return { problem: "Gatehouse stops on scenario steps, bindings and rules." };
       const condition = conditionOf(source);
       if (condition && "problem" in condition) return condition;
-      kept.push({ line: block.first, condition });
-      return { line: block.first };
+      kept.push({ line: block.line, condition, logMessage: logMessage || undefined, logged: new WeakSet() });
+      return { line: block.line };
     });
   }
 
@@ -62,13 +76,17 @@ export class Breakpoints {
 
   readonly stopsAt = (point: StopPoint): StopReason | undefined => {
     const { trouble, at, breaks } = point;
+    const inFile =
+      breaks && at ? [...this.#byFile].flatMap(([file, set]) => (isSameFile(file, at.file) ? set : [])) : [];
+    const hit = inFile.filter(({ line, condition }) => line === at?.line && this.#holds(condition, point));
+    for (const { logMessage, logged } of hit) {
+      if (logMessage === undefined || logged.has(point.record ?? point)) continue;
+      logged.add(point.record ?? point);
+      this.#say(filledIn(logMessage, point.record));
+    }
     if (trouble && this.#filters.has(trouble) && this.#holds(this.#filters.get(trouble), point))
       return trouble === "liveCall" ? "pause" : "exception";
-    if (!breaks || !at) return undefined;
-    const here = [...this.#byFile].flatMap(([file, set]) => (isSameFile(file, at.file) ? set : []));
-    return here.some(({ line, condition }) => line === at.line && this.#holds(condition, point))
-      ? "breakpoint"
-      : undefined;
+    return hit.some(({ logMessage }) => logMessage === undefined) ? "breakpoint" : undefined;
   };
 
   #holds(condition: Condition | undefined, { record }: StopPoint): boolean {
@@ -101,34 +119,30 @@ function conditionOf(source: string | undefined): Condition | { problem: string 
 function blocksIn(file: string, config: Config | undefined): Lines[] {
   if (!/\.ya?ml$/i.test(file)) {
     return [...(config?.bindings.values() ?? [])]
-      .flatMap(({ at, channelAt, publicAt, sensitive }) => [
-        at,
-        channelAt,
-        publicAt,
-        ...Array.from(sensitive.values(), (argument) => argument.at),
-      ])
-      .flatMap((at) => (at && isSameFile(at.file, file) ? [{ first: at.line, last: at.line }] : []));
+      .filter(({ written }) => isSameFile(written.yaml.file, file))
+      .flatMap(({ entry, written: { yaml, path } }) => [
+        linesOf(yaml, path),
+        ...IN_A_BINDING.flatMap((shape) => pathsLike(shape.split("."), entry)).map((below) =>
+          linesOf(yaml, [...path, ...below]),
+        ),
+      ]);
   }
   try {
     const yaml = new YamlFile(file, readText(file));
-    const shapes = [
-      "turns.*.steps.*",
-      "rules.*",
-      "tools.*",
-      "tools.*.channel",
-      "tools.*.public",
-      "tools.*.sensitive.*",
-    ];
-    return shapes
-      .flatMap((shape) => pathsLike(shape.split("."), yaml.value))
-      .map((path) => {
-        const { endLine, endColumn } = yaml.span(path);
-        return { first: yaml.place(path).line, last: endColumn === 1 ? endLine - 1 : endLine };
-      });
+    const shapes = ["turns.*.steps.*", "rules.*", "tools.*", ...IN_A_BINDING.map((shape) => `tools.*.${shape}`)];
+    return shapes.flatMap((shape) => pathsLike(shape.split("."), yaml.value)).map((path) => linesOf(yaml, path));
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
   }
+}
+
+function linesOf(yaml: Locator, path: Path): Lines {
+  const [{ line }, value] = [yaml.place(path), yaml.span(path)];
+  const last = value.endColumn === 1 ? value.endLine - 1 : value.endLine;
+  // In code, a binding's name may stand anywhere in it. A value that stands apart from its key is no part of the block.
+  if (last < line) return { first: line, last: line, line };
+  return { first: Math.min(line, value.line), last, line };
 }
 
 function pathsLike([wanted, ...rest]: string[], value: unknown): Path[] {

@@ -1,5 +1,6 @@
 import type { GateOptions } from "../gate/gate.js";
 import type { CallRecord } from "../record/record.js";
+import { GateStopping } from "../util/signals.js";
 import { type Scripted, beforeDispatch, closingPoints, decidedAlike, decidingPoints } from "./stop-points.js";
 import type { Timeline } from "./timeline.js";
 
@@ -50,7 +51,10 @@ export class CallPauser {
       if (signal?.aborted) goOn();
       void this.#timeline.add(points).then(goOn);
     });
-    if (isLive && signal?.aborted) this.#listener.say(`The client gave up on ${record.tool}, so that call never runs.`);
+    if (!isLive || !signal?.aborted) return;
+    const cause =
+      signal.reason instanceof GateStopping ? "The gate was stopped while it held" : "The client gave up on";
+    this.#listener.say(`${cause} ${record.tool}, so that call never runs.`);
   };
 
   readonly onRecord = (record: CallRecord): void => {

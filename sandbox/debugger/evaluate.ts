@@ -25,6 +25,15 @@ export function evaluate(source: string, record: CallRecord): Evaluated {
   }
 }
 
+/** A logpoint's message, with the value of each `{expression}` in its place. */
+export function filledIn(message: string, record: CallRecord | undefined): string {
+  return message.replace(/\{([^{}]+)\}/g, (_, source: string) => {
+    const outcome = record ? evaluate(source, record) : { problem: "This step is no call" };
+    if ("problem" in outcome) return `<${outcome.problem}>`;
+    return typeof outcome.value === "string" ? outcome.value : JSON.stringify(outcome.value);
+  });
+}
+
 /** The condition and each of its parts, outermost first. All are worked out, even those that `&&` or `||` skipped. */
 export function partsOf(condition: string, record: CallRecord): [expression: string, Evaluated][] {
   const expressions = new Set<string>();

@@ -7,6 +7,7 @@ import type { Timeline } from "../debugger/timeline.js";
 import type { CallRecord } from "../record/record.js";
 import type { LiveGate } from "../runtime/live-gate.js";
 import { stepLabel } from "../scenario/scenario.js";
+import { GateStopping } from "../util/signals.js";
 import { messageOf } from "../util/text.js";
 import { formatProblem } from "../yaml/problem.js";
 import type { Feed } from "./feed.js";
@@ -61,7 +62,7 @@ async function scenarioTarget(file: string, { replays, feed }: Debuggable): Prom
       void play(timeline, say)
         .catch((error: unknown) => say(messageOf(error)))
         .finally(() => timeline.complete()),
-    end: () => ended.abort(),
+    end: () => ended.abort(new GateStopping()),
   };
 }
 

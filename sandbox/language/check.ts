@@ -34,7 +34,7 @@ export function checkScenario(
     const scenario = loadScenario(file, read);
     const problems = problemsOf(() => {
       const config = loadConfig(configFile ?? scenario.configFile, read);
-      return lintScenario(scenario, new KnownTools(config, provided?.(config)));
+      return lintScenario(scenario, new KnownTools(config, provided?.(config)), config);
     });
     return problems.filter((problem) => problem.file === scenario.yaml.file);
   });

@@ -1,6 +1,8 @@
 // `${name.field}` in a scenario: it pastes from an earlier result, and only saves typing.
 import type { Json } from "../util/json.js";
+import type { Word } from "../yaml/word.js";
 import type { Path } from "../yaml/yaml-file.js";
+import type { StepEntry } from "./scenario-schema.js";
 
 // $${ is a literal ${.
 const REFERENCE = /\$(\$?)\{([^{}]*)\}/g;
@@ -12,8 +14,15 @@ export interface Reference {
   text: string;
   step: string;
   fields: string[];
+  /** Where the step's name stands in the string, and then each field. */
+  words: Word[];
   /** Of the string that holds it. */
   path: Path;
+}
+
+/** The parts of a step that may hold references. */
+export function pastingParts({ args = {}, tamper }: StepEntry): Json {
+  return { args, tamper: { args: tamper?.args ?? {}, swap: tamper?.swap ?? {} } };
 }
 
 export function isOneReference(value: Json): boolean {
@@ -30,17 +39,21 @@ export function fillReferences(value: Json, path: Path, lookUp: (reference: Refe
   }
   if (typeof value !== "string") return value;
 
-  const valueOf = (text: string): Json => {
-    const [step = "", ...fields] = text
-      .trim()
-      .split(/[.[\]]+/)
-      .filter(Boolean);
-    return lookUp({ text, step, fields, path });
+  const valueOf = (text: string, at: number): Json => {
+    const from = at + "${".length + text.length - text.trimStart().length;
+    const parts = [...text.trim().matchAll(/[^.[\]]+/g)];
+    const [step = "", ...fields] = parts.map(([part]) => part);
+    const words = parts.map(({ 0: part, index }) => ({
+      text: value,
+      start: from + index,
+      end: from + index + part.length,
+    }));
+    return lookUp({ text, step, fields, words, path });
   };
   const whole = WHOLE_REFERENCE.exec(value)?.[1];
-  if (whole !== undefined) return valueOf(whole);
-  return value.replace(REFERENCE, (written, escaped: string, text: string) => {
-    const pasted = escaped ? written.slice(1) : valueOf(text);
+  if (whole !== undefined) return valueOf(whole, 0);
+  return value.replace(REFERENCE, (written, escaped: string, text: string, at: number) => {
+    const pasted = escaped ? written.slice(1) : valueOf(text, at);
     return typeof pasted === "string" ? pasted : JSON.stringify(pasted);
   });
 }

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DEMO_CONFIG, PRESETS, findConfig, scenarioName } from "../config/locate.js";
-import { suggest } from "../util/nearest.js";
+import { nearest, suggest } from "../util/nearest.js";
 import { type Problem, throwIfErrors } from "../yaml/problem.js";
 import { type ReadText, readText } from "../yaml/read-text.js";
 import { validate } from "../yaml/validate.js";
+import type { Word } from "../yaml/word.js";
 import { type Path, YamlFile } from "../yaml/yaml-file.js";
-import { fillReferences } from "./references.js";
+import { fillReferences, pastingParts } from "./references.js";
 import { MAX_STEPS, type ScenarioEntry, type StepEntry, scenarioSchema } from "./scenario-schema.js";
 
 const KINDS = ["call", "approve", "reconcile", "release", "redefine", "accept", "wait", "read"] as const;
@@ -85,10 +86,12 @@ function kindProblems(step: ScenarioStep, yaml: YamlFile): Problem[] {
 function nameProblems(steps: readonly ScenarioStep[], yaml: YamlFile): Problem[] {
   const problems: Problem[] = [];
   const names = new Set<string>();
-  const need = (name: string | undefined, path: Path): null => {
+  const need = (name: string | undefined, path: Path, word?: Word): null => {
     if (name === undefined || names.has(name)) return null;
     const advice = names.size > 0 ? suggest(name, [...names]) : 'Name one with "as".';
-    problems.push(yaml.problem(path, `No earlier step is named "${name}". ${advice}`));
+    problems.push(
+      yaml.problem(path, `No earlier step is named "${name}". ${advice}`, { word, replacement: nearest(name, names) }),
+    );
     return null;
   };
   for (const step of steps) {
@@ -96,8 +99,7 @@ function nameProblems(steps: readonly ScenarioStep[], yaml: YamlFile): Problem[]
     for (const key of ["retry", "reconcile", "release"] as const) need(step[key], [...path, key]);
     if (step.call === undefined && typeof step.approve === "string") need(step.approve, [...path, "approve"]);
     need(tamper?.attestationFrom, [...path, "tamper", "attestationFrom"]);
-    const pasted = { args: step.args ?? {}, tamper: { args: tamper?.args ?? {}, swap: tamper?.swap ?? {} } };
-    fillReferences(pasted, path, (reference) => need(reference.step, reference.path));
+    fillReferences(pastingParts(step), path, (reference) => need(reference.step, reference.path, reference.words[0]));
     if (step.as !== undefined) names.add(step.as);
   }
   return problems;

@@ -1,11 +1,12 @@
 // Checks a YAML file against a zod schema, and words each issue for the person who typed it.
 import type * as z from "zod";
 import { originTagSchema } from "../origins/origin.js";
-import { isJsonObject } from "../util/json.js";
+import { type Json, isJsonObject } from "../util/json.js";
 import { nearest, suggest } from "../util/nearest.js";
 import { clip, listOf } from "../util/text.js";
 import { type Problem, throwIfErrors } from "./problem.js";
-import type { Path, YamlFile } from "./yaml-file.js";
+import { type Locator, type Path, YamlFile } from "./yaml-file.js";
+import { flowText } from "./yaml-text.js";
 
 type Issue = z.core.$ZodIssue;
 
@@ -25,7 +26,19 @@ export function validate<Schema extends z.ZodType>(yaml: YamlFile, schema: Schem
   const value = isJsonObject(yaml.value)
     ? Object.fromEntries(Object.entries(yaml.value).filter(([key]) => !key.startsWith("x-")))
     : yaml.value;
-  const outcome = schema.safeParse(value, {
+  const { data, problems } = parsed(value, schema, yaml);
+  throwIfErrors(problems);
+  return data as z.infer<Schema>;
+}
+
+/** `placed` turns a path in the value into one in the file. */
+export function parsed<Schema extends z.ZodType>(
+  value: unknown,
+  schema: Schema,
+  yaml: Locator,
+  placed = (path: Path): Path => path,
+): { data: z.infer<Schema> | undefined; problems: Problem[] } {
+  const { data, error } = schema.safeParse(value, {
     // A file is checked once, so compiling its schema would cost more than it saves.
     jitless: true,
     reportInput: true,
@@ -33,11 +46,13 @@ export function validate<Schema extends z.ZodType>(yaml: YamlFile, schema: Schem
     error: (issue) => (issue.code === "unrecognized_keys" ? keysOf(issue.inst).join(" ") : undefined),
   });
   const problems =
-    outcome.error?.issues.slice(0, MAX_PROBLEMS).flatMap((issue) => explain(issue, issue.path, yaml)) ?? [];
+    error?.issues.slice(0, MAX_PROBLEMS).flatMap((issue) => explain(issue, placed(issue.path), yaml)) ?? [];
   // A misspelt key is also a missing one. Saying it once is enough.
   const meant = new Set(problems.map((problem) => problem.replacement));
-  throwIfErrors(problems.filter((problem) => !meant.has(/^"(\w+)" is missing/.exec(problem.message)?.[1] ?? "")));
-  return outcome.data as z.infer<Schema>;
+  return {
+    data,
+    problems: problems.filter(({ message }) => !meant.has(/^"(\w+)" is missing/.exec(message)?.[1] ?? "")),
+  };
 }
 
 function keysOf(schema: unknown): string[] {
@@ -46,7 +61,7 @@ function keysOf(schema: unknown): string[] {
     : [];
 }
 
-function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
+function explain(issue: Issue, path: Path, yaml: Locator): Problem[] {
   const last = path.at(-1);
   const subject = last === undefined ? "The file" : typeof last === "number" ? "This item" : `"${String(last)}"`;
   if (issue.input === undefined && issue.code !== "custom" && issue.code !== "invalid_union")
@@ -65,8 +80,7 @@ function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
     case "invalid_union": {
       const origin = loneOrigin(issue);
       if (origin !== undefined) {
-        const message = `${subject} has to be a kind, or a list of origins. Write it as [${origin}].`;
-        return [yaml.problem(path, message, { replacement: `[${origin}]` })];
+        return [asList(`${subject} has to be a kind, or a list of origins.`, [origin], path, yaml)];
       }
       const fitting = issue.errors.filter(
         (issues) => !issues.some((inner) => inner.path.length === 0 && inner.code === "invalid_type"),
@@ -81,7 +95,7 @@ function explain(issue: Issue, path: Path, yaml: YamlFile): Problem[] {
     case "invalid_type":
       return [wrongType(subject, [issue.expected], issue.input, path, yaml)];
     case "invalid_value": {
-      const given = typeof issue.input === "string" ? issue.input : JSON.stringify(issue.input);
+      const given = typeof issue.input === "string" ? issue.input : (JSON.stringify(issue.input) ?? typeof issue.input);
       const allowed = issue.values.map(String);
       return [
         yaml.problem(path, `${subject} cannot be "${clip(given, 80)}". ${suggest(given, allowed)}`, {
@@ -115,20 +129,29 @@ function loneOrigin({ input, errors }: z.core.$ZodIssueInvalidUnion): string | u
   return originTagSchema.options.find((origin) => origin === meant);
 }
 
-function wrongType(subject: string, expected: string[], input: unknown, path: Path, yaml: YamlFile): Problem {
+function wrongType(subject: string, expected: string[], input: unknown, path: Path, yaml: Locator): Problem {
   const wanted = listOf([...new Set(expected.map((type) => TYPE_NAMES[type] ?? type))], "or");
   if (input === undefined) return yaml.problem(path, `${subject} is missing.`);
   if (input === null) return yaml.problem(path, `${subject} is empty. It has to be ${wanted}.`);
   if (expected.includes("string") && (typeof input === "number" || typeof input === "boolean")) {
-    const message = `${subject} has to be text, but YAML reads ${input} as a ${typeof input}. Put it in quotes.`;
+    const cause = isYaml(yaml) ? `YAML reads ${input} as` : `${input} is`;
+    const message = `${subject} has to be text, but ${cause} a ${typeof input}. Put it in quotes.`;
     return yaml.problem(path, message, { replacement: `"${input}"` });
   }
-  const isScalar = typeof input !== "object";
-  const hint =
-    expected.includes("string") && isJsonObject(input)
-      ? ' Put text that holds ": " or starts with { in quotes.'
-      : expected.includes("array") && isScalar
-        ? ` Write it as [${clip(JSON.stringify(input).replaceAll('"', ""), 80)}].`
-        : "";
-  return yaml.problem(path, `${subject} has to be ${wanted}.${hint}`);
+  const message = `${subject} has to be ${wanted}.`;
+  if (expected.includes("array") && typeof input === "string")
+    return asList(message, input.trim().split(/\s*,\s*/), path, yaml);
+  if (expected.includes("array") && (typeof input === "number" || typeof input === "boolean"))
+    return asList(message, [input], path, yaml);
+  const isMisread = expected.includes("string") && isJsonObject(input) && isYaml(yaml);
+  return yaml.problem(path, isMisread ? `${message} Put text that holds ": " or starts with { in quotes.` : message);
+}
+
+function asList(cause: string, items: Json[], path: Path, yaml: Locator): Problem {
+  const replacement = isYaml(yaml) ? flowText(items) : JSON.stringify(items);
+  return yaml.problem(path, `${cause} Write it as ${clip(replacement, 80)}.`, { replacement });
+}
+
+function isYaml(yaml: Locator): boolean {
+  return yaml instanceof YamlFile;
 }

@@ -16,6 +16,7 @@ import { isExactNumber } from "../util/json.js";
 import { parseYamlDocument } from "../util/parse-yaml.js";
 import { messageOf } from "../util/text.js";
 import { InputError, type Problem, type Span, startOf, throwIfErrors } from "./problem.js";
+import { type Word, markWord } from "./word.js";
 
 const MAX_ALIAS_USES = 10_000;
 // With aliases spelled out, since a few lines of them can stand for gigabytes.
@@ -25,7 +26,13 @@ const MAX_DEPTH = 64;
 export type Path = readonly PropertyKey[];
 
 /** Finds where a value stands in the file that it came from. */
-export type Locator = Pick<YamlFile, "file" | "place" | "problem">;
+export type Locator = Pick<YamlFile, "file" | "span" | "place" | "problem">;
+
+export interface Marking extends Partial<Pick<Problem, "severity" | "replacement">> {
+  part?: "value" | "key";
+  /** The part of a text that is meant. Then `replacement` stands for that alone, and is not quoted. */
+  word?: Word;
+}
 
 const PLAINER_CAUSES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "The file holds more than one YAML document. Remove the second ---.",
@@ -40,6 +47,7 @@ const PLAINER_CAUSES: Partial<Record<YAMLError["code"], string>> = {
 export class YamlFile {
   readonly file: string;
   readonly value: unknown;
+  readonly #text: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
   readonly #pairsByKey = new WeakMap<Node, Map<string, { key: Node; value: unknown }>>();
@@ -47,6 +55,7 @@ export class YamlFile {
   /** Throws an InputError if the text is not YAML, or not what its writer can have meant. */
   constructor(file: string, text: string) {
     this.file = file;
+    this.#text = text;
     // The library's own search for repeated keys takes quadratic time.
     this.#document = parseYamlDocument(text.replace(/\r(?!\n)/g, "\n"), {
       lineCounter: this.#lines,
@@ -71,15 +80,19 @@ export class YamlFile {
 
   /** Where the value at this path stands, or its key. For a path that is not there, the key of the nearest that is. */
   span(path: Path, part: "value" | "key" = "value"): Span {
+    return this.#spanOf(this.#nodeAt(path, part));
+  }
+
+  #nodeAt(path: Path, part: "value" | "key"): unknown {
     let node: unknown = this.#document.contents;
     let key: Node | undefined;
     for (const step of path) {
       const found = this.#child(node, step);
-      if (!found) return this.#spanOf(key ?? node);
+      if (!found) return key ?? node;
       ({ key, value: node } = found);
     }
     const isEmpty = !isNode(node) || node.range?.[0] === node.range?.[1];
-    return this.#spanOf(part === "key" || isEmpty ? (key ?? node) : node);
+    return part === "key" || isEmpty ? (key ?? node) : node;
   }
 
   place(path: Path): Place {
@@ -87,13 +100,11 @@ export class YamlFile {
     return { file, line, column };
   }
 
-  problem(
-    path: Path,
-    message: string,
-    more: Partial<Pick<Problem, "severity" | "replacement">> & { part?: "value" | "key" } = {},
-  ): Problem {
-    const { part, ...rest } = more;
-    return { ...this.span(path, part), severity: "error", message, ...rest };
+  problem(path: Path, message: string, { part = "value", word, ...rest }: Marking = {}): Problem {
+    const node = this.#nodeAt(path, part);
+    if (!word || !isNode(node) || !node.range) return { ...this.#spanOf(node), severity: "error", message, ...rest };
+    const { start, end, replacement } = markWord(this.#text, node.range[0], node.range[1], word, rest.replacement);
+    return { ...this.#spanBetween(start, end), severity: "error", message, ...rest, replacement };
   }
 
   #child(parent: unknown, step: PropertyKey): { key?: Node; value: unknown } | undefined {

@@ -1,6 +1,7 @@
 // Writes names and values so that YAML reads them back unchanged, whatever they hold.
 import { stringify } from "yaml";
 import { type Json, isJsonObject } from "../util/json.js";
+import { nearest } from "../util/nearest.js";
 
 /** Fit to stand as a key or a value, in block or flow style. */
 export function scalarText(text: string): string {
@@ -21,4 +22,10 @@ export function flowText(value: Json): string {
   if (Array.isArray(value)) return `[${flowEntries(value).join(", ")}]`;
   if (isJsonObject(value)) return Object.keys(value).length === 0 ? "{}" : `{ ${flowEntries(value).join(", ")} }`;
   return typeof value === "string" ? scalarText(value) : JSON.stringify(value);
+}
+
+/** The nearest of the names, as it has to be written in place of the given one. */
+export function nearestText(given: string, names: Iterable<string>): string | undefined {
+  const meant = nearest(given, names);
+  return meant && scalarText(meant);
 }

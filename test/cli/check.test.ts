@@ -19,19 +19,19 @@ describe("gatehouse check", () => {
       "gatehouse.yaml",
       refund("").replace("{customerId}", "{customer_id}"),
       2,
-      '5:13: issue_refund has no argument "customer_id". Did you mean "customerId"?',
+      '5:17: issue_refund has no argument "customer_id". Did you mean "customerId"?',
     ],
     [
       "gatehouse.yaml",
       rule("tools: [issue_refund], when: args.amout > 1"),
       2,
-      '4:59: No tool that rule "r" covers has an argument "amout". Did you mean "amount"?',
+      '4:64: No tool that rule "r" covers has an argument "amout". Did you mean "amount"?',
     ],
     [
       "gatehouse.yaml",
       rule("when: has(args.nothing)"),
       2,
-      '4:36: No tool that rule "r" covers has an argument "nothing".',
+      '4:45: No tool that rule "r" covers has an argument "nothing".',
     ],
     ["gatehouse.yaml", rule("when: args.amount > 1"), 0, '4:36: warning: Rule "r" also covers get_my_profile'],
     [
@@ -107,6 +107,15 @@ describe("gatehouse check", () => {
       gatehouse(["check"], { cwd: tempFolder({ "a.scenario.yaml": step("{ call: nope, expect: REFUSED }") }) }).stdout,
       /^Checked 1 file: 0 errors, 0 warnings/,
     );
+  });
+
+  it("checks a configuration once if it is named twice, whatever its name", () => {
+    for (const name of ["gatehouse.yaml", "strict.yaml"]) {
+      const { status, stdout } = gatehouse(["check", "--config", name, `./${name}`], {
+        cwd: tempFolder({ [name]: DEMO }),
+      });
+      assert.deepEqual([status, stdout.trim()], [0, "Checked 1 file: 0 errors, 0 warnings."]);
+    }
   });
 
   it("keeps the gate from starting with a sensitive name that would check nothing", () => {

@@ -65,11 +65,11 @@ const SCENARIO_MISTAKES = [
     '4:40: This item cannot be "untrusted_orign". Did you mean "untrusted_origin"?',
   ],
   ["a step that does nothing", `${STEP}say: Hello`, "4:9: A step needs one of"],
-  ["a reference to no step", `${STEP}{ call: a, args: { b: "\${me.phone}" } }`, '4:31: No earlier step is named "me".'],
+  ["a reference to no step", `${STEP}{ call: a, args: { b: "\${me.phone}" } }`, '4:34: No earlier step is named "me".'],
   [
     "a reference to no field",
     `${STEP}{ call: get_my_profile, as: me }\n      - { call: read_notes, args: { doc: "\${me.fone}" } }`,
-    '5:42: ${me.fone}: the result has no field "fone". Did you mean "phone"?',
+    '5:48: ${me.fone}: the result has no field "fone". Did you mean "phone"?',
   ],
   ["a missing configuration", `config: nope.yaml\n${STEP}call: a`, "1:9: There is no file nope.yaml."],
 ];

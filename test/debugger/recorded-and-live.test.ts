@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { GateStopping } from "../../sandbox/util/signals.js";
 import { FILES, openSession } from "./session.js";
 
 const REFUND = { name: "issue_refund", arguments: { customerId: "42", amount: 20 } };
@@ -71,6 +72,16 @@ describe("attaching to live calls", () => {
     await request("continue");
     assert.equal(dispatched.length, 0);
     assert.match(output(), /gave up on issue_refund/);
+  });
+
+  it("does not blame the client for a held call when the gate is stopped", async () => {
+    const { connection, stop, output } = await attached();
+    const gate = new AbortController();
+    const answered = connection.offer.call({ params: REFUND, signal: gate.signal });
+    await stop();
+    gate.abort(new GateStopping());
+    assert.match((await answered).summary, /^Not run: the gate was stopped/);
+    assert.match(output(), /The gate was stopped while it held issue_refund/);
   });
 
   it("lets calls pass until Pause is pressed, and lets go of a held one when it detaches", async () => {

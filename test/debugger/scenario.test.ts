@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { builtInScenarios } from "../../sandbox/scenario/select.js";
+import { configOf, scenarioOf } from "../runtime/module-samples.js";
 import { eventually } from "../support/eventually.js";
 import { FILES, openSession } from "./session.js";
 
@@ -249,11 +250,74 @@ describe("debugging a scenario", () => {
     await session.request("disconnect");
     await eventually(() =>
       assert.deepEqual(
-        Array.from(session.records.values(), ({ reasons }) => reasons[0].code),
-        ["call_cancelled"],
+        Array.from(session.records.values(), ({ summary }) => summary),
+        ["Not run: the gate was stopped before the call was dispatched."],
       ),
     );
     assert.deepEqual(amounts(session), []);
+  });
+
+  it("logs at a logpoint once for each call that meets its condition, and does not stop there", async () => {
+    const session = await openSession();
+    const logpoint = { line: 10, logMessage: "{tool} of {args.amount}: {args.nope}", condition: "args.amount < 100" };
+    await session.launch({ filters: ["denial"], breakpoints: { "gatehouse.yaml": [logpoint] } });
+    await session.move("reverseContinue");
+    await session.move("continue");
+    assert.deepEqual(
+      session
+        .output()
+        .match(/^issue_refund of \d+: <.*nope>$/gm)
+        .map((line) => line.split(":")[0]),
+      ["issue_refund of 20", "issue_refund of 80"],
+    );
+    assert.ok(session.messages.every(({ body }) => body?.reason !== "breakpoint"));
+  });
+
+  it("takes a breakpoint on any line of a module's binding", async () => {
+    const session = await openSession({
+      "gatehouse.yaml": configOf("tools.ts"),
+      "refunds.scenario.yaml": scenarioOf(),
+      "tools.ts": `import { z } from "zod";
+export const tools = [{
+  binding: {
+    target: "person:{name}",
+    tool: "greet",
+    argumentsSchema: z.object({ name: z.string() }),
+    sensitive: {
+      name: ["user"],
+    },
+  },
+  invoke: () => "Hello",
+}];`,
+    });
+    const stop = await session.launch({ breakpoints: { "tools.ts": [{ line: 4 }] } });
+    assert.equal(stop, 'breakpoint: ✓ bind < greet @ tool: "greet",');
+    const placed = await session.setBreakpoints("tools.ts", [{ line: 6 }, { line: 8 }, { line: 11 }]);
+    assert.deepEqual(
+      placed.map(({ line }) => line),
+      [5, 8, undefined],
+    );
+  });
+
+  it("counts lines and columns from 0 for a client that does", async () => {
+    const session = await openSession();
+    await session.launch({ stopOnEntry: true });
+    const place = async () =>
+      (await session.request("stackTrace")).stackFrames.map(({ line, column }) => [line, column])[0];
+    assert.deepEqual(await place(), [5, 9]);
+    await session.request("initialize", { linesStartAt1: false, columnsStartAt1: false });
+    assert.deepEqual(await place(), [4, 8]);
+    assert.deepEqual(await session.setBreakpoints("gatehouse.yaml", [{ line: 9 }]), [{ verified: true, line: 9 }]);
+  });
+
+  it("gives a failed request an error body, whose braces are no placeholders", async () => {
+    const session = await openSession();
+    await assert.rejects(session.request("{a}"));
+    const { format, variables } = session.messages.at(-1).body.error;
+    assert.equal(
+      format.replace(/\{(\w+)\}/g, (_, name) => variables[name]),
+      'Gatehouse has no "{a}" request.',
+    );
   });
 
   it("refuses a broken scenario with its line, and a request that it does not know", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { type Editor, openEditor } from "../support/editor.js";
 import { eventually } from "../support/eventually.js";
+import { writeFiles } from "../support/temp-folder.js";
 import { webviewOver } from "../support/webview.js";
 import { rowFor } from "./calls-panel.js";
 
@@ -97,5 +98,49 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     await eventually(async () =>
       assert.equal(await rowFor(calls, "issue_refund").last().getAttribute("data-verdict"), "ALLOW"),
     );
+  });
+
+  const changes = async () => (await panel()).getByTestId("verdict-changes").filter({ hasText: "would change" });
+  async function debugUntil(frame: string): Promise<void> {
+    await editor.openFile("refund.scenario.yaml");
+    await editor.page.keyboard.press("F5");
+    await stoppedAt(frame);
+  }
+
+  it("shows a held call as paused, and lists a later step's change after the run was stopped early", async () => {
+    await editor.runCommand("Remove All Breakpoints");
+    await editor.openFile("refund.scenario.yaml", 6);
+    await editor.page.keyboard.press("F9");
+    await debugUntil("get_customer");
+    const detail = (await panel()).getByTestId("call-detail");
+    await detail.getByText("paused", { exact: true }).waitFor();
+    await toolbar(/^Stop/).click();
+    await detail.getByText("the gate was stopped before the call was dispatched").first().waitFor();
+
+    writeFiles(editor.folder!, FILES);
+    await (await changes()).locator('[data-tool="issue_refund"][data-was="ALLOW"][data-now="BLOCK"]').waitFor();
+  });
+
+  it("logs at a logpoint without stopping, and drops the list of changes when the run ends", async () => {
+    await editor.openFile("gatehouse.yaml", 5);
+    await editor.runCommand("Debug: Add Logpoint...");
+    await editor.page.locator(".breakpoint-widget .monaco-editor.focused").waitFor();
+    await editor.page.keyboard.type("Asked for {args.amount}");
+    await editor.page.keyboard.press("Enter");
+    await debugUntil("get_customer");
+    await toolbar(/^Continue/).click();
+    await editor.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+    await editor.runCommand("Debug Console: Focus on Debug Console View");
+    await editor.page.locator(".repl").getByText("Asked for 80").waitFor();
+    await (await changes()).waitFor({ state: "hidden" });
+  });
+
+  it("ends a held call as not run when the sandbox is stopped", async () => {
+    await debugUntil("get_customer");
+    const detail = (await panel()).getByTestId("call-detail");
+    await detail.getByText("paused", { exact: true }).waitFor();
+    await editor.runCommand("Gatehouse: Stop Sandbox");
+    await editor.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+    await detail.getByText("not run", { exact: true }).waitFor();
   });
 });

@@ -100,12 +100,18 @@ describe("help while typing", () => {
   const mistakes: Record<string, [string, RegExp]> = {
     "a placeholder that is no argument": [
       sms('target: "s:{too}"'),
-      /^gatehouse\.yaml:5:13: .*no argument "too".*"to"\?$/,
+      /^gatehouse\.yaml:5:17: .*no argument "too".*"to"\?$/,
     ],
     "a sensitive name that is no argument": [sms("target: s\nsensitive: { bdy: [user] }"), /^.*:6:18: .*"body"\?$/],
     "an unknown key": [`${DEMO}rule: []\n`, /^.*:3:1: Unknown key "rule"\. Did you mean "rules"\?$/],
     "CEL that does not parse": [rule("args.amount >"), /^.*:4:\d+: .*is not valid CEL.*$/],
     "CEL that names an unknown argument": [rule("args.amont > 1"), /^.*:4:\d+: .*"amont".*"amount"\?$/],
+    "CEL that compares with no tool": [rule("tool == 'issue_refnd'"), /^.*:4:\d+: warning: .*"issue_refund"\?$/],
+    "CEL that compares with no origin": [rule("origins.amount == 'usr'"), /^.*:4:\d+: warning: .*"user"\?$/],
+    "a binding's misspelt channel": [
+      sms("target: s\nchannel: smss\nsensitive: { to: [user] }"),
+      /^.*:6:14: .*"sms"\?$/,
+    ],
     "a tool that no rule allows": [
       `${DEMO}rules: [{ id: bound-tools, tools: ["*s*", get_my_profile, "github*"], verdict: ALLOW }]\ntools: { ping: { target: p } }\n`,
       /^.*:4:10: warning: No rule allows ping.*$/,
@@ -129,6 +135,56 @@ describe("help while typing", () => {
     await takeFix(SCENARIO, "Change to list_sms");
     assert.match(document.getText(), /\{ call: list_sms \}/);
     await listsNothing();
+  });
+
+  it("mends a name in a condition, and leaves the same word in its text", async () => {
+    const document = await type("gatehouse.yaml", rule("string(args.amont).contains('amont')"));
+    await takeFix("gatehouse.yaml", "Change to amount");
+    assert.equal(document.getText(), rule("string(args.amount).contains('amont')"));
+  });
+
+  it("lists each name in a scenario that cannot match, and mends one after another", async () => {
+    const text = (field, argument, tool) => `version: 1
+turns:
+  - steps:
+      - { call: get_my_profile, as: me }
+      - { call: send_sms, args: { to: "\${me.${field}}", body: a }, expect: { origins: { ${argument}: none } } }
+expect: { effects: [{ tool: ${tool} }] }
+`;
+    const document = await type(SCENARIO, text("fone", "too", "send_smss"));
+    for (const name of ["to", "phone", "send_sms"]) await takeFix(SCENARIO, `Change to ${name}`);
+    assert.equal(document.getText(), text("phone", "to", "send_sms"));
+    await type(SCENARIO, "version: 1\nturns: [{ steps: [{ call: read_notes }] }]\n");
+    await listsOnly(/^text-me.*: warning: read_notes needs "doc".*$/);
+  });
+
+  it("mends a slip in a module's binding, in the module", async () => {
+    await save("gatehouse.yaml", `${DEMO}modules: [./tools.ts]\n`);
+    await save("tools.ts", MODULE.replace("target:", "targt:"));
+    await listsOnly(/^tools\.ts:4:31: Unknown key "targt"\. Did you mean "target"\?$/);
+    await takeFix("tools.ts", "Change to target");
+    const document = await vscode.workspace.openTextDocument(uriOf("tools.ts"));
+    assert.equal(document.getText(), MODULE);
+    await document.save();
+  });
+
+  it("offers a way to zod's types where TypeScript cannot find them", async () => {
+    await save("gatehouse.yaml", `${DEMO}modules: [./tools.ts]\n`);
+    const { uri } = await type("tools.ts", MODULE);
+    const { command } = await eventually(async () => {
+      const actions = await run<vscode.CodeAction[]>(
+        "vscode.executeCodeActionProvider",
+        uri,
+        new vscode.Range(0, 20, 0, 20),
+        "quickfix",
+      );
+      return actions.find(({ title }) => title.startsWith("Install zod for its types")) ?? assert.fail("No such fix.");
+    });
+    await run(command!.command, ...command!.arguments!);
+    const terminal = vscode.window.terminals.find(({ name }) => name === "Install zod")!;
+    assert.equal((terminal.creationOptions as vscode.TerminalOptions).cwd, folder);
+    terminal.dispose();
+    await run("workbench.action.revertAndCloseActiveEditor");
   });
 
   it("lists a file that was broken on disk once, and says that the last good one stays in force", async () => {

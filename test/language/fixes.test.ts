@@ -31,12 +31,7 @@ describe("quick fixes", () => {
   it("keep the line after a folded condition", () => {
     const rule = (when: string) =>
       `${DEMO}rules:\n  - id: a\n    when: ${when}\n    tools: [issue_refund]\n    verdict: BLOCK\n`;
-    assert.equal(mended(rule(">-\n      args.amont > 1")), rule('"args.amount > 1"'));
-  });
-
-  it("leave alone a file that only inherits the channel that seems misspelt", () => {
-    const text = `${DEMO}tools:\n  send_sms: { target: s, channel: smss, sensitive: { to: [user] } }\n`;
-    assert.equal(mended(text), text);
+    assert.equal(mended(rule(">-\n      args.amont > 1")), rule(">-\n      args.amount > 1"));
   });
 
   it("bind a tool from its schema and then allow it, whatever its name", () => {

@@ -34,16 +34,17 @@ describe("private and public while typing", () => {
 
   it("mark an argument that the tool lacks, with the nearest in its place", () => {
     const [{ severity, line, message, replacement }, ...more] = problems("public: args.bdy != ''");
-    assert.deepEqual([severity, line, replacement, more], ["error", 6, `"args.body != ''"`, []]);
+    assert.deepEqual([severity, line, replacement, more], ["error", 6, "body", []]);
     assert.match(message, /^send_sms has no argument "bdy"/);
   });
 
   it("mark origins and actor in private alone, and not where they are only text", () => {
+    const guarded = "sensitive: { to: [user] }\n    ";
     const condition = "origins.to == 'user' && actor.id == 'a'";
     assert.deepEqual(
-      problems(`private: ${condition}`).map(({ message }) => message.split(",")[0]),
+      problems(`${guarded}private: ${condition}`).map(({ message }) => message.split(",")[0]),
       ['"private" cannot read origins', '"private" cannot read actor'],
     );
-    assert.deepEqual([...problems(`public: ${condition}`), ...problems("private: args.to == 'actor'")], []);
+    assert.deepEqual([...problems(`${guarded}public: ${condition}`), ...problems("private: args.to == 'actor'")], []);
   });
 });

@@ -61,7 +61,7 @@ describe("checking a configuration that speaks of an agent's tools", () => {
     const found = problems(`tools: { save: { target: "f:{pth?}" } }\n${rule("save")}`, [providedTool("save", "path")]);
     assert.deepEqual(
       found.map(({ replacement }) => replacement),
-      ['"f:{path?}"'],
+      ["path"],
     );
   });
 

@@ -121,7 +121,7 @@ return;`,
     [
       "a misspelt key",
       { "tools.ts": TOOLS.replace("sensitive", "sensitiv") },
-      /^tools\.ts:8:7: .*Did you mean "sensitive"/,
+      /^tools\.ts:15:7: .*Did you mean "sensitive"/,
     ],
     [
       "a sensitive name that is no argument",

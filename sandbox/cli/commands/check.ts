@@ -17,7 +17,9 @@ import { lintByScriptedResults } from "../scripted-results.js";
 
 export async function checkCommand(wanted: string[], flags: { config?: string; strict?: boolean }): Promise<number> {
   const namedConfigs = wanted.filter(
-    (path) => isConfigFile(path) && statSync(path, { throwIfNoEntry: false })?.isFile(),
+    (path) =>
+      (isConfigFile(path) || (flags.config && resolve(path) === resolve(flags.config))) &&
+      statSync(path, { throwIfNoEntry: false })?.isFile(),
   );
   const others = wanted.filter((path) => !namedConfigs.includes(path));
   const scenarios =

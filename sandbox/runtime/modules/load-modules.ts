@@ -10,28 +10,30 @@ import type { ArgumentsSchema } from "../../guard/arguments.js";
 import type { GuardedTool } from "../../guard/guard.js";
 import { type Answer, structuredResult, textResult } from "../../record/answer.js";
 import { type Json, type JsonObject, isJsonObject } from "../../util/json.js";
-import { suggest } from "../../util/nearest.js";
 import { InputError, type Problem, startOf, throwIfErrors } from "../../yaml/problem.js";
+import { parsed } from "../../yaml/validate.js";
+import type { Path } from "../../yaml/yaml-file.js";
 import type { ModuleRun } from "./module-run.js";
 import { type ModuleListeners, runModule } from "./run-module.js";
 import type { SourceLocator } from "./source-locator.js";
 
 type ZodLike = ArgumentsSchema & { toJSONSchema(options: object): JsonObject };
 
-const aFunction = <Shape>() => z.custom<Shape>((value) => typeof value === "function", "This has to be a function.");
+const aFunction = <Shape>(key: string) =>
+  z.custom<Shape>((value) => typeof value === "function", `"${key}" has to be a function.`);
 const moduleBindingSchema = bindingSchema.omit({ arguments: true, server: true, pin: true }).extend({
   tool: z.string().min(1),
   description: z.string().optional(),
   argumentsSchema: z.custom<ZodLike>(
     (value) => isJsonObject(value) && typeof value["toJSONSchema"] === "function",
-    "This has to be a zod schema.",
+    '"argumentsSchema" has to be a zod schema.',
   ),
 });
 const moduleToolSchema = z.object({
   binding: moduleBindingSchema,
   description: z.string().optional(),
-  invoke: aFunction<GuardedTool["invoke"]>(),
-  reconcile: aFunction<NonNullable<GuardedTool["reconcile"]>>().optional(),
+  invoke: aFunction<GuardedTool["invoke"]>("invoke"),
+  reconcile: aFunction<NonNullable<GuardedTool["reconcile"]>>("reconcile").optional(),
 });
 type ModuleTool = z.infer<typeof moduleToolSchema>;
 
@@ -50,12 +52,12 @@ export async function withModules(config: Config, listeners: ModuleListeners = {
     for (const source of sources) files.add(source.file);
     for (const [index, declared] of toolsOf(exported, file).entries()) {
       const name = nameOf(declared) ?? `tools[${index}]`;
-      const locator = sources.find((source) => source.offsetOf(name) >= 0) ?? sources[0];
-      const { data: tool, error } = moduleToolSchema.safeParse(declared);
+      const written = sources.find((source) => source.bindings.has(name));
+      const locator = written ?? sources.find((source) => source.mention(name)) ?? sources[0];
+      const placed = (path: Path): Path => [name, ...(path[0] === "binding" ? path.slice(1) : path)];
+      const { data: tool, problems: found } = parsed(declared, moduleToolSchema, locator, placed);
       if (!tool)
-        problems.push(
-          ...error.issues.map((issue) => locator.problem([name, ...issue.path.slice(1)], explain(name, issue))),
-        );
+        problems.push(...found.map((one) => (written ? one : { ...one, message: `Tool "${name}": ${one.message}` })));
       else if (provided.has(name))
         problems.push(locator.problem([name], `Two modules' tools are named "${name}". Rename one.`));
       else {
@@ -85,13 +87,6 @@ function toolsOf(exported: unknown, file: string): unknown[] {
 
 function nameOf(declared: unknown): string | undefined {
   return z.object({ binding: z.object({ tool: z.string() }) }).safeParse(declared).data?.binding.tool;
-}
-
-function explain(name: string, issue: z.core.$ZodIssue): string {
-  const [key] = issue.code === "unrecognized_keys" ? issue.keys : [];
-  const cause =
-    key === undefined ? issue.message : `Unknown key "${key}". ${suggest(key, Object.keys(moduleBindingSchema.shape))}`;
-  return `Tool "${name}"${issue.path.length > 0 ? `, ${issue.path.join(".")}` : ""}: ${cause}`;
 }
 
 function bindingOf({ binding }: ModuleTool, locator: SourceLocator, problems: Problem[]): ConfiguredBinding {

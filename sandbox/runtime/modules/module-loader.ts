@@ -9,7 +9,7 @@ import { runInThisContext } from "node:vm";
 import { createJiti } from "jiti/static";
 import * as zod from "zod";
 import { messageOf } from "../../util/text.js";
-import { compile } from "./compile.js";
+import { type Compiled, compile } from "./compile.js";
 import { isPath, placesFor } from "./missing-import.js";
 
 export interface LoadOptions {
@@ -17,7 +17,7 @@ export interface LoadOptions {
   provided: Record<string, object>;
   /** Gets each of the user's files as it is read, and without a text each place where a missing import could appear. */
   onFile: (file: string, text?: string) => void;
-  onSourceMap: (file: string, sourceMap: string) => void;
+  onCompiled: (file: string, compiled: Compiled) => void;
 }
 
 interface OwnFile {
@@ -37,18 +37,18 @@ export function loadModule(file: string, options: LoadOptions): Promise<unknown>
 
 class Load {
   readonly #onFile: LoadOptions["onFile"];
-  readonly #onSourceMap: LoadOptions["onSourceMap"];
+  readonly #onCompiled: LoadOptions["onCompiled"];
   readonly #provided: Map<string, object>;
   readonly #files = new Map<string, OwnFile>();
 
-  constructor({ provided, onFile, onSourceMap }: LoadOptions) {
+  constructor({ provided, onFile, onCompiled }: LoadOptions) {
     // An ES module often reads JSON through a `require` of its own, which would have Node's cache.
     const createRequire = (from: string | URL) => this.#requireFor([pathOf(String(from))]);
     const module = Object.assign({}, nodeModule, { createRequire, default: {} });
     module.default = module;
     this.#provided = new Map(Object.entries({ zod, "zod/v4": zod, module, "node:module": module, ...provided }));
     this.#onFile = onFile;
-    this.#onSourceMap = onSourceMap;
+    this.#onCompiled = onCompiled;
   }
 
   async import(specifier: string, importers: Importers): Promise<unknown> {
@@ -92,8 +92,9 @@ class Load {
     if (file.endsWith(".json"))
       return this.#keep(file, { module: { exports: parseJson(file, text) }, isCommonJs: true });
 
-    const { code, sourceMap, isCommonJs, isAsync } = compile(this.#jitiAt(file), file, text, how);
-    if (sourceMap) this.#onSourceMap(file, sourceMap);
+    const compiled = compile(this.#jitiAt(file), file, text, how);
+    this.#onCompiled(file, compiled);
+    const { code, isCommonJs, isAsync } = compiled;
     const chain: Importers = [file, ...importers];
     const require = this.#requireFor(chain);
     const module = Object.assign(new Module(file), { filename: file, require });

@@ -37,7 +37,11 @@ export async function runModule(file: string, { uses, onUncaught = failCommand }
     run.files.push(source);
     sources.push(new SourceLocator(source, text));
   };
-  const onSourceMap = (source: string, map: string): void => void run.sourceMaps.set(source, map);
+  const onCompiled: Loader.LoadOptions["onCompiled"] = (source, { sourceMap, bindings }) => {
+    if (sourceMap) run.sourceMaps.set(source, sourceMap);
+    const locator = sources.find((known) => known.file === source);
+    if (locator) locator.bindings = bindings;
+  };
   const { loadModule } = createRequire(import.meta.url)(packageFile("dist/module-loader.cjs")) as typeof Loader;
 
   let timer: NodeJS.Timeout | undefined;
@@ -46,7 +50,7 @@ export async function runModule(file: string, { uses, onUncaught = failCommand }
     timer = setTimeout(() => reject(new Error(message)), LOAD_SECONDS * 1000);
   });
   try {
-    const loaded = run.enter(() => loadModule(file, { provided: { "mcp-gatehouse": LIBRARY }, onFile, onSourceMap }));
+    const loaded = run.enter(() => loadModule(file, { provided: { "mcp-gatehouse": LIBRARY }, onFile, onCompiled }));
     return { exported: await Promise.race([loaded, tooSlow]), sources, run };
   } catch (error) {
     throw new InputError([problemOf(error, run, "The module cannot be loaded")]);
