@@ -39,8 +39,9 @@ export function reportProbe(
   for (const [id] of Array.from(item.children)) if (!kept.has(id)) item.children.delete(id);
 
   const lines = [
-    `Tried ${countOf(attacks, "attack")}, and found ${holes.length === 0 ? "no hole" : countOf(holes.length, "hole")}. No tool was run.`,
-    ...skipped.map(({ scenario, why }) => `${scenario} was left out. ${why}`),
+    `${holes.length === 0 ? "✓" : "✕"} ${item.label}`,
+    `  Tried ${countOf(attacks, "attack")}, and found ${holes.length === 0 ? "no hole" : countOf(holes.length, "hole")}. No tool was run.`,
+    ...skipped.map(({ scenario, why }) => `  The scenario "${scenario}" was left out. ${why}`),
   ];
   run.appendOutput(lines.map((line) => `${visible(line)}\r\n`).join(""), undefined, item);
   // Otherwise it takes its children's result, and a hole is not counted twice.

@@ -96,7 +96,7 @@ async function debug(item: vscode.TestItem, run: vscode.TestRun): Promise<void> 
 function reportError(item: vscode.TestItem, run: vscode.TestRun, error: unknown): void {
   const lines = messageOf(error).split("\n").map(visible);
   const at = error instanceof SandboxError ? error.at : undefined;
-  run.appendOutput(`${lines.join("\r\n")}\r\n`, undefined, item);
+  run.appendOutput(`✕ ${visible(item.label)}\r\n${lines.map((line) => `  ${line}\r\n`).join("")}`, undefined, item);
   // The message is shown on the line that it starts by naming.
   const message = new vscode.TestMessage(lines.join("\n").replace(at ? /^.*?:\d+:\d+: / : /^/, ""));
   run.errored(item, located(message, at ?? { file: item.uri!.fsPath, line: 1, column: 1 }));

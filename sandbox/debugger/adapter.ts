@@ -22,6 +22,12 @@ const MOTIONS = {
   reverseContinue: "reverseContinue",
   pause: "pause",
 } as const;
+const PAUSED_ON: Record<Trouble, string> = {
+  denial: "Paused on a denial",
+  escalation: "Paused on an escalation",
+  unknownOutcome: "Paused on an unknown outcome",
+  liveCall: "Held before dispatch",
+};
 const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsConfigurationDoneRequest: true,
   supportsConditionalBreakpoints: true,
@@ -224,7 +230,7 @@ export class DebugAdapter {
     this.#targets.flush();
     this.#event("stopped", {
       reason,
-      description: trouble === "liveCall" ? "Held before dispatch" : undefined,
+      description: trouble && (reason === "exception" || trouble === "liveCall") ? PAUSED_ON[trouble] : undefined,
       threadId: THREAD.id,
       allThreadsStopped: true,
       // For the panel, which follows the debugger.

@@ -52,7 +52,7 @@ export function scopesOf({ record, check, part }: StopPoint): Shown[] {
     ...(checked
       ? [
           scope("Check", () => [
-            { name: checked.status, value: checked.detail },
+            { name: "result", value: `${checked.status} · ${checked.detail}` },
             ...(check?.name === "privacy" ? exposureLines(record) : []),
             ...(part?.advice ? [{ name: "remedy", value: part.advice }] : []),
             ...(part?.condition === undefined ? [] : conditionParts(part.condition, record)),

@@ -6,7 +6,7 @@ import type { Target, Targets } from "../debugger/target.js";
 import type { Timeline } from "../debugger/timeline.js";
 import type { CallRecord } from "../record/record.js";
 import type { LiveGate } from "../runtime/live-gate.js";
-import { stepLabel } from "../scenario/scenario.js";
+import { hasExpectations, stepLabel } from "../scenario/scenario.js";
 import { GateStopping } from "../util/signals.js";
 import { messageOf } from "../util/text.js";
 import { formatProblem } from "../yaml/problem.js";
@@ -52,7 +52,12 @@ async function scenarioTarget(file: string, { replays, feed }: Debuggable): Prom
     await pauser.caughtUp;
     if (ended.signal.aborted) return;
     for (const failure of failures) say(`✕ ${formatProblem(failure)}`);
-    if (failures.length === 0) say("✓ All is as the scenario expects.");
+    if (failures.length > 0) return;
+    say(
+      hasExpectations(scenario)
+        ? "✓ All is as the scenario expects."
+        : "The scenario has ended. Nothing was checked: it has no expect.",
+    );
   }
 
   return {

@@ -38,7 +38,7 @@ describe("debugging an agent's calls", () => {
     let where = await stop();
     while (!where.includes("dispatch") && where !== "terminated") where = await move("stepIn");
     assert.match(where, /^step: – dispatch < Write/);
-    assert.match((await variables("Check"))["skipped"], /^Left to the agent/);
+    assert.match((await variables("Check"))["result"], /^skipped · Left to the agent/);
   });
 
   it("stops on a breakpoint in the presets, in a recording", async () => {

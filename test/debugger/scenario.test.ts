@@ -40,7 +40,7 @@ describe("debugging a scenario", () => {
     );
     assert.deepEqual((await session.request("threads")).threads, [{ id: 1, name: "Gatehouse" }]);
     assert.equal(await session.move("continue"), "terminated");
-    assert.match(session.output(), /All is as the scenario expects/);
+    assert.match(session.output(), /Nothing was checked: it has no expect/);
   });
 
   it("stops a leak on the line that makes the call public, and names its three parts", async () => {
@@ -87,6 +87,15 @@ describe("debugging a scenario", () => {
     assert.deepEqual(amounts(session), [20]);
     assert.equal(await session.move("continue"), "exception: ✕ dispatch < issue_refund @ issue_refund:");
     assert.equal((await session.request("exceptionInfo")).exceptionId, "Outcome unknown issue_refund");
+  });
+
+  it("says what it is paused on, and at the end that the expectations held", async () => {
+    const scenario = FILES["refunds.scenario.yaml"].replace("amount: 80 }", "amount: 80 }\n        expect: BLOCK");
+    const session = await openSession({ ...FILES, "refunds.scenario.yaml": scenario });
+    await session.launch({ filters: ["denial"] });
+    assert.equal(session.messages.find(({ event }) => event === "stopped").body.description, "Paused on a denial");
+    assert.equal(await session.move("continue"), "terminated");
+    assert.match(session.output(), /All is as the scenario expects/);
   });
 
   it("takes a condition on an exception filter", async () => {
@@ -178,8 +187,8 @@ describe("debugging a scenario", () => {
   it("shows the value of each part of a rule's condition, also where it does not match", async () => {
     const session = await openSession();
     await session.launch({ breakpoints: { "gatehouse.yaml": [{ line: 10 }] } });
-    const { skipped, ...parts } = await session.variables("Check");
-    assert.match(skipped, /is false/);
+    const { result, ...parts } = await session.variables("Check");
+    assert.match(result, /^skipped · .*is false/);
     assert.deepEqual(parts, {
       when: "false",
       'args.amount > 50 && origins.customerId == "user"': "false",
