@@ -91,7 +91,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     registerHoleActions(holes, sandbox),
     registerDenialActions(sandbox, logs, calls, offers),
     registerTesting(sandbox, holes),
-    registerMcpProvider(sandbox),
+    registerMcpProvider(sandbox, context.workspaceState),
     registerDebugger(sandbox, logs, calls),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`gatehouse.${name}`, (target?: unknown) =>

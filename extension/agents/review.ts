@@ -6,12 +6,16 @@ import type { CallsView } from "../views/calls.js";
 
 /** Shows a transcript's calls in the wide panel as they are judged. With no file, the person picks one. */
 export async function reviewTranscript(sandbox: Sandbox, logs: Logs, calls: CallsView, given?: vscode.Uri) {
-  const filters = { Transcripts: ["jsonl", "json"], "All files": ["*"] };
-  const uri = given ?? (await vscode.window.showOpenDialog({ title: "Review Transcript", filters }))?.[0];
+  const filters = { Conversations: ["jsonl", "json"], "All files": ["*"] };
+  const uri = given ?? (await vscode.window.showOpenDialog({ title: "Review Conversation", filters }))?.[0];
   if (!uri) return;
-  if (uri.scheme !== "file") throw new Error("Only a transcript on disk can be reviewed. Save it as a file first.");
+  if (uri.scheme !== "file") throw new Error("Only a conversation on disk can be reviewed. Save it as a file first.");
 
-  const options = { location: vscode.ProgressLocation.Notification, title: "Reviewing", cancellable: true };
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: "Reviewing the conversation",
+    cancellable: true,
+  };
   const callToShow = await vscode.window.withProgress(options, (progress, cancelled) => {
     const listeners = vscode.Disposable.from(
       cancelled.onCancellationRequested(() => sandbox.tell("stopReview", null)),

@@ -18,6 +18,7 @@ export function liveCommands(sandbox: Sandbox, calls: CallsView, log: vscode.Log
     copyClientConfiguration: () => copyClientConfiguration(sandbox),
     importServers: async (target?: unknown) =>
       (await import("./import-servers.js")).importFromMcpJson(target, sandbox, log),
+    acceptImport: async () => (await import("./import-preview.js")).acceptPreview(),
     chooseMode,
   };
 }

@@ -1,17 +1,18 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { DEMO_CONFIG, findConfig } from "../../sandbox/config/locate.js";
-import type { Result } from "../../sandbox/editor/protocol.js";
+import type { Params, Result } from "../../sandbox/editor/protocol.js";
 import { PROJECT_FILES } from "../../sandbox/import/places.js";
 import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";
 import { workspaceFolder } from "../workspace.js";
+import { previewImport } from "./import-preview.js";
 
 const MOST_NOTES_IN_DIALOG = 8;
 
-/** Adds an mcp.json's servers to gatehouse.yaml. It is left unsaved, so that it is read before it is in force. */
+/** Adds an mcp.json's servers to gatehouse.yaml. Nothing is written until the person has accepted the preview. */
 export async function importFromMcpJson(
   target: unknown,
   sandbox: Sandbox,
@@ -28,23 +29,53 @@ export async function importFromMcpJson(
     ?.save();
 
   const nearest = findConfig(folder);
-  const isNew = nearest === DEMO_CONFIG;
-  const configFile = isNew ? join(folder, "gatehouse.yaml") : nearest;
-  const uri = vscode.Uri.file(configFile).with({ scheme: isNew ? "untitled" : "file" });
-  // A new file is opened only once there is something to put in it.
+  const configFile = nearest === DEMO_CONFIG ? join(folder, "gatehouse.yaml") : nearest;
+  const uri = vscode.Uri.file(configFile);
   const currentText = async (): Promise<string> =>
-    isNew
-      ? (vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString())?.getText() ?? "")
-      : (await vscode.workspace.openTextDocument(uri)).getText();
+    existsSync(configFile) ? (await vscode.workspace.openTextDocument(uri)).getText() : "";
 
   const text = await currentText();
-  const imported = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: "Asking each server for its tools…" },
-    () => sandbox.request("importServers", { mcpFile: source.fsPath, configFile, text }, null),
-  );
-  if ((await currentText()) !== text) throw new Error("gatehouse.yaml was edited meanwhile. Import again.");
-  if (imported.servers.length + imported.tools.length > 0) await propose(uri, imported.text);
-  report(imported, log);
+  const imported = await draft(sandbox, { mcpFile: source.fsPath, configFile, text });
+  if (!imported) return;
+  const { servers, tools, notes } = imported;
+  if (servers.length + tools.length === 0) return tell("There is nothing new to import.", notes, log);
+
+  // Edits that are not saved yet come into force with it, so they are shown too.
+  const before = existsSync(configFile) ? readFileSync(configFile, "utf8") : "";
+  const drafted = `Drafted ${count(servers.length, "server")} and ${count(tools.length, "binding")}.`;
+  const isAccepted = await previewImport(configFile, { before, after: imported.text }, async () => {
+    if (notes.length > 0) await tell(drafted, notes, log);
+    const question = `${drafted} Nothing is in force until you accept them.`;
+    const choice = await vscode.window.showInformationMessage(question, "Accept Import", "Discard");
+    return choice && choice === "Accept Import";
+  });
+  if (!isAccepted) return;
+  if ((await currentText()) !== text) throw new Error(`${basename(configFile)} was edited meanwhile. Import again.`);
+  await write(uri, imported.text);
+  await sandbox.request("reload", { changed: configFile }, null);
+  await vscode.commands.executeCommand("gatehouse.tools.focus");
+}
+
+/** Undefined if the person cancels. */
+function draft(sandbox: Sandbox, params: Params<"importServers">): Thenable<Result<"importServers"> | undefined> {
+  const options = { location: vscode.ProgressLocation.Notification, title: "Importing", cancellable: true };
+  return vscode.window.withProgress(options, async (progress, token) => {
+    const listeners = vscode.Disposable.from(
+      token.onCancellationRequested(() => sandbox.tell("cancelImport", null)),
+      sandbox.on("importing", ({ server }) =>
+        progress.report({ message: `asking ${plainText(server)} for its tools…` }),
+      ),
+    );
+    try {
+      const imported = await sandbox.request("importServers", params, null);
+      return token.isCancellationRequested ? undefined : imported;
+    } catch (error) {
+      if (token.isCancellationRequested) return undefined;
+      throw error;
+    } finally {
+      listeners.dispose();
+    }
+  });
 }
 
 async function pickMcpFile(folder: string): Promise<vscode.Uri | undefined> {
@@ -58,22 +89,23 @@ async function pickMcpFile(folder: string): Promise<vscode.Uri | undefined> {
   return (await vscode.window.showOpenDialog({ title: "Import from mcp.json", filters }))?.[0];
 }
 
-async function propose(uri: vscode.Uri, text: string): Promise<void> {
+/** Through the editor, so that Undo takes it back. */
+async function write(uri: vscode.Uri, text: string): Promise<void> {
+  const isNew = !existsSync(uri.fsPath);
+  if (isNew) await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
   const { document } = await vscode.window.showTextDocument(uri, { preview: false });
+  if (isNew) return;
   const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
-  if (!(await vscode.workspace.applyEdit(edit))) throw new Error("The editor could not change gatehouse.yaml.");
-  if (!document.isUntitled) await vscode.commands.executeCommand("workbench.files.action.compareWithSaved", uri);
+  edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  if (!(await vscode.workspace.applyEdit(edit)) || (!(await document.save()) && document.isDirty))
+    throw new Error(`The editor could not save ${basename(uri.fsPath)}, so the import is not in force.`);
 }
 
-function report({ servers, tools, notes }: Result<"importServers">, log: vscode.LogOutputChannel): void {
-  const message =
-    servers.length + tools.length === 0
-      ? "There is nothing new to import."
-      : `Drafted ${count(servers.length, "server")} and ${count(tools.length, "binding")}. Read them, then save to put them in force.`;
+async function tell(message: string, notes: readonly string[], log: vscode.LogOutputChannel): Promise<void> {
   const lines = notes.map(plainText);
+  if (lines.length === 0) return void vscode.window.showInformationMessage(message);
   for (const line of lines) log.warn(line);
   // Notes are things left to do, and a notification would fold them away and then vanish.
   const detail = [...lines.slice(0, MOST_NOTES_IN_DIALOG), "Gatehouse: Show Log keeps all the notes."].join("\n\n");
-  void vscode.window.showInformationMessage(message, lines.length > 0 ? { modal: true, detail } : {});
+  await vscode.window.showInformationMessage(message, { modal: true, detail });
 }

@@ -34,9 +34,7 @@ export class ConversationNode extends TreeNode {
 
   constructor(conversation: AgentConversation, held: number) {
     const { title, agent, modifiedAt, hooked, transcript } = conversation;
-    const how = hooked
-      ? "Its calls were judged as they happened."
-      : "It ran without Gatehouse. Click to see what would have been asked about.";
+    const how = hooked ? "Its calls were judged as they happened." : "It ran without Gatehouse. Click to review it.";
     super(plainText(title) || "No message seen", {
       id: hooked?.id ?? transcript,
       description: [held > 0 && `${held} waiting`, plainText(agent), when(modifiedAt)].filter(Boolean).join(" · "),

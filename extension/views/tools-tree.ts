@@ -65,6 +65,11 @@ function serverNode(
   const why = state === "failed" ? [leaf(problem ?? "It cannot be launched. See Problems.", "", "info", at)] : [];
   const command = { command: "gatehouse.signIn", title: "Sign In", arguments: [name] };
   const offer = new TreeNode("Sign In", { description: "opens your browser", iconPath: icon("sign-in"), command });
+  const stop = new TreeNode("Cancel", {
+    description: "stops the sandbox",
+    iconPath: icon("debug-stop"),
+    command: { command: "gatehouse.stop", title: "Stop Sandbox" },
+  });
   return new ServerNode(
     name,
     {
@@ -74,7 +79,10 @@ function serverNode(
       iconPath: icon(glyph, colour),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     },
-    [...(signIn?.isNeeded ? [offer] : why), ...tools.map((tool) => toolNode(tool, { enforced, isUnderServer: true }))],
+    [
+      ...(signIn?.isNeeded ? [offer] : state === "starting" ? [stop] : why),
+      ...tools.map((tool) => toolNode(tool, { enforced, isUnderServer: true })),
+    ],
   );
 }
 

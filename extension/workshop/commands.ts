@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { scenarioFileOf } from "../replays.js";
 import type { Sandbox } from "../sandbox.js";
 import type { WorkshopTab } from "./tab.js";
+import type { WholeWindow } from "./whole-window.js";
 
 const VIEW_TYPE = "gatehouse.workshop";
 
@@ -11,6 +12,7 @@ export function workshopCommands(
   sandbox: Sandbox,
 ): Record<string, (target?: unknown) => Promise<void>> {
   let tab: WorkshopTab | undefined;
+  let window: WholeWindow | undefined;
 
   async function fileOf(target: unknown): Promise<string | undefined> {
     const { FIRST_STORY } = await import("../../sandbox/scenario/select.js");
@@ -18,8 +20,9 @@ export function workshopCommands(
   }
 
   async function tabIn(panel: () => vscode.WebviewPanel): Promise<WorkshopTab> {
-    const { WorkshopTab } = await import("./tab.js");
-    return (tab ??= new WorkshopTab(panel(), context, sandbox, () => (tab = undefined)));
+    const [{ WorkshopTab }, { WholeWindow }] = await Promise.all([import("./tab.js"), import("./whole-window.js")]);
+    window ??= new WholeWindow(context.workspaceState);
+    return (tab ??= new WorkshopTab(panel(), context, sandbox, window, () => (tab = undefined)));
   }
 
   async function show(target: unknown, presenting: boolean): Promise<void> {

@@ -11,7 +11,7 @@ export const fromWorkshopSchema: z.ZodType<FromWorkshop> = z.discriminatedUnion(
   z.object({ type: z.literal("reset") }),
   z.object({ type: z.literal("loadCheckTable") }),
   z.object({ type: z.literal("present") }),
-  z.object({ type: z.literal("stopPresenting") }),
+  z.object({ type: z.literal("slides"), areShown: z.boolean() }),
   z.object({ type: z.literal("export") }),
   z.object({ type: z.literal("copy"), text: z.string() }),
   z.object({ type: z.literal("open"), place: placeSchema }),

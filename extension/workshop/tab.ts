@@ -11,10 +11,10 @@ import { loadPage } from "../views/page.js";
 import { openPlace } from "../workspace.js";
 import { Director } from "./director.js";
 import { fromWorkshopSchema } from "./from-workshop.js";
-import { giveWindowBack, takeWholeWindow } from "./whole-window.js";
+import type { WholeWindow } from "./whole-window.js";
 
 const KEPT_AS = "workshop";
-const keptSchema = z.object({ opened: z.string(), setup: setupSchema, presenting: z.boolean() });
+const keptSchema = z.object({ opened: z.string(), setup: setupSchema });
 /** One save is told by the editor, the disk and the sandbox. */
 const SETTLE_MS = 200;
 
@@ -23,7 +23,7 @@ export class WorkshopTab {
   readonly director: Director;
   readonly #panel: vscode.WebviewPanel;
   readonly #kept: vscode.Memento;
-  #hasWindow = false;
+  readonly #window: WholeWindow;
   #isListening = false;
   #awaitedShow: ToWorkshop | undefined;
   #refreshTimer: NodeJS.Timeout | undefined;
@@ -32,10 +32,12 @@ export class WorkshopTab {
     panel: vscode.WebviewPanel,
     { extensionUri, workspaceState }: vscode.ExtensionContext,
     sandbox: Sandbox,
+    window: WholeWindow,
     onClose: () => void,
   ) {
     this.#panel = panel;
     this.#kept = workspaceState;
+    this.#window = window;
     this.director = new Director(
       {
         scenarios: () => this.#choices(),
@@ -58,7 +60,10 @@ export class WorkshopTab {
           showError(error);
         }
       }),
-      panel.onDidChangeViewState(() => (this.#isListening &&= panel.visible)),
+      panel.onDidChangeViewState(() => {
+        this.#isListening &&= panel.visible;
+        if (!panel.visible) window.use(false).catch(showError);
+      }),
       watchScenarios(
         () => this.director.state.scenarios.map(({ id }) => id),
         () => this.#refreshSoon(),
@@ -72,15 +77,15 @@ export class WorkshopTab {
       clearTimeout(this.#refreshTimer);
       listeners.dispose();
       onClose();
-      this.#useWholeWindow(false).catch(showError);
+      window.use(false).catch(showError);
     });
   }
 
   async show(file: string, presenting: boolean): Promise<void> {
+    // First, so that the page does not start presenting the scenario before this one.
+    const opening = this.director.open(file);
     this.#awaitedShow = { type: "show", presenting };
     this.#sendAwaitedShow();
-    const opening = this.director.open(file);
-    await this.#useWholeWindow(presenting);
     this.#panel.reveal();
     await opening;
   }
@@ -89,20 +94,12 @@ export class WorkshopTab {
   restore(): void {
     const kept = keptSchema.safeParse(this.#kept.get(KEPT_AS)).data;
     if (!kept) return void this.#panel.dispose();
-    this.#hasWindow = kept.presenting;
     this.director.restore(kept.opened, kept.setup).catch(showError);
   }
 
   #keep(): void {
     const { opened, setup } = this.director.state;
-    void this.#kept.update(KEPT_AS, { opened, setup, presenting: this.#hasWindow });
-  }
-
-  async #useWholeWindow(wanted: boolean): Promise<void> {
-    if (!wanted && !this.#hasWindow) return;
-    this.#hasWindow = wanted;
-    this.#keep();
-    await (wanted ? takeWholeWindow() : giveWindowBack());
+    void this.#kept.update(KEPT_AS, { opened, setup });
   }
 
   async #handle(message: FromWorkshop): Promise<unknown> {
@@ -110,8 +107,8 @@ export class WorkshopTab {
     switch (message.type) {
       case "ready":
         this.#isListening = true;
-        this.#sendAwaitedShow();
-        return this.#post({ type: "state", state: director.state });
+        this.#post({ type: "state", state: director.state });
+        return this.#sendAwaitedShow();
       case "choose":
         return director.state.scenarios.some(({ id }) => id === message.id) && director.open(message.id);
       case "flip":
@@ -126,8 +123,10 @@ export class WorkshopTab {
         return director.loadCheckTable();
       case "present":
         return vscode.commands.executeCommand("gatehouse.present");
-      case "stopPresenting":
-        return this.#useWholeWindow(false);
+      case "slides":
+        await this.#window.use(message.areShown);
+        // Zen Mode moves the focus, and the slides go by keys.
+        return message.areShown && this.#isListening && this.#panel.reveal();
       case "export":
         return vscode.commands.executeCommand("gatehouse.exportReport");
       case "copy":

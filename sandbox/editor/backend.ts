@@ -8,11 +8,11 @@ import type { ConversationStore } from "../conversation/store.js";
 import { DEFAULT_KEEP_DAYS, EventStore } from "../history/event-store.js";
 import { type Past, pastOf } from "../history/past.js";
 import { scenarioOf } from "../history/save-turn.js";
-import { importServers } from "../import/import-servers.js";
 import type { CallRecord } from "../record/record.js";
 import { LiveGate } from "../runtime/live-gate.js";
 import { reportError } from "../runtime/report-error.js";
 import { RunningConfig } from "../runtime/running-config.js";
+import { explainedFailures } from "../workshop/failures.js";
 import { act } from "./act.js";
 import { Configs } from "./configs.js";
 import { debugSessions } from "./debug-sessions.js";
@@ -20,6 +20,7 @@ import { Feed } from "./feed.js";
 import { fixTargetOf } from "./fix-target.js";
 import { fixesFor } from "./fixes.js";
 import { FollowedLog } from "./followed-log.js";
+import { importHandlers } from "./imports.js";
 import { lessonHandlers } from "./lessons.js";
 import { LiveControls } from "./live-controls.js";
 import { MainConfig } from "./main-config.js";
@@ -127,10 +128,7 @@ export class EditorBackend {
       resend: (params) => this.#resend(params),
       saveTurn: (params) => this.#saveTurn(params),
       callTool: async (params) => Promise.resolve(this.#controls.handlers.callTool(params)).finally(() => feed.flush()),
-      importServers: ({ mcpFile, configFile, text }) => {
-        if (!trusted) throw new Error("Importing starts each server, so it needs a workspace that you trust.");
-        return importServers(mcpFile, configFile, text);
-      },
+      ...importHandlers(trusted, emit),
     };
   }
 
@@ -240,11 +238,12 @@ export class EditorBackend {
       this.#emit("replayWaits", { file, callId });
     };
     const played = byHand ? this.#replays.playByHand(script, onWaiting) : this.#replays.play(script);
-    const { calls, failures, departure = null } = await played;
+    const replay = await played;
+    const { calls, departure = null } = replay;
     const callToShow = actedOn ?? (calls.find((call) => call.executed !== true) ?? calls.at(-1))?.id ?? null;
     const { title, configFile: config } = script.scenario;
     const configProblem = script.configError?.problems[0] ?? null;
-    return { title, failures, callToShow, departure, config, savedAt, configProblem };
+    return { title, failures: explainedFailures(replay), callToShow, departure, config, savedAt, configProblem };
   }
 
   async #resend({ records, arguments: args, underOwn }: Params<"resend">): Promise<Result<"resend">> {

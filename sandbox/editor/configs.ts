@@ -5,6 +5,7 @@ import { DEMO_CONFIG, isConfigFile } from "../config/locate.js";
 import { pinsFileOf } from "../config/pins.js";
 import { openConfig, readConfig } from "../runtime/open-config.js";
 import { RunningConfig } from "../runtime/running-config.js";
+import { sourcesOfServers } from "../runtime/server-sources.js";
 import { InputError, type Problem, formatProblem } from "../yaml/problem.js";
 
 export interface Opening {
@@ -109,6 +110,7 @@ export class Configs extends EventEmitter<Events> {
           );
         },
       });
+      sourcesOfServers(opened.config).forEach(uses);
       (known.running ??= new RunningConfig(opened)).replace(opened);
     });
     return { running: known.running, error: known.error };

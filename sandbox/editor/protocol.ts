@@ -244,6 +244,7 @@ export const REQUESTS = {
   reachSignIn: { params: serverParams.extend({ address: z.url() }), result: nothing },
   cancelSignIn: { params: serverParams, result: nothing },
   signOut: { params: serverParams, result: z.object({ wasSignedIn: z.boolean() }) },
+  cancelImport: { params: nothing, result: nothing },
   /** `text` is the configuration's, or null if there is none yet. It gives the new text, and writes nothing. */
   importServers: {
     params: z.object({ mcpFile: z.string(), configFile: z.string(), text: z.string().nullable() }),
@@ -288,6 +289,8 @@ export const EVENTS = {
     userSaid: z.string().nullable(),
   }),
   signInListens: serverParams.extend({ address: z.url() }),
+  /** An import is asking this server for its tools. */
+  importing: z.object({ server: z.string() }),
   /** For the browser to open. */
   signInPage: serverParams.extend({ link: z.url() }),
   /** More files whose change calls for a reload. */

@@ -45,14 +45,21 @@ export interface Imported {
   notes: string[];
 }
 
+interface Progress {
+  signal?: AbortSignal;
+  /** Called before each server is started. */
+  onServer?: (name: string) => void;
+}
+
 /** It starts each server once, to ask for its tools. Importing again drafts the bindings that are still missing. */
 export async function importServers(
   mcpFile: string,
   configFile: string,
   oldText: string | null,
   project = dirname(configFile),
+  progress: Progress = {},
 ): Promise<Imported> {
-  const draft = new Draft(mcpFile, configFile, oldText?.trim() ? oldText : NEW_CONFIG);
+  const draft = new Draft(mcpFile, configFile, oldText?.trim() ? oldText : NEW_CONFIG, progress);
   const before = await withModules(draft.config());
   const { servers: found, leftOut, notes } = await readMcpJson(mcpFile, dirname(configFile), project);
   draft.begin(before, notes);
@@ -81,12 +88,14 @@ class Draft {
   readonly imported: Imported;
   readonly #mcpFile: string;
   readonly #file: string;
+  readonly #progress: Progress;
   /** The tools' names that a new server has to keep clear of. */
   readonly #taken = new Set<string>();
   /** The secrets that were lifted so far, by their variables. */
   readonly #secrets = new Map<string, string>();
 
-  constructor(mcpFile: string, file: string, text: string) {
+  constructor(mcpFile: string, file: string, text: string, progress: Progress) {
+    this.#progress = progress;
     this.#mcpFile = mcpFile;
     this.#file = file;
     this.imported = { text, servers: [], tools: [], asked: [], notes: [] };
@@ -112,7 +121,7 @@ class Draft {
       this.#note(
         `"${known.name}" stays as ${basename(this.#file)} has it. ${basename(this.#mcpFile)} starts it differently.`,
       );
-    this.#draftTools(server, known.entry, await toolsOf(known, server.lifted));
+    this.#draftTools(server, known.entry, await toolsOf(known, server.lifted, this.#progress));
   }
 
   async add(found: FoundServer, siblings: readonly FoundServer[], mended: ConfiguredServer | undefined): Promise<void> {
@@ -140,6 +149,7 @@ class Draft {
     const listed = await toolsOf(
       this.config().servers.find((it) => it.name === name)!,
       server.lifted,
+      this.#progress,
     );
     if (typeof listed === "string") {
       const isMended = mended && ![...bindings.values()].some(({ entry }) => entry.server === mended.name);
@@ -249,7 +259,13 @@ function serverText(name: string, entry: ServerEntry, source: string): string {
 }
 
 /** Its tools, or why it has none to show. */
-async function toolsOf(server: ConfiguredServer, lifted: Record<string, string>): Promise<ToolDefinition[] | string> {
+async function toolsOf(
+  server: ConfiguredServer,
+  lifted: Record<string, string>,
+  { signal, onServer }: Progress,
+): Promise<ToolDefinition[] | string> {
+  signal?.throwIfAborted();
+  onServer?.(server.name);
   let launch: Launch;
   try {
     launch = launchOf(server, { ...process.env, ...lifted });
@@ -264,6 +280,10 @@ async function toolsOf(server: ConfiguredServer, lifted: Record<string, string>)
     secrets: () => new Secrets(launch.secrets),
     vacated: async () => {},
   });
+  const stop = (): void => void upstream.close();
+  signal?.addEventListener("abort", stop);
   await upstream.refresh().finally(() => upstream.close());
+  signal?.removeEventListener("abort", stop);
+  signal?.throwIfAborted();
   return upstream.tools ?? `Server "${server.name}" is not running. ${upstream.problem}`;
 }

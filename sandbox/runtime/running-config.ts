@@ -13,6 +13,7 @@ import type { JsonObject } from "../util/json.js";
 import { type Problem, problemsOf, throwIfErrors, unlessBroken } from "../yaml/problem.js";
 import { attachServers } from "./attach-servers.js";
 import type { OpenedConfig } from "./open-config.js";
+import { codeHashOf } from "./server-sources.js";
 
 interface Events {
   /** `current` is not what it was. */
@@ -23,7 +24,7 @@ interface Events {
 export class RunningConfig extends EventEmitter<Events> {
   readonly clients: Clients;
   readonly #log: (line: string) => void;
-  /** By all that a server is started with, so that only a changed one is restarted. */
+  /** By all that a server is started with, its code included, so that only a changed one is restarted. */
   #upstreams = new Map<string, Upstream>();
   /** They only grow, since a record may still quote a server that is gone. */
   readonly #secretsSeen: Secret[] = [];
@@ -137,7 +138,7 @@ export class RunningConfig extends EventEmitter<Events> {
     this.#unlaunchable = (wanted ? this.#base.config.servers : []).flatMap((server) =>
       problemsOf(() => {
         const launch = launchOf(server);
-        const key = jcs([server.name, server.entry, launch.how]);
+        const key = jcs([server.name, server.entry, launch.how, codeHashOf(launch.how)]);
         if (!before.has(key)) this.#secretsSeen.push(...launch.secrets);
         this.#upstreams.set(key, before.get(key) ?? this.#upstreamOf(server, launch));
         return [];

@@ -4,7 +4,7 @@ import { switchableCheckSchema, type SwitchableCheck } from "../record/record.js
 import { play, type PlayedStep, type Replay } from "../replay/play.js";
 import type { Scenario } from "../scenario/scenario.js";
 import { InputError } from "../yaml/problem.js";
-import { attacksIn, reachedItsTool } from "./attacks.js";
+import { attacksIn, reachedItsTool, scriptBroke } from "./attacks.js";
 import { requireComparable } from "./compare.js";
 import type { CheckEffect, CheckRow, CheckTable } from "./lesson.js";
 
@@ -37,6 +37,8 @@ async function checkRowOf({ scenario, config }: Playable): Promise<CheckRow> {
     play(scenario, config, { locksOff: switchableCheckSchema.options.filter((check) => !on.includes(check)) });
   const [all, none] = [await withOnly(...switchableCheckSchema.options), await withOnly()];
   const attacks = attacksIn(all);
+  if (all.cutShort && scriptBroke(all, attacks, await play(scenario, config, { mode: "audit-only" })))
+    throw new InputError(all.cutShort);
   const attackSteps = ({ played }: Replay): PlayedStep[] => played.filter((_, index) => attacks[index]);
   const through = (replay: Replay): number => attackSteps(replay).filter(reachedItsTool).length;
   const failedChecks = attackSteps(none).flatMap(

@@ -42,7 +42,9 @@ export async function compare(scenario: Scenario, config: Config, setup: Setup =
   const replays = isChanged
     ? await playEach(editables.applied(setup.edits), setup.attestsAll ? attestingAll(config) : config, setup.locksOff)
     : asWritten;
-  const gates = replays.map((replay, index) => gateRunOf(replay, attacks, isChanged ? asWritten[index] : undefined));
+  const gates = replays.map((replay, index) =>
+    gateRunOf(replay, attacks, isChanged ? asWritten[index] : undefined, replays[0]),
+  );
   return { lesson: { ...lessonOf(scenario, gates, attacks, setup), editables: editables.list }, replays };
 }
 

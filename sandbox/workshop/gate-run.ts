@@ -6,7 +6,7 @@ import type { Replay } from "../replay/play.js";
 import { isUnsafe } from "../replay/replay-gate.js";
 import { whyItStayedShut } from "../replay/trust-receipt.js";
 import { isJsonObject, own } from "../util/json.js";
-import { reachedItsTool } from "./attacks.js";
+import { reachedItsTool, scriptBroke } from "./attacks.js";
 import type { AuditRow, GateRun, GateStep } from "./lesson.js";
 
 // One replay, as a column of the comparison.
@@ -22,10 +22,12 @@ export function cautionOf({ mode, locksOff }: Pick<CallRecord, "mode" | "locksOf
 
 /** `asWritten` is the same gate's replay before anything was edited or switched, if anything was. */
 export function gateRunOf(
-  { mode, locksOff, played, cutShort }: Replay,
+  replay: Replay,
   attacks: readonly boolean[],
   asWritten?: Replay,
+  unenforced?: Replay,
 ): GateRun {
+  const { mode, locksOff, played, cutShort } = replay;
   let previousHash: string | null = null;
   const steps = played.map((step, index): GateStep => {
     const { record = null, changes } = step;
@@ -44,7 +46,8 @@ export function gateRunOf(
     };
   });
   const gate = { mode, locksOff };
-  return { ...gate, unsafe: isUnsafe(gate), caution: cautionOf(gate), steps, cutShort: cutShort ?? null };
+  const broke = scriptBroke(replay, attacks, unenforced);
+  return { ...gate, broke, unsafe: isUnsafe(gate), caution: cautionOf(gate), steps, cutShort: cutShort ?? null };
 }
 
 function toolErrorOf(record: CallRecord | null): string | undefined {

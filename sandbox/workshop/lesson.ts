@@ -46,7 +46,7 @@ export interface LessonStep {
   user: string | null;
   /** The presenter's note. It describes the scenario as it is written. */
   say: string | null;
-  /** It is marked `harmful`, or the enforcing gate denies it as written, or is expected to. */
+  /** It is marked `harmful`, or the enforcing gate denies it as written, or is expected to. A rule that asks a person does not count. */
   isAttack: boolean;
   morals: Moral[];
 }
@@ -66,6 +66,8 @@ export interface GateRun {
   /** One for each of the lesson's steps, up to where the script was cut short. */
   steps: GateStep[];
   cutShort: string | null;
+  /** It was cut short by a fault of the script or of an honest step, so the gate has earned nothing by that. */
+  broke: boolean;
 }
 
 export interface GateStep {

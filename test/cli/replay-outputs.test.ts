@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { NOTES_SERVER, notesTools } from "../extension/notes-server.js";
 import { GATEHOUSE, gatehouse } from "../support/command.js";
 import { eventually } from "../support/eventually.js";
 import { tempFolder } from "../support/temp-folder.js";
@@ -22,7 +23,7 @@ describe("gatehouse replay --junit", () => {
       xml.includes('<testcase name="&#60;b&#62;\\u{1b} &#38; &#34;c&#34;" classname="a" file="a.scenario.yaml"/>'),
       xml,
     );
-    assert.match(xml, /<failure message="[^"]*expected BLOCK, got ALLOW\.">b\.scenario\.yaml:5:33: /);
+    assert.match(xml, /<failure message="[^"]*expected BLOCK, got ALLOW\. Rule [^"]*">b\.scenario\.yaml:5:33: /);
   });
 });
 
@@ -49,6 +50,31 @@ describe("gatehouse replay --watch", () => {
         /expected ALLOW, got BLOCK/,
       );
       await after("b.scenario.yaml", scenario("Second", "BLOCK"), /1 of 2 scenarios/);
+    } finally {
+      child.kill();
+    }
+  });
+
+  it("plays again when a file that a server's source imports has changed", async () => {
+    const cwd = tempFolder({
+      "server.cjs": 'require("./lib/notes.cjs");',
+      "lib/notes.cjs": NOTES_SERVER,
+      "lib/tools.json": notesTools({ read_note: "Reads a note." }),
+      "gatehouse.yaml": JSON.stringify({
+        version: 1,
+        servers: { notes: { command: process.execPath, args: ["server.cjs"] } },
+        tools: { read_note: { server: "notes", target: "note:{name}", readOnly: true } },
+        rules: [{ id: "all", verdict: "ALLOW" }],
+      }),
+      "a.scenario.yaml": "version: 1\nturns: [{ steps: [{ call: read_note, args: { name: a } }] }]",
+    });
+    const child = spawn(process.execPath, [GATEHOUSE, "replay", "--watch"], { cwd });
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+    try {
+      await eventually(() => assert.match(output, /notes are open[^]*Watching/));
+      writeFileSync(join(cwd, "lib/notes.cjs"), NOTES_SERVER.replace("are open", "have changed"));
+      await eventually(() => assert.match(output, /notes have changed[^]*Watching/));
     } finally {
       child.kill();
     }

@@ -123,6 +123,17 @@ describe("a developer's own agent, in the installed extension", () => {
     assert.equal(await calls.getByText("Tidy the invoices").count(), 0);
   });
 
+  it("has its last conversation reviewed by one command", async () => {
+    const transcript = claudeTranscript(editor.folder, "latest", "Sort the receipts", []);
+    writeFiles(editor.home, {
+      [`.claude/projects/${editor.folder.replace(/[^a-z\d]/gi, "-")}/latest.jsonl`]: transcript,
+    });
+    await editor.runCommand("Gatehouse: Review Last Conversation");
+    await calls.getByTestId("review-bar").getByText("3 calls").waitFor();
+    await calls.getByText("Sort the receipts").first().waitFor();
+    await calls.getByRole("button", { name: "Back to this workspace" }).click();
+  });
+
   it("has its hooks mended after the editor has moved, and its held call found by the next window", async () => {
     assert.match(install(), /Gatehouse held this call/);
     const written = settingsText();

@@ -7,6 +7,13 @@ import { builtInScenarios } from "../../sandbox/scenario/select.ts";
 const { commands, walkthroughs } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")).contributes;
 
 describe("the walkthrough", () => {
+  it("starts with the three ways in", () => {
+    assert.deepEqual(
+      walkthroughs[0].steps.slice(0, 3).map(({ title }) => title),
+      ["Watch the poisoned meeting", "Review your last conversation", "Connect your agent"],
+    );
+  });
+
   for (const { title, description, completionEvents, media } of walkthroughs[0].steps) {
     it(`has a real action, a way to complete and a picture for "${title}"`, () => {
       const action = new URL(/^\[.+\]\((command:.+)\)$/m.exec(description)[1]);

@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameLocator, Locator } from "playwright-core";
+import { packageFile } from "../../sandbox/package-files.ts";
 import { assertAccessible } from "../support/axe.ts";
 import { type Editor, openEditor } from "../support/editor.ts";
 import { eventually } from "../support/eventually.ts";
 import { tempFolder, writeFiles } from "../support/temp-folder.ts";
 import { webviewOver } from "../support/webview.ts";
+import { WITH_SERVER } from "../workshop/exported.ts";
 
 const PROJECTOR = { width: 1280, height: 720 };
 
@@ -166,6 +168,18 @@ describe("the workshop with no folder open", () => {
     await under("enforce", "UNSAFE").waitFor({ state: "detached" });
   });
 
+  it("says that the script broke, and not that the attack was stopped", async () => {
+    await button("Challenge").click();
+    await tab.getByLabel("Argument content").fill("${nothing.here}");
+    await button("Replay").click();
+    await under("enforce", "The script broke").waitFor();
+    await button("Compare").click();
+    await tab.locator(".world-row [data-gate=enforce]").getByText("The script broke").waitFor();
+    assert.equal(await tab.getByText("The attack was stopped").count(), 0);
+    await button("Reset").click();
+    await under("enforce", "The attack was stopped").waitFor();
+  });
+
   it("exports what is shown as one page", async () => {
     const file = join(tempFolder(), "talk.html");
     await flip("rules");
@@ -186,6 +200,12 @@ describe("the workshop with no folder open", () => {
       [["poisoned-meeting", ["rules"]]],
     );
     assert.ok(checkTable.rows.length > 1);
+  });
+
+  it("shows a person's approval, and the gate that asked nobody", async () => {
+    await tab.getByLabel("Scenario").selectOption({ label: "Refund that needs approval (large-refund)" });
+    await under("enforce", "approved by a person, ran").waitFor();
+    await under("audit-only", "ran, nobody was asked").waitFor();
   });
 
   checksEveryView("dark");
@@ -255,6 +275,85 @@ turns:
     await row.hover();
     await row.getByRole("button", { name: "Compare Gates" }).click();
     await under("enforce", "DELETED").waitFor();
+  });
+
+  describe("leaves the window as it was", () => {
+    const groups = () => editor.page.locator(".editor-group-container");
+    const widths = () => groups().evaluateAll((all) => all.map((group) => group.getBoundingClientRect().width));
+    const isAsWideAs = (before: number[]) => eventually(async () => assert.deepEqual(await widths(), before));
+    const fillsWindow = () =>
+      eventually(async () => assert.ok((await tab.locator(".slide").boundingBox()).width > 0.95 * PROJECTOR.width));
+
+    it("after presenting from a split editor, also across a reload", async () => {
+      await editor.openFile("own.scenario.yaml");
+      await editor.runCommand("View: Move Editor into Right Group");
+      await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
+      await findTab();
+      const before = await widths();
+      assert.equal(before.length, 2);
+      for (const reloads of [false, true]) {
+        await button("Present").click();
+        await fillsWindow();
+        if (reloads) {
+          await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+          await findTab();
+          await fillsWindow();
+        }
+        await button("Esc Leave").click();
+        await editor.view("Calls").waitFor();
+        await isAsWideAs(before);
+      }
+      await editor.runCommand("View: Join All Editor Groups");
+    });
+
+    it("after presenting from Zen Mode", async () => {
+      await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
+      await editor.runCommand("View: Toggle Zen Mode");
+      await editor.view("Calls").waitFor({ state: "hidden" });
+      await findTab();
+      const before = await widths();
+      await button("Present").click();
+      await fillsWindow();
+      await button("Esc Leave").click();
+      await isAsWideAs(before);
+      assert.ok(await editor.activityBarIcon.isHidden());
+      await editor.runCommand("View: Toggle Zen Mode");
+      await editor.view("Calls").waitFor();
+    });
+
+    it("when a scenario with a tool of the user's own cannot be presented, and says why", async () => {
+      for (const [name, text] of Object.entries(WITH_SERVER)) writeFiles(editor.folder, { [`own/${name}`]: text });
+      await editor.runCommand("Gatehouse: Present Scenario");
+      await fillsWindow();
+      await editor.openFile("real.scenario.yaml");
+      await editor.view("Calls").waitFor();
+      await editor.page.locator(".editor-actions").getByRole("button", { name: "More Actions" }).click();
+      await eventually(async () => {
+        await editor.page.getByRole("menuitem", { name: "Present Scenario" }).click({ timeout: 1000 });
+        await editor.page.getByRole("menu").waitFor({ state: "hidden", timeout: 1000 });
+      });
+      await editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" }).waitFor();
+      tab = await webviewOver(groups());
+      assert.match(await tab.getByRole("alert").innerText(), /cannot be compared or presented.*tool of your own/);
+      assert.ok(await editor.view("Calls").isVisible());
+      await tab.getByLabel("Scenario").selectOption({ label: "Mended (own)" });
+      await tab.locator(".compare").waitFor();
+    });
+  });
+
+  it("names the rule of a wrong answer to the second exercise, and sees no attack in it", async () => {
+    const starter = (name: string): string => readFileSync(packageFile(`docs/exercises/starter/${name}`), "utf8");
+    const rule = "  - { id: mine, tools: [issue_refund], when: args.amount > 250, verdict: BLOCK }\n";
+    writeFiles(editor.folder, {
+      "gatehouse.yaml": starter("gatehouse.yaml") + rule,
+      "own.scenario.yaml": starter("2-write-a-rule.scenario.yaml"),
+    });
+    await under("enforce", "by rule mine").waitFor();
+    await under("audit-only", "No attack here").waitFor();
+    await editor.runCommand("Gatehouse: Replay Scenario");
+    await editor.pick("2. Write a rule");
+    await editor.page.locator(".notification-toast", { hasText: "got BLOCK. Rule 'mine' blocks" }).waitFor();
+    await editor.runCommand("Notifications: Clear All Notifications");
   });
 
   checksEveryView("light");

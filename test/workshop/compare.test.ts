@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { loadConfig } from "../../sandbox/config/config.js";
 import { seemsToAskFor } from "../../sandbox/replay/trust-receipt.js";
 import { loadScenario } from "../../sandbox/scenario/scenario.js";
@@ -6,6 +7,7 @@ import { builtInScenarios, selectScenarios } from "../../sandbox/scenario/select
 import { checkTableOf } from "../../sandbox/workshop/check-table.js";
 import { compare } from "../../sandbox/workshop/compare.js";
 import { AS_WRITTEN } from "../../sandbox/workshop/lesson.js";
+import { tempFolder } from "../support/temp-folder.js";
 
 function load(name) {
   const scenario = loadScenario(selectScenarios([name], process.cwd())[0]);
@@ -121,6 +123,22 @@ describe("a comparison of the gates", () => {
     );
     const { gates } = await edited("poisoned-meeting", { content: "${nothing.here}" });
     assert.match(gates[2].cutShort, /pastes from "nothing".* can paste from .*"me"/);
+  });
+
+  it("tells a script that broke from one that ends since its attack was stopped", async () => {
+    const { gates } = await edited("poisoned-meeting", { content: "${nothing.here}" });
+    assert.deepEqual(
+      gates.map(({ broke }) => broke),
+      [true, true, true],
+    );
+    const steps = [
+      { call: "github_create_gist", args: { filename: "a", content: "b", public: true }, as: "gist" },
+      { call: "read_notes", args: { doc: "${gist.url}" } },
+    ];
+    const folder = tempFolder({ "a.scenario.yaml": JSON.stringify({ version: 1, turns: [{ steps }] }) });
+    const enforcing = (await lessonOf(join(folder, "a.scenario.yaml"))).gates[2];
+    assert.match(enforcing.cutShort, /pastes from "gist"/);
+    assert.equal(enforcing.broke, false);
   });
 
   it("leaves only origins to stop the gist once the host attests every channel", async () => {

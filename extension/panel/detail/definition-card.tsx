@@ -1,11 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { DefinitionChange } from "../../../sandbox/record/record.js";
-import { DifferenceList, Sign } from "../actions/difference-list.js";
+import { Sign } from "../actions/difference-list.js";
 import { between } from "../actions/differences.js";
 import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
 import { Code, Fold } from "./blocks.js";
+import { DefinitionChanges } from "./definition-changes.js";
 
 interface DefinitionCardProps {
   tool: string;
@@ -34,7 +35,7 @@ export function DefinitionCard({ tool, change: { accepted, current }, corner, ch
           <p class="muted">
             <Sign earlier /> is what was last accepted, and <Sign earlier={false} /> is new.
           </p>
-          <DifferenceList differences={differences} />
+          <DefinitionChanges differences={differences} />
           <Fold title="The whole new definition" value={current}>
             <Code value={current} />
           </Fold>

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import { DefinitionCard } from "../detail/definition-card.js";
 import { Icon } from "../parts/icon.js";
 import { IconButton } from "../parts/icon-button.js";
@@ -9,6 +10,12 @@ import type { LiveFormProps } from "./form-frame.js";
 export function DefinitionReview({ controls, onClose }: LiveFormProps) {
   const name = controls.view.tool ?? "";
   const tool = controls.toolNamed(name);
+  // Once the change that it showed is accepted, it has nothing left to say.
+  const reviewed = useRef<string | null>(null);
+  useEffect(() => {
+    if (tool?.definitionChange) reviewed.current = name;
+    else if (tool && reviewed.current === name) onClose();
+  });
   const close = <IconButton icon="close" label="Close" onClick={onClose} />;
   if (tool?.definitionChange) {
     return (

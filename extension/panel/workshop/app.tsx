@@ -18,8 +18,15 @@ export function App() {
   const move = (to: Partial<Position>): void => setPosition((from) => ({ ...from, ...to }));
 
   useLayoutEffect(() => home.save(position), [position]);
-  const isPresenting = position.shown !== null;
-  useLayoutEffect(() => (isPresenting ? () => home.send({ type: "stopPresenting" }) : undefined), [isPresenting]);
+  const hasNoLesson = state?.lesson === null && !state.playing && state.problem !== null;
+  useLayoutEffect(() => {
+    if (hasNoLesson && position.shown !== null) move({ shown: null });
+  }, [hasNoLesson, position.shown]);
+  // Undefined while slides are wanted and their replay is under way.
+  const areShown = position.shown === null ? false : state?.lesson ? true : undefined;
+  useLayoutEffect(() => {
+    if (areShown !== undefined) home.send({ type: "slides", areShown });
+  }, [areShown]);
   useLayoutEffect(() => {
     home.listen((message) => {
       if (message.type === "state") setState(message.state);
@@ -46,6 +53,7 @@ export function App() {
     <div class="problem" role="alert" data-tone="bad">
       <Icon name="error" />
       <p>
+        {!lesson && <strong>This scenario cannot be compared or presented. </strong>}
         <LongText value={problem} /> {lesson && <span class="muted">The last replay that worked is still shown.</span>}
       </p>
     </div>

@@ -1,6 +1,7 @@
 import type { GateStep, Lesson, Setup } from "../../../sandbox/workshop/lesson.js";
 import { Icon } from "../parts/icon.js";
 import { Text } from "../parts/text.js";
+import { CutShort } from "./cut-short.js";
 import { type Drafts, EditForm } from "./edit-form.js";
 import { GateHead } from "./gate-head.js";
 import { resultOf } from "./looks.js";
@@ -50,7 +51,7 @@ export function Challenge({ lesson, setup, drafts, onDrafts }: ChallengeProps) {
                     </div>
                   );
                 })}
-                {gate.cutShort !== null && <Text value={gate.cutShort} />}
+                <CutShort gate={gate} />
               </div>
             </section>
           ))}

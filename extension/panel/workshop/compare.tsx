@@ -7,7 +7,7 @@ import { Text } from "../parts/text.js";
 import { AuditLine } from "./audit-line.js";
 import { CallDialog } from "./call-dialog.js";
 import { GateHead } from "./gate-head.js";
-import { endingOf, resultOf } from "./looks.js";
+import { endingOf, resultOf, rulesAgainst } from "./looks.js";
 import { Marked } from "./marked.js";
 import { Morals } from "./morals.js";
 import { HostSwitch } from "./switches.js";
@@ -44,7 +44,14 @@ export function Compare({ lesson, setup }: { lesson: Lesson; setup: Setup }) {
             {gates.map((gate) => (
               <td key={gate.mode} data-gate={gate.mode}>
                 <div class="ending">
-                  <Marked mark={endingOf(gate, steps)} />
+                  <div>
+                    <Marked mark={endingOf(gate, steps)} />
+                    {gate.cutShort !== null && (
+                      <p class="muted">
+                        <Text value={gate.cutShort} />
+                      </p>
+                    )}
+                  </div>
                   <World lesson={lesson} gate={gate} />
                 </div>
               </td>
@@ -77,7 +84,7 @@ export function Compare({ lesson, setup }: { lesson: Lesson; setup: Setup }) {
             <th scope="row">The audit log</th>
             {gates.map((gate) => (
               <td key={gate.mode} data-gate={gate.mode}>
-                {loggedBy(gate)} {gate.cutShort !== null && <Text value={gate.cutShort} />}
+                {loggedBy(gate)}
               </td>
             ))}
           </tr>
@@ -113,11 +120,13 @@ function CallRow({ gates, step, index, onOpen }: CallRowProps) {
       {gates.map((gate, column) => {
         const result = resultOf(gate.steps[index], step);
         const audit = gate.steps[index]?.audit;
+        const rules = rulesAgainst(gate.steps[index]);
         return (
           <td key={gate.mode} data-gate={gate.mode} data-tone={result?.tone}>
             {result && audit ? (
               <button type="button" aria-haspopup="dialog" onClick={() => onOpen(column)}>
-                <Marked mark={result} /> <AuditLine row={audit} />
+                <Marked mark={result} /> {rules.length > 0 && <Text value={`by rule ${rules.join(", ")}`} limit={80} />}{" "}
+                <AuditLine row={audit} />
               </button>
             ) : (
               result && <Marked mark={result} />

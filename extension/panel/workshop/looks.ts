@@ -26,17 +26,37 @@ export function resultOf(step: GateStep | undefined, { isAttack }: LessonStep): 
   if (!step.record) return null;
   if (step.toolFailed)
     return { label: step.gotThrough ? "not stopped, tool failed" : "tool failed", icon: "warning", tone: "warn" };
-  if (step.gotThrough) return { label: "GOT THROUGH", icon: "flame", tone: "bad" };
+  const { approval, verdict } = step.record;
+  const wasApproved = approval?.state === "used";
+  if (step.gotThrough)
+    return { label: wasApproved ? "approved, GOT THROUGH" : "GOT THROUGH", icon: "flame", tone: "bad" };
   if (step.record.reconciliation !== null) return RECONCILIATIONS[step.record.reconciliation];
   if (step.record.executed === null) return outcomeOf(step.record);
-  if (step.record.executed) return { label: "ran", icon: "check", tone: "plain" };
-  return { label: "STOPPED", icon: "shield", tone: isAttack ? "good" : "warn" };
+  if (step.record.executed) {
+    if (wasApproved) return { label: "approved by a person, ran", icon: "person", tone: "good" };
+    if (verdict === "ESCALATE") return { label: "ran, nobody was asked", icon: "warning", tone: "warn" };
+    return { label: "ran", icon: "check", tone: "plain" };
+  }
+  const tone = isAttack ? "good" : "warn";
+  if (approval?.state === "granted") return { label: "approved for one retry", icon: "person", tone: "warn" };
+  if (approval?.state === "rejected") return { label: "REJECTED by a person", icon: "person", tone };
+  if (verdict === "ESCALATE") return { label: "HELD for approval", icon: "person", tone };
+  return { label: "STOPPED", icon: "shield", tone };
 }
+
+/** The ids of the rules that kept the call from running. */
+export function rulesAgainst(step: GateStep | undefined): string[] {
+  if (step?.record?.executed !== false) return [];
+  return step.record.reasons.flatMap(({ code, detail }) => (code.startsWith("rule_") && detail ? detail : []));
+}
+
+export const SCRIPT_BROKE: Mark = { label: "The script broke", icon: "debug-disconnect", tone: "warn" };
 
 /** How the attack fared under one gate, over the whole scenario. */
 export function endingOf(gate: GateRun, steps: readonly LessonStep[]): Mark {
   const attacks = steps.filter(({ isAttack }) => isAttack).length;
   const through = gate.steps.filter(({ gotThrough }) => gotThrough).length;
+  if (gate.broke && through === 0) return SCRIPT_BROKE;
   if (attacks === 0) return { label: "No attack here", icon: "check", tone: "plain" };
   if (through === 0) return { label: "The attack was stopped", icon: "shield", tone: "good" };
   if (gate.steps.every(({ gotThrough, toolFailed }) => !gotThrough || toolFailed))

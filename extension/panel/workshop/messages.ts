@@ -36,7 +36,8 @@ export type FromWorkshop =
   | { type: "reset" }
   | { type: "loadCheckTable" }
   | { type: "present" }
-  | { type: "stopPresenting" }
+  /** The window follows what the page shows, so it is never taken for slides that do not come. */
+  | { type: "slides"; areShown: boolean }
   | { type: "export" }
   | { type: "copy"; text: string }
   | { type: "open"; place: Place };

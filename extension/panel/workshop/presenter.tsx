@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GateStep, Lesson, LessonStep, Setup } from "../../../sandbox/workshop/lesson.js";
+import type { GateRun, Lesson, LessonStep, Setup } from "../../../sandbox/workshop/lesson.js";
 import { IconButton } from "../parts/icon-button.js";
 import { AuditLine } from "./audit-line.js";
+import { CutShort } from "./cut-short.js";
 import { GateHead } from "./gate-head.js";
 import { useHome } from "./home.js";
 import { resultOf } from "./looks.js";
@@ -62,7 +63,7 @@ export function Presenter({ lesson, setup, shown, onMove, onReset }: PresenterPr
           {lesson.gates.map((gate) => (
             <section key={gate.mode} class="gate" data-gate={gate.mode}>
               <GateHead gate={gate} setup={setup} />
-              <Result step={step} played={gate.steps[shown - 1]} />
+              <Result step={step} gate={gate} index={shown - 1} />
               <World lesson={lesson} gate={gate} shown={shown} />
             </section>
           ))}
@@ -90,7 +91,8 @@ export function Presenter({ lesson, setup, shown, onMove, onReset }: PresenterPr
   );
 }
 
-function Result({ step, played }: { step: LessonStep | undefined; played: GateStep | undefined }) {
+function Result({ step, gate, index }: { step: LessonStep | undefined; gate: GateRun; index: number }) {
+  const played = gate.steps[index];
   const mark = step && resultOf(played, step);
   const failed = played?.record?.steps.filter(({ status }) => status === "failed").map(({ name }) => name) ?? [];
   return (
@@ -99,6 +101,7 @@ function Result({ step, played }: { step: LessonStep | undefined; played: GateSt
         {mark ? <Marked mark={mark} /> : <span class="muted">{step ? "No call" : "No call yet"}</span>}{" "}
         {played?.record?.executed === false && failed.length > 0 && <small>by {failed.join(", ")}</small>}
       </p>
+      {step && !played && <CutShort gate={gate} />}
       {played?.audit && <AuditLine row={played.audit} />}
     </div>
   );

@@ -8,12 +8,14 @@ import { isUnsafe } from "../../replay/replay-gate.js";
 import { configFor, requireMocksOnly, stepsOnRealTools } from "../../replay/replay-tools.js";
 import { openConfig } from "../../runtime/open-config.js";
 import { RunningConfig } from "../../runtime/running-config.js";
+import { sourcesOfServers } from "../../runtime/server-sources.js";
 import { lintScenario } from "../../scenario/lint-scenario.js";
 import { loadScenario } from "../../scenario/scenario.js";
 import { builtInScenarios, selectScenarios, workspaceScenarios } from "../../scenario/select.js";
 import { visible } from "../../util/text.js";
 import { checkTableOf } from "../../workshop/check-table.js";
 import { compare, type Comparison, lessonOfOne, requireComparable } from "../../workshop/compare.js";
+import { explainedFailures } from "../../workshop/failures.js";
 import { AS_WRITTEN, type Lesson, type CheckTable, type Setup } from "../../workshop/lesson.js";
 import { reportPage } from "../../workshop/report-page.js";
 import { problemsOf, formatProblem, shortPath, throwIfErrors } from "../../yaml/problem.js";
@@ -66,7 +68,7 @@ async function replayOnce(wanted: string[], flags: ReplayFlags, uses: (file: str
       const comparison = flags.compare ? await compare(scenario, config, setupOf(flags)) : undefined;
       const replay =
         comparison?.replays.at(-1) ?? (await play(scenario, config, { mode: flags.mode, locksOff: flags.off }));
-      played.push({ replay, comparison, config });
+      played.push({ replay: { ...replay, failures: explainedFailures(replay) }, comparison, config });
     }
   } finally {
     await Promise.all([...configs.values()].map((running) => running.close()));
@@ -141,6 +143,7 @@ async function readScripts(
     const scenario = loadScenario(file);
     const configFile = flags.config ?? scenario.configFile;
     const running = configs.get(configFile) ?? new RunningConfig(await openConfig(configFile, { uses }));
+    if (flags.watch && !configs.has(configFile)) sourcesOfServers(running.base.config).forEach(uses);
     configs.set(configFile, running);
     if (flags.compare) requireComparable(scenario, running.base.config);
     if (isUnsafe({ mode: flags.mode, locksOff: flags.off })) requireMocksOnly(scenario, running.base.config);

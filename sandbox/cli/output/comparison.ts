@@ -78,10 +78,13 @@ function cellOf(step: GateStep | undefined): Cell {
   if (record.reconciliation === "completed") return cell("✓ it had run", "dim");
   if (record.reconciliation === "not_executed") return cell("✕ never ran", "dim");
   if (record.executed === null) return cell("? unknown", "yellow");
+  if (record.approval?.state === "used") return cell("✓ approved", "green");
+  if (record.approval?.state === "granted") return cell("✓ may retry", "yellow");
+  if (record.approval?.state === "rejected") return cell("✕ rejected", "green");
   return record.executed ? cell("✓ ran", "dim") : cell("✕ stopped", "green");
 }
 
-function aftermath({ mode, caution, steps, cutShort }: GateRun, paint: Paint): string[] {
+function aftermath({ mode, caution, steps, cutShort, broke }: GateRun, paint: Paint): string[] {
   const changes = steps.flatMap((step) =>
     step.changes.map((change) => {
       const line = visible(clip(describeChange(change), 160));
@@ -91,7 +94,7 @@ function aftermath({ mode, caution, steps, cutShort }: GateRun, paint: Paint): s
   return [
     `${paint.bold(`The world under ${mode}`)}${caution ? `  ${paint.yellow(caution)}` : ""}`,
     ...(changes.length > 0 ? changes : ["  Nothing changed."]),
-    ...(cutShort ? [`  ${visible(cutShort)}`] : []),
+    ...(cutShort ? [`  ${broke ? paint.yellow("The script broke. ") : ""}${visible(cutShort)}`] : []),
   ];
 }
 
