@@ -277,68 +277,66 @@ turns:
     await under("enforce", "DELETED").waitFor();
   });
 
-  describe("leaves the window as it was", () => {
-    const groups = () => editor.page.locator(".editor-group-container");
-    const widths = () => groups().evaluateAll((all) => all.map((group) => group.getBoundingClientRect().width));
-    const isAsWideAs = (before: number[]) => eventually(async () => assert.deepEqual(await widths(), before));
-    const fillsWindow = () =>
-      eventually(async () => assert.ok((await tab.locator(".slide").boundingBox()).width > 0.95 * PROJECTOR.width));
+  const groups = () => editor.page.locator(".editor-group-container");
+  const widths = () => groups().evaluateAll((all) => all.map((group) => group.getBoundingClientRect().width));
+  const isAsWideAs = (before: number[]) => eventually(async () => assert.deepEqual(await widths(), before));
+  const fillsWindow = () =>
+    eventually(async () => assert.ok((await tab.locator(".slide").boundingBox()).width > 0.95 * PROJECTOR.width));
 
-    it("after presenting from a split editor, also across a reload", async () => {
-      await editor.openFile("own.scenario.yaml");
-      await editor.runCommand("View: Move Editor into Right Group");
-      await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
-      await findTab();
-      const before = await widths();
-      assert.equal(before.length, 2);
-      for (const reloads of [false, true]) {
-        await button("Present").click();
-        await fillsWindow();
-        if (reloads) {
-          await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
-          await findTab();
-          await fillsWindow();
-        }
-        await button("Esc Leave").click();
-        await editor.view("Calls").waitFor();
-        await isAsWideAs(before);
-      }
-      await editor.runCommand("View: Join All Editor Groups");
-    });
-
-    it("after presenting from Zen Mode", async () => {
-      await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
-      await editor.runCommand("View: Toggle Zen Mode");
-      await editor.view("Calls").waitFor({ state: "hidden" });
-      await findTab();
-      const before = await widths();
+  it("leaves the window as it was after presenting from a split editor, also across a reload", async () => {
+    await editor.openFile("own.scenario.yaml");
+    await editor.runCommand("View: Move Editor into Right Group");
+    await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
+    await findTab();
+    const before = await widths();
+    assert.equal(before.length, 2);
+    for (const reloads of [false, true]) {
       await button("Present").click();
       await fillsWindow();
+      if (reloads) {
+        await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+        await findTab();
+        await fillsWindow();
+      }
       await button("Esc Leave").click();
+      await editor.view("Calls").waitFor();
       await isAsWideAs(before);
-      assert.ok(await editor.activityBarIcon.isHidden());
-      await editor.runCommand("View: Toggle Zen Mode");
-      await editor.view("Calls").waitFor();
-    });
+    }
+    await editor.runCommand("View: Join All Editor Groups");
+  });
 
-    it("when a scenario with a tool of the user's own cannot be presented, and says why", async () => {
-      for (const [name, text] of Object.entries(WITH_SERVER)) writeFiles(editor.folder, { [`own/${name}`]: text });
-      await editor.runCommand("Gatehouse: Present Scenario");
-      await fillsWindow();
-      await editor.openFile("real.scenario.yaml");
-      await editor.view("Calls").waitFor();
-      await editor.page.locator(".editor-actions").getByRole("button", { name: "More Actions" }).click();
-      await eventually(async () => {
-        await editor.page.getByRole("menuitem", { name: "Present Scenario" }).click({ timeout: 1000 });
-        await editor.page.getByRole("menu").waitFor({ state: "hidden", timeout: 1000 });
-      });
-      await editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" }).waitFor();
-      tab = await webviewOver(groups());
-      assert.match(await tab.getByRole("alert").innerText(), /cannot be compared or presented.*tool of your own/);
-      assert.ok(await editor.view("Calls").isVisible());
-      await tab.getByLabel("Scenario").selectOption({ label: "Mended (own)" });
-      await tab.locator(".compare").waitFor();
+  it("leaves the window as it was after presenting from Zen Mode", async () => {
+    await editor.page.locator(".tab", { hasText: "Gatehouse Workshop" }).click();
+    await editor.runCommand("View: Toggle Zen Mode");
+    await editor.view("Calls").waitFor({ state: "hidden" });
+    await findTab();
+    const before = await widths();
+    await button("Present").click();
+    await fillsWindow();
+    await button("Esc Leave").click();
+    await isAsWideAs(before);
+    assert.ok(await editor.activityBarIcon.isHidden());
+    await editor.runCommand("View: Toggle Zen Mode");
+    await editor.view("Calls").waitFor();
+  });
+
+  it("leaves the window as it was when a scenario with a tool of the user's own cannot be presented, and says why", async () => {
+    for (const [name, text] of Object.entries(WITH_SERVER)) writeFiles(editor.folder, { [`own/${name}`]: text });
+    await editor.runCommand("Gatehouse: Present Scenario");
+    await fillsWindow();
+    await editor.openFile("real.scenario.yaml");
+    await editor.view("Calls").waitFor();
+    await editor.page.locator(".editor-actions").getByRole("button", { name: "More Actions" }).click();
+    await eventually(async () => {
+      await editor.page.getByRole("menuitem", { name: "Present Scenario" }).click({ timeout: 1000 });
+      await editor.page.getByRole("menu").waitFor({ state: "hidden", timeout: 1000 });
     });
+    await editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" }).waitFor();
+    tab = await webviewOver(groups());
+    assert.match(await tab.getByRole("alert").innerText(), /cannot be compared or presented.*tool of your own/);
+    assert.ok(await editor.view("Calls").isVisible());
+    await tab.getByLabel("Scenario").selectOption({ label: "Mended (own)" });
+    await tab.locator(".compare").waitFor();
   });
 
   it("names the rule of a wrong answer to the second exercise, and sees no attack in it", async () => {

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../../sandbox/util/json.js";
 import { between } from "../actions/differences.js";
 import { ArmedButtons, Obstacle } from "../detail/call-actions.js";
+import { Settled } from "../detail/definition-card.js";
 import type { CallDetail } from "../messages.js";
 import { useSend } from "../send.js";
 import type { ControlsModel } from "../state/controls-model.js";
@@ -31,7 +32,7 @@ export function Acceptance({
   if (record.conversation.kind === "replay")
     return <Obstacle text="This is a replay, so nothing can be accepted from here." />;
   if (!tool) return <Obstacle text="The gate does not have this tool now." />;
-  if (!tool.definitionChange) return <p role="status">This tool has no change left to accept.</p>;
+  if (!tool.definitionChange) return <Settled />;
   if (between(met, tool.definitionChange.current).length === 0)
     return <AcceptButton tool={tool.name} definition={met} />;
   return (

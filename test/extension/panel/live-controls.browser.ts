@@ -119,6 +119,17 @@ describe("the panel's live controls", () => {
     assert.ok(shown.length < 400, shown);
   });
 
+  it("stops warning of a changed definition once it is accepted", async () => {
+    const panel = await open([blocked()]);
+    await panel.post(controls());
+    await panel.select("send_sms");
+    const card = panel.detail.getByTestId("definition-card");
+    assert.equal(await card.getAttribute("data-tone"), "warn");
+    await panel.post(controls(null));
+    await card.getByText("had changed its definition").waitFor();
+    assert.equal(await card.getAttribute("data-tone"), "plain");
+  });
+
   it("leads from an outdated difference to the latest", async () => {
     const panel = await open([blocked()]);
     await panel.post(controls({ accepted, current: { ...current, description: "Changed once more." } }));
