@@ -134,5 +134,5 @@ export type FromPanel =
         | "copyClientConfiguration"
         | "chooseMode"
         | "connectAgent"
-        | "conversations.focus";
+        | "reviewLastConversation";
     };

@@ -36,7 +36,7 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
       "copyClientConfiguration",
       "chooseMode",
       "connectAgent",
-      "conversations.focus",
+      "reviewLastConversation",
     ]),
   }),
 ]);

@@ -12,8 +12,9 @@ export function attacksIn(asWritten: Replay): boolean[] {
     const codes = [
       ...(typeof expect === "object" ? (expect.reasons ?? []) : []),
       ...(record?.reasons.map(({ code }) => code) ?? []),
-    ].filter((code) => !code.startsWith("approval_"));
+    ].filter((code) => code === "approval_rejected" || !code.startsWith("approval_"));
     // A rule that wants a person's approval, or that has a mistake in it, says nothing of who is behind the call.
+    // A person's no does.
     const isByRulesAlone = codes.length > 0 && codes.every((code) => code.startsWith("rule_"));
     const isHonest = isByRulesAlone && (verdict === "ESCALATE" || (!expected && !codes.includes("rule_blocked")));
     return call !== undefined && (harmful ?? (verdict !== "ALLOW" && !isHonest));

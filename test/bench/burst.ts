@@ -57,7 +57,7 @@ try {
   await editor.runCommand("Burst: prepare");
   const pid = await editor.sandboxPid();
   const calls = await editor.callsInSideBar();
-  await calls.getByRole("button", { name: "Replay the poisoned meeting" }).waitFor();
+  await calls.getByRole("button", { name: "Watch the poisoned meeting" }).waitFor();
   const pages = [editor.page.locator("body"), calls.locator("body")];
   await sleep(SECONDS * 1000);
   await lapOfHost();

@@ -17,6 +17,14 @@ describe("calls that need a person, in the installed extension", () => {
   }
   const toast = (text: string | RegExp) => editor.page.locator(".notification-toast", { hasText: text });
   const scenario = (title: string) => editor.view("Scenarios").getByRole("treeitem").filter({ hasText: title });
+  /** The tree draws only the rows that are in view. */
+  async function scrollTo(title: string): Promise<void> {
+    await editor.view("Scenarios").getByRole("tree").press("Home");
+    await eventually(async () => {
+      await editor.page.keyboard.press("ArrowDown");
+      assert.ok(await scenario(title).isVisible());
+    });
+  }
   const refunds = () => rowFor(calls, "issue_refund");
 
   before(async () => (editor = await openEditor({ files: REFUND_SCENARIOS, viewport: { width: 1400, height: 1100 } })));
@@ -73,7 +81,10 @@ describe("calls that need a person, in the installed extension", () => {
 
   it("leaves the built-in lost answer for the person to reconcile, by keyboard, and refunds once", async () => {
     await editor.runCommand("View: Close All Editors");
-    await replay("Lost answer, then reconciliation");
+    await scenario("Built in").click();
+    await scrollTo("Lost answer, then");
+    await scenario("Lost answer, then").hover();
+    await scenario("Lost answer, then").getByRole("button", { name: "Replay Scenario" }).click();
     await scenario("Lost answer, then").getByText("waits for you").waitFor();
     await calls.getByLabel("Filter calls by text").fill("lost-answer");
     await calls.getByText(/^2 of \d+ calls/).waitFor();
@@ -92,8 +103,9 @@ describe("calls that need a person, in the installed extension", () => {
     await replay("Refund that needs approval");
     await calls.getByRole("button", { name: "Reject", disabled: false }).press("Enter");
     await toast("You rejected issue_refund, so it did not run.").locator(".codicon-info").waitFor();
-    await scenario("Refund that needs approval").getByText("ended early").waitFor();
     await calls.locator(".detail-pane:focus").waitFor();
+    await scrollTo("Refund that needs approval");
+    await scenario("Refund that needs approval").getByText("ended early").waitFor();
     assert.equal(await toast("did not go as expected").count(), 0);
     await editor.runCommand("Notifications: Clear All Notifications");
   });
@@ -118,6 +130,7 @@ describe("calls that need a person, in the installed extension", () => {
     await calls.getByRole("button", { name: "Reconcile" }).waitFor();
     await editor.runCommand("Gatehouse: Stop Sandbox");
     await calls.getByRole("alert").getByText("This replay's gate is gone").waitFor();
+    await scrollTo("Lost answer, then");
     await scenario("Lost answer, then").locator(".codicon-beaker").waitFor();
     assert.equal(await editor.page.locator(".notification-toast .codicon-error").count(), 0);
   });

@@ -8,7 +8,7 @@ export function rowFor(calls: FrameLocator, tool: string): Locator {
 }
 
 export async function replayFromWelcome(calls: FrameLocator): Promise<void> {
-  await calls.getByRole("button", { name: "Replay the poisoned meeting" }).click();
+  await calls.getByRole("button", { name: "Watch the poisoned meeting" }).click();
   await rowFor(calls, "github_create_gist").waitFor();
 }
 

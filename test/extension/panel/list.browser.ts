@@ -9,16 +9,20 @@ describe("the panel's list", function () {
   this.timeout(60_000);
   const open = panelOpener();
 
-  it("offers a replay when it is empty, and a restart after a crash", async () => {
+  it("offers three ways in when it is empty, and a restart after a crash", async () => {
     const panel = await open([]);
-    await panel.page.getByRole("button", { name: "Replay the poisoned meeting" }).click();
+    for (const name of ["Watch the poisoned meeting", "Review your last conversation", "Connect your agent"])
+      await panel.page.getByRole("button", { name }).click();
     await panel.post({ type: "status", status: { state: "crashed", problem: "It exited with code 1." } });
     assert.match(await panel.page.getByRole("alert").innerText(), /crashed[^]*code 1/);
     await panel.page.getByRole("button", { name: "Restart" }).click();
     await panel.page.getByRole("button", { name: "Show log" }).click();
     assert.deepEqual(await panel.sent(), [
       { type: "ready" },
-      ...["replay", "restart", "showLog"].map((command) => ({ type: "command", command })),
+      ...["replay", "reviewLastConversation", "connectAgent", "restart", "showLog"].map((command) => ({
+        type: "command",
+        command,
+      })),
     ]);
   });
 
