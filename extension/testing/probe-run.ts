@@ -39,8 +39,10 @@ export function reportProbe(
   for (const [id] of Array.from(item.children)) if (!kept.has(id)) item.children.delete(id);
 
   const lines = [
-    `${holes.length === 0 ? "✓" : "✕"} ${item.label}`,
-    `  Tried ${countOf(attacks, "attack")}, and found ${holes.length === 0 ? "no hole" : countOf(holes.length, "hole")}. No tool was run.`,
+    `${holes.length > 0 ? "✕" : attacks > 0 ? "✓" : "–"} ${item.label}`,
+    attacks === 0
+      ? "  Nothing was attacked: no scenario has an allowed call that changes something."
+      : `  Tried ${countOf(attacks, "attack")}, and found ${holes.length === 0 ? "no hole" : countOf(holes.length, "hole")}. No tool was run.`,
     ...skipped.map(({ scenario, why }) => `  The scenario "${scenario}" was left out. ${why}`),
   ];
   run.appendOutput(lines.map((line) => `${visible(line)}\r\n`).join(""), undefined, item);

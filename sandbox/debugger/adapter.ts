@@ -225,9 +225,15 @@ export class DebugAdapter {
     return { result: value, variablesReference };
   }
 
-  #stopped(reason: StopReason, { record, check, at, trouble }: StopPoint): void {
+  #stopped(reason: StopReason, point: StopPoint): void {
+    const { record, check, at, trouble } = point;
     this.#expandable.forget();
     this.#targets.flush();
+    // The editor's own box for this is cut off in a small window, and at times missing in a new one.
+    if (reason === "exception" && record) {
+      const { exceptionId, description = "" } = exceptionOf(point);
+      for (const line of [exceptionId, ...description.split("\n").map((detail) => `  ${detail}`)]) this.#say(line);
+    }
     this.#event("stopped", {
       reason,
       description: trouble && (reason === "exception" || trouble === "liveCall") ? PAUSED_ON[trouble] : undefined,

@@ -76,7 +76,13 @@ export function unknownOutcome(tool: string, intentHash: string | null, form: De
 }
 
 export function remediesOf(reasons: readonly FullReason[]): string[] {
-  return [...new Set(reasons.map((reason) => reason.remedy ?? REASONS[reason.code].remedy))];
+  // After a person's no, whatever would have let the call through is beside the point.
+  const rejections = reasons.filter(({ code }) => code === "approval_rejected");
+  return [
+    ...new Set(
+      (rejections.length > 0 ? rejections : reasons).map((reason) => reason.remedy ?? REASONS[reason.code].remedy),
+    ),
+  ];
 }
 
 /** Every reason has to go before a retry can pass, so the hardest one decides. */

@@ -1,6 +1,6 @@
 // The one plain sentence that opens a call's detail. The reasons below it give the particulars.
 import { RISK_WORDS } from "../origins/risks/risk.js";
-import { listOf } from "../util/text.js";
+import { listOf, quoteName } from "../util/text.js";
 import type { CheckReason, Dispatch, RecordedDecision } from "./decision.js";
 import type { Check } from "./record.js";
 
@@ -45,7 +45,7 @@ export function reasonsInWords(reasons: readonly CheckReason[]): string {
     const clause = aboutOrigin || clauseOf(message);
     argumentsByClause.set(clause, [
       ...(argumentsByClause.get(clause) ?? []),
-      ...(aboutOrigin ? [field.replace(/^params\.(?:arguments\.)?/, "")] : []),
+      ...(aboutOrigin ? [quoteName(field.replace(/^params\.(?:arguments\.)?/, ""))] : []),
     ]);
   }
   return Array.from(argumentsByClause, ([clause, names]) => `${listOf(names, "and")} ${clause}`.trim()).join(", and ");

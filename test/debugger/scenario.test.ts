@@ -94,6 +94,7 @@ describe("debugging a scenario", () => {
     const session = await openSession({ ...FILES, "refunds.scenario.yaml": scenario });
     await session.launch({ filters: ["denial"] });
     assert.equal(session.messages.find(({ event }) => event === "stopped").body.description, "Paused on a denial");
+    assert.match(session.output(), /^BLOCK issue_refund\n  .*\(rule_blocked\)\n  Remedy: /m);
     assert.equal(await session.move("continue"), "terminated");
     assert.match(session.output(), /All is as the scenario expects/);
   });

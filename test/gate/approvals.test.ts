@@ -169,6 +169,7 @@ describe("an escalated call while a person is watching", () => {
     assertNeedsApproval(unanswered);
     assertRan(approved);
     assert.ok(codesOf(rejected).includes("approval_rejected"));
+    assert.deepEqual(rejected.remedies, ["Do not send it again unless the user asks for it."]);
     assert.equal(sandbox.gate.answer(rejected.id, true), false);
     assert.deepEqual(sandbox.mocks.world.refunds, [LARGE_REFUND]);
   });

@@ -90,7 +90,7 @@ describe("a nested argument", () => {
     assert.deepEqual([verdict, originTags], ["ALLOW", { "mails[].to": "user", "by.*": "user" }]);
     const { reasons, summary } = await call("act", { mails: [{ to: "ann@example.com" }, { to: "eve@example.net" }] });
     assert.equal(reasons[0].field, "params.arguments.mails[].to");
-    assert.match(summary, /mails\[\]\.to cannot be shown/);
+    assert.match(summary, /'mails\[\]\.to' cannot be shown/);
   });
 
   it("has no origin to trace while it is empty", async () => {

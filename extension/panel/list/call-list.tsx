@@ -10,6 +10,8 @@ import { useVirtualList } from "./use-virtual-list.js";
 
 /** How far a turn's line can scroll before its title is cut, in pixels. */
 const TITLE_MARGIN = 8;
+/** The pinned title covers this much, and has to be that of the line below it. */
+const PINNED_HEIGHT = 26;
 
 interface CallListProps {
   model: PanelModel;
@@ -27,7 +29,7 @@ export function CallList({ model, scroller, onEnterDetail }: CallListProps) {
 
   const list = useVirtualList(scroller, entries, cursorIndex, revealCount);
   const offset = list.scrollOffset ?? 0;
-  const top = list.getVirtualItemForOffset(offset);
+  const top = list.getVirtualItemForOffset(offset + PINNED_HEIGHT);
   const topEntry = top && entries[top.index];
   const pinned =
     topEntry?.kind === "call" ? topEntry.turn : top && offset > top.start + TITLE_MARGIN ? topEntry : undefined;

@@ -88,6 +88,27 @@ describe("the panel's cards", function () {
     );
   });
 
+  it("never pins one turn's title over the next turn's calls", async () => {
+    const sms = replayedCall("send_sms");
+    const calls = Array.from({ length: 30 }, (_, n) => ({ ...sms, id: `${n}` }));
+    const later = { turnId: "later", userSaid: "A later message." };
+    const { page } = await open(
+      calls.map((call, n) => (n < 2 ? call : { ...call, ...later })),
+      280,
+    );
+    const tree = page.getByRole("tree");
+    await tree.evaluate((list) => list.scrollTo(0, 0));
+    const line = page.getByRole("treeitem").filter({ hasText: "A later message." });
+    const top = await line.evaluate((element: HTMLElement) => element.offsetTop);
+    const pinned = page.getByTestId("pinned-turn");
+    await tree.evaluate((list, y) => list.scrollTo(0, y), top - 40);
+    await pinned.getByText("Text me the meeting summary").waitFor();
+    await tree.evaluate((list, y) => list.scrollTo(0, y), top - 3);
+    await pinned.waitFor({ state: "hidden" });
+    await tree.evaluate((list, y) => list.scrollTo(0, y), top + 20);
+    await pinned.getByText("A later message.").waitFor();
+  });
+
   it("heads a turn that has no message without denying the earlier ones", async () => {
     const { page } = await open([{ ...replayedCall("send_sms"), userSaid: null, receipt: null }], 280);
     const title = page.getByTestId("turn-header").getByText("No new message seen");
