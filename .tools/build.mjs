@@ -1,7 +1,7 @@
 // Bundles the command, the library, the extension and its two pages into dist/. With --watch it keeps doing so.
 import { spawnSync } from "node:child_process";
 import { context } from "esbuild";
-import { chunksAsCommonJs } from "./chunks.mjs";
+import { chunksAsCommonJs, inOneChunk } from "./chunks.mjs";
 import { parsersEntry, parsersOnUse } from "./parsers.mjs";
 
 const watch = process.argv.includes("--watch");
@@ -15,6 +15,8 @@ const forNode = {
   format: "cjs",
   // Some packages' CommonJS entry points load files by computed names, which cannot be bundled.
   mainFields: ["module", "main"],
+  // The same parser as ES modules, which load sooner and do not read the environment at every token.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   define: { "import.meta.url": "bundleUrl" },
 };
 const bundleUrl = 'const bundleUrl = require("node:url").pathToFileURL(__filename).href;';
@@ -72,7 +74,13 @@ const bundles = [
     chunkNames: "cli-[hash]",
     sourcemap: watch && "inline",
     write: false,
-    plugins: [withoutSdkValidator, withoutSubprograms, parsersOnUse, chunksAsCommonJs(strictWithUrl, { watch })],
+    plugins: [
+      withoutSdkValidator,
+      withoutSubprograms,
+      parsersOnUse,
+      inOneChunk("sandbox/cli/commands/serve.ts"),
+      chunksAsCommonJs(strictWithUrl, { watch }),
+    ],
   },
   {
     ...forNode,

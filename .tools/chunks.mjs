@@ -1,7 +1,27 @@
 // A command should load only its own code. esbuild splits ES modules alone, and Node loads CommonJS faster.
 import { transform } from "esbuild";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
+
+/**
+ * esbuild makes a chunk for each set of importers, which would cut the gate into sixty files that are slow to load.
+ * So whatever is loaded on demand imports all of `core`, and that keeps it in one.
+ */
+export function inOneChunk(core) {
+  const namespace = "with-core";
+  return {
+    name: "in-one-chunk",
+    setup(build) {
+      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+        kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace } : undefined,
+      );
+      build.onLoad({ filter: /./, namespace }, ({ path }) => ({
+        contents: `import ${JSON.stringify(`./${core}`)}; export * from ${JSON.stringify(`./${path}`)};`,
+        resolveDir: ".",
+      }));
+    },
+  };
+}
 
 export function chunksAsCommonJs(banner, { watch }) {
   const options = {
