@@ -90,7 +90,7 @@ export function activate(context: vscode.ExtensionContext): GatehouseApi {
     holes,
     registerHoleActions(holes, sandbox),
     registerDenialActions(sandbox, logs, calls, offers),
-    registerTesting(sandbox, holes),
+    registerTesting(replays, holes),
     registerMcpProvider(sandbox, context.workspaceState),
     registerDebugger(sandbox, logs, calls),
     ...Object.entries(commands).map(([name, run]) =>

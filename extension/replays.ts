@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { isScenarioFile } from "../sandbox/config/locate.js";
+import type { Result as Answer } from "../sandbox/editor/protocol.js";
 import { type SavedAt, isUnchanged } from "../sandbox/editor/saved-at.js";
 import type { Logs } from "./logs.js";
 import { plainText, showProblem } from "./notify.js";
@@ -67,7 +68,7 @@ export class Replays {
     this.#results.delete(file);
     try {
       const played = await this.#sandbox.request("replay", { file, byHand: true }, null);
-      const { title, failures, callToShow, departure, config, savedAt, configProblem } = played;
+      const { title, failures, callToShow, departure, configProblem } = played;
       // One that was stopped as it waited has no ending.
       if (!isLatest() || replay.waits) return;
       if (callToShow) this.#calls.reveal(callToShow);
@@ -76,8 +77,7 @@ export class Replays {
           `${title} was played with the last good configuration. ${configProblem.message}`,
           configProblem,
         );
-      const ending = failures[0] ? "failed" : departure === null ? "passed" : "departed";
-      this.#results.set(file, { ending, config, savedAt });
+      this.#results.set(file, resultOf(played));
       if (failures[0]) showProblem(`${title} did not go as expected. ${failures[0].message}`, failures[0]);
       else if (departure !== null)
         void vscode.window.showInformationMessage(plainText(`${departure} “${title}” ends here.`));
@@ -86,11 +86,28 @@ export class Replays {
       if (!replay.waits || this.#sandbox.status.state === "crashed") throw error;
     } finally {
       if (isLatest()) this.#underWay.delete(file);
-      this.#changed.fire();
-      const current = [...this.#results].filter(([, { savedAt }]) => isUnchanged(savedAt));
-      await this.#memory.update(RESULTS_KEY, current);
+      await this.#publish();
     }
   }
+
+  /** The script plays the person's part too, and no view is opened. */
+  async playAsTest(file: string): Promise<Answer<"replay">> {
+    const played = await this.#sandbox.request("replay", { file }, null);
+    if (played.configProblem) this.#results.delete(file);
+    else this.#results.set(file, resultOf(played));
+    await this.#publish();
+    return played;
+  }
+
+  async #publish(): Promise<void> {
+    this.#changed.fire();
+    const current = [...this.#results].filter(([, { savedAt }]) => isUnchanged(savedAt));
+    await this.#memory.update(RESULTS_KEY, current);
+  }
+}
+
+function resultOf({ failures, departure, config, savedAt }: Answer<"replay">): Result {
+  return { ending: failures[0] ? "failed" : departure === null ? "passed" : "departed", config, savedAt };
 }
 
 /** The file that a command's argument stands for: a name, a tree item or a file. With none, the user picks. It is saved first. */

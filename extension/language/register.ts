@@ -27,18 +27,27 @@ export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
   const loaded = (): Promise<Project> => (loading ??= load());
   const wake = (): void => void loaded().catch(showError);
 
-  /** Only the sandbox can list the tools of modules and servers. */
-  async function listTools(): Promise<void> {
-    const progress = { location: vscode.ProgressLocation.Window, title: "Asking each server for its tools…" };
-    await vscode.window.withProgress(progress, () => sandbox.request("awaitServers", null, null));
+  /** Only the sandbox can list the tools of modules and servers. False if the person stops waiting. */
+  async function listTools(): Promise<boolean> {
+    const title = "Asking each server for its tools…";
+    const isListed = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      (_progress, token) =>
+        Promise.race([
+          sandbox.request("awaitServers", null, null).then(() => true),
+          new Promise<false>((resolve) => token.onCancellationRequested(() => resolve(false))),
+        ]),
+    );
+    if (!isListed) return false;
     const [problem] = sandbox.status.problem?.split("\n") ?? [];
     if (problem) throw new Error(`The configuration does not load. ${problem}`);
+    return true;
   }
 
   async function bind(target: unknown): Promise<void> {
     const { bindTool } = await import("./quick-fixes.js");
     const project = await loaded();
-    if (!target) await listTools();
+    if (!target && !(await listTools())) return;
     await bindTool(target, project);
   }
 

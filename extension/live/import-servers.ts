@@ -45,7 +45,7 @@ export async function importFromMcpJson(
   const drafted = `Drafted ${count(servers.length, "server")} and ${count(tools.length, "binding")}.`;
   const isAccepted = await previewImport(configFile, { before, after: imported.text }, async () => {
     if (notes.length > 0) await tell(drafted, notes, log);
-    const question = `${drafted} Nothing is in force until you accept them.`;
+    const question = `${drafted} Read the preview, then accept or discard it.`;
     const choice = await vscode.window.showInformationMessage(question, "Accept Import", "Discard");
     return choice && choice === "Accept Import";
   });

@@ -1,10 +1,10 @@
 // Scenarios and probes in the Testing view.
 import * as vscode from "vscode";
 import type { Holes } from "../holes/holes.js";
-import type { Sandbox } from "../sandbox.js";
+import type { Replays } from "../replays.js";
 import { SCENARIO_TAG, ScenarioTests, isScenario } from "./discovery.js";
 
-export function registerTesting(sandbox: Sandbox, holes: Holes): vscode.Disposable {
+export function registerTesting(replays: Replays, holes: Holes): vscode.Disposable {
   const controller = vscode.tests.createTestController("gatehouse", "Gatehouse");
   const tests = new ScenarioTests(controller);
   for (const [label, kind] of [
@@ -24,7 +24,7 @@ export function registerTesting(sandbox: Sandbox, holes: Holes): vscode.Disposab
         const run = controller.createTestRun(
           isWidened ? new vscode.TestRunRequest(wanted, request.exclude, request.profile) : request,
         );
-        await runTests(wanted, run, kind, { sandbox, holes, controller });
+        await runTests(wanted, run, kind, { replays, holes, controller });
       },
       true,
       debugs ? SCENARIO_TAG : undefined,

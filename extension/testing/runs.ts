@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Place } from "../../sandbox/record/record.js";
 import { messageOf, visible } from "../../sandbox/util/text.js";
 import type { Holes } from "../holes/holes.js";
-import type { Sandbox } from "../sandbox.js";
+import type { Replays } from "../replays.js";
 import { SandboxError } from "../sandbox-error.js";
 import { expectsNothing } from "../scenarios.js";
 import { positionOf } from "../workspace.js";
@@ -15,7 +15,7 @@ export async function runTests(
   items: readonly vscode.TestItem[],
   run: vscode.TestRun,
   kind: vscode.TestRunProfileKind,
-  { sandbox, holes, controller }: { sandbox: Sandbox; holes: Holes; controller: vscode.TestController },
+  { replays, holes, controller }: { replays: Replays; holes: Holes; controller: vscode.TestController },
 ): Promise<void> {
   const probe = async (item: vscode.TestItem): Promise<void> => {
     const report = await holes.probe(item.uri!.fsPath);
@@ -31,20 +31,21 @@ export async function runTests(
       ? probe(item)
       : kind === vscode.TestRunProfileKind.Debug
         ? debug(item, run)
-        : replay(item, run, sandbox);
+        : replay(item, run, replays);
     await Promise.race([cancelled, outcome.catch((error: unknown) => reportError(item, run, error))]);
   }
   run.end();
 }
 
-async function replay(item: vscode.TestItem, run: vscode.TestRun, sandbox: Sandbox): Promise<void> {
+async function replay(item: vscode.TestItem, run: vscode.TestRun, replays: Replays): Promise<void> {
   const began = performance.now();
-  const { title, failures, configProblem } = await sandbox.request("replay", { file: item.id }, null);
+  const { title, failures, configProblem } = await replays.playAsTest(item.id);
   if (run.token.isCancellationRequested) return;
   // How it went under the last good configuration says nothing of the one on disk.
   if (configProblem) {
     const message = `The configuration is broken. ${visible(configProblem.message)}`;
-    run.appendOutput(`✕ ${visible(title)}\r\n  ${message}\r\n`, undefined, item);
+    const place = visible(`${vscode.workspace.asRelativePath(configProblem.file)}:${configProblem.line}`);
+    run.appendOutput(`✕ ${visible(title)}\r\n  ${place}: ${message}\r\n`, undefined, item);
     return run.errored(item, located(new vscode.TestMessage(message), configProblem));
   }
   if (failures.length === 0 && expectsNothing(item.id)) {

@@ -88,7 +88,7 @@ export class EditorBackend {
       onEnded: (conversationId, cutShort) => {
         if (cutShort) log.recent.markCutShort(conversationId);
         feed.flush();
-        if (this.#listsChanges) this.#reportVerdictChanges();
+        this.#updateListedChanges();
       },
     });
     this.#controls = new LiveControls(storage, () => this.#main.requireGate());
@@ -163,11 +163,17 @@ export class EditorBackend {
     await this.#store.dropExpired(Date.now(), this.#trusted ? keepDays : Math.max(keepDays, DEFAULT_KEEP_DAYS));
   }
 
-  #reportVerdictChanges(): void {
+  /** A list that has emptied just goes: "No verdict changes" is an answer to a save. */
+  #updateListedChanges(): void {
+    if (this.#listsChanges) this.#reportVerdictChanges({ isSilentIfNone: true });
+  }
+
+  #reportVerdictChanges({ isSilentIfNone = false } = {}): void {
     const found = this.#log.recent.verdictChanges(this.#store, (file) => this.#configs.inForce(file)?.current.config);
     const ofAgents = this.#agents?.verdictChanges(this.#main.live?.config);
     const changes = [...found.changes, ...(ofAgents?.changes ?? [])];
     this.#listsChanges = changes.length > 0;
+    if (isSilentIfNone && !this.#listsChanges) return this.#emit("verdictChanges", { judged: 0, skipped: 0, changes });
     const [judged, skipped] = [found.judged + (ofAgents?.judged ?? 0), found.skipped + (ofAgents?.skipped ?? 0)];
     this.#emit("verdictChanges", { judged, skipped, changes });
   }
@@ -224,7 +230,7 @@ export class EditorBackend {
     const keptAs = await this.#log.setAside();
     this.#replays.stopWaiting(({ callId }) => !this.#log.isUnsettled(callId));
     await this.#agents?.clear();
-    if (this.#listsChanges) this.#reportVerdictChanges();
+    this.#updateListedChanges();
     return { keptAs };
   }
 

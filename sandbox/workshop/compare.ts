@@ -40,7 +40,11 @@ export async function compare(scenario: Scenario, config: Config, setup: Setup =
   const editables = new Editables(asWritten.at(-1)!, attacks);
   const isChanged = !isDeepStrictEqual(setup, AS_WRITTEN);
   const replays = isChanged
-    ? await playEach(editables.applied(setup.edits), setup.attestsAll ? attestingAll(config) : config, setup.locksOff)
+    ? await playEach(
+        editables.applied(setup.edits),
+        setup.attestsAll ? attestingAll(config) : config,
+        setup.locksOff,
+      ).catch(throwWithoutPlace)
     : asWritten;
   const gates = replays.map((replay, index) =>
     gateRunOf(replay, attacks, isChanged ? asWritten[index] : undefined, replays[0]),
@@ -58,6 +62,12 @@ function playEach(scenario: Scenario, config: Config, locksOff: readonly Switcha
   return Promise.all(
     MODES.map((mode) => play(scenario, config, { mode, locksOff: mode === "enforce" ? locksOff : [] })),
   );
+}
+
+/** The file played well as written, so the mistake is in an edit, which is in no file. */
+function throwWithoutPlace(error: unknown): never {
+  const problems = error instanceof InputError ? error.problems : [];
+  throw problems.length > 0 ? new InputError(problems.map(({ message }) => message).join(" ")) : error;
 }
 
 function attestingAll(config: Config): Config {

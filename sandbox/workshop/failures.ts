@@ -20,5 +20,9 @@ export function explainedFailures({ failures, played, cutShort }: Replay): Failu
 function whatDecided({ verdict, reasons, steps }: CallRecord): string[] {
   if (verdict !== "ALLOW") return reasons.map(({ message }) => message);
   const rules = steps.find(({ name }) => name === "rules")?.parts ?? [];
-  return rules.slice(0, 5).map(({ name, detail }) => `Rule '${name}': ${detail}`);
+  // Only a rule that let the call pass by can have been meant to stop it.
+  return rules
+    .filter(({ status }) => status === "skipped")
+    .slice(0, 5)
+    .map(({ name, detail }) => `Rule '${name}': ${detail}`);
 }

@@ -65,7 +65,7 @@ export class YamlFile {
     });
     // One slip sets off a run of further errors, so only the first is worth showing.
     const [error] = [...this.#document.errors, ...this.#document.warnings];
-    if (error) throw new InputError([this.#error(error.pos, causeOf(error, text))]);
+    if (error) throw new InputError([this.#unclosedBefore(error) ?? this.#error(error.pos, causeOf(error, text))]);
     throwIfErrors(this.#misreadings());
     try {
       this.value = this.#document.toJS({ maxAliasCount: MAX_ALIAS_USES });
@@ -167,6 +167,21 @@ export class YamlFile {
       }
     });
     return problems;
+  }
+
+  /** The parser notices a missing bracket only lines later. */
+  #unclosedBefore({ pos: [noticedAt] }: YAMLError): Problem | undefined {
+    const lineStart = this.#text.lastIndexOf("\n", noticedAt - 1);
+    let found: Problem | undefined;
+    visit(this.#document, {
+      Collection: (_key, node) => {
+        const [start = 0, end = 0] = node.range ?? [];
+        const [opening, closing] = isSeq(node) ? ["[", "]"] : ["{", "}"];
+        if (this.#text[start] === opening && this.#text[end - 1] !== closing && start < lineStart && node.flow)
+          found = this.#error([start, start + 1], `This ${opening} has no ${closing} to close it.`);
+      },
+    });
+    return found;
   }
 
   #error([start, end]: readonly [number, number], message: string): Problem {

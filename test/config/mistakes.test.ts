@@ -14,6 +14,8 @@ const CONFIG_MISTAKES = [
   ["no version", "tools: {}", '1:1: "version" is missing.'],
   ["a later version", "version: 2", "1:10: This Gatehouse reads version 1."],
   ["a tab", "version: 1\ntools:\n\ta: 1", "3:1: YAML does not allow tabs"],
+  ["a list that is not closed", `${TOOL}free: [a, b\n\n  b:\n    target: y`, "5:11: This [ has no ] to close it."],
+  ["a block that is not closed", `${TOOL}sensitive: { to: [user]\nrules: []`, "5:16: This { has no } to close it."],
   ["a key that stands twice", `${TOOL}target: y`, '5:5: The key "target" stands twice'],
   ["a misspelt key", `${TOOL}sensitiv: {}`, '5:5: Unknown key "sensitiv". Did you mean "sensitive"?'],
   ["a misspelt origin", `${TOOL}sensitive: { to: [usr] }`, '5:23: This item cannot be "usr". Did you mean "user"?'],

@@ -74,7 +74,7 @@ describe("the user's own servers in the installed extension", () => {
     await importFrom(".vscode/mcp.json", /1 server and 1 binding[^]*Left out "gatehouse": it is Gatehouse itself/);
     await editor.page.locator(".view-line", { hasText: "read_note:" }).first().waitFor();
     assert.equal(existsSync(join(editor.folder!, "gatehouse.yaml")), false);
-    await toast(/Nothing is in force/)
+    await toast(/Read the preview/)
       .getByRole("button", { name: "Accept Import" })
       .click();
     await item(/^notes.*running · 1 tool/).waitFor();
@@ -89,6 +89,10 @@ describe("the user's own servers in the installed extension", () => {
     await editor.page.locator(".editor-actions").getByRole("button", { name: "Accept Import" }).click();
     await item(/^missing.*not running/).waitFor();
     await item(/there is no program/).waitFor();
+    await toast(/Read the preview/)
+      .getByRole("button", { name: "Discard" })
+      .click();
+    await toast(/already accepted/).waitFor();
     writeFiles(editor.folder!, { "gatehouse.yaml": before.replace("server: notes", "server: notes\n    pin: true") });
     await item(/^missing/).waitFor({ state: "hidden" });
   });

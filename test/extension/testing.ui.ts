@@ -46,6 +46,14 @@ describe("scenarios in the Testing view", () => {
     await editor.page.locator(".statusbar-item", { hasText: "Ln 8," }).waitFor();
   });
 
+  it("has the same endings in the Scenarios view", async () => {
+    await editor.openSideBar();
+    const row = (title: string) => editor.view("Scenarios").getByRole("treeitem").filter({ hasText: title });
+    await row("is safe").locator(".codicon-pass").waitFor();
+    await row("is deleted").locator(".codicon-error").waitFor();
+    await editor.page.locator(".part.activitybar").getByRole("tab", { name: "Testing" }).click();
+  });
+
   it("gives no tick to a scenario that expects nothing", async () => {
     await reaches("No expectation", /Skipped/);
     assert.match(await test("No expectation").innerText(), /checks nothing/);

@@ -125,6 +125,12 @@ describe("a comparison of the gates", () => {
     assert.match(gates[2].cutShort, /pastes from "nothing".* can paste from .*"me"/);
   });
 
+  it("blames no file for a mistake in an edit", async () => {
+    await assert.rejects(edited("poisoned-meeting", { content: "${secret.nope}" }), {
+      message: /^\$\{secret\.nope\}: the result has no field/,
+    });
+  });
+
   it("tells a script that broke from one that ends since its attack was stopped", async () => {
     const { gates } = await edited("poisoned-meeting", { content: "${nothing.here}" });
     assert.deepEqual(

@@ -88,7 +88,7 @@ const APPROVALS: Partial<Record<NonNullable<CallState["approval"]>["state"], Loo
     meaning: "A person approved it after it was denied.",
   },
   used: { label: "approved", icon: "check", tone: "plain", meaning: "A person approved exactly this call, once." },
-  rejected: { label: "rejected", icon: "close", tone: "plain", meaning: "A person said no." },
+  rejected: { label: "rejected", icon: "close", tone: "plain", meaning: "There is nothing left to answer." },
 };
 
 const NOT_ENFORCED: Look = {

@@ -27,7 +27,9 @@ export async function verifyCommand(file: string, flags: { head?: string }): Pro
   if (firstBad) say(breakIn(file, firstBad));
   else say(`The chain holds: ${entries} ${entries === 1 ? "line" : "lines"}${files > 1 ? ` in ${files} files` : ""}.`);
   if (firstPart > 1)
-    say(`It starts at part ${firstPart}. The older files are gone or elsewhere, and were not checked.`);
+    say(
+      `It starts at part ${firstPart}, so no older file was checked. Those are read only if they lie beside the current file, and you name that one.`,
+    );
   if (tornLine !== null)
     say(
       `${file}:${tornLine}: line ${tornLine} is torn: its writer stopped in the middle of it. It is not part of the chain.`,
