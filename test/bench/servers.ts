@@ -30,7 +30,7 @@ export function gated(files = {}) {
 
 export async function connect(args) {
   const client = new Client({ name: "bench", version: "1.0.0" });
-  const transport = new StdioClientTransport({ command: process.execPath, args });
+  const transport = new StdioClientTransport({ command: process.execPath, args, maxBufferSize: 32 * 1024 * 1024 });
   await client.connect(transport);
   let sent = 0;
   return {
