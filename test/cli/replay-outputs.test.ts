@@ -23,7 +23,7 @@ describe("gatehouse replay --junit", () => {
       xml.includes('<testcase name="&#60;b&#62;\\u{1b} &#38; &#34;c&#34;" classname="a" file="a.scenario.yaml"/>'),
       xml,
     );
-    assert.match(xml, /<failure message="[^"]*expected BLOCK, got ALLOW\. Rule [^"]*">b\.scenario\.yaml:5:33: /);
+    assert.match(xml, /<failure message="[^"]*expected BLOCK, got ALLOW\.">b\.scenario\.yaml:5:33: /);
   });
 });
 

@@ -53,6 +53,20 @@ describe("gatehouse replay", () => {
     assert.match(stdout, /a\.scenario\.yaml:6:9: list_sms verdict: expected BLOCK, got ALLOW/);
   });
 
+  it("names the rule that let a call pass by, and not the one that allowed it", () => {
+    const cwd = tempFolder({
+      "gatehouse.yaml": `version: 1
+extends: demo
+rules:
+  - { id: secret-notes, tools: [read_notes], when: args.doc == "secret", verdict: BLOCK }
+`,
+      "a.scenario.yaml": scenario(["{ call: read_notes, args: { doc: team-sync }, expect: BLOCK }"]),
+    });
+    const { stdout } = gatehouse(["replay"], { cwd });
+    assert.match(stdout, /expected BLOCK, got ALLOW\./);
+    assert.deepEqual(stdout.match(/Rule\s+'[^']+':/g), ["Rule 'secret-notes':"]);
+  });
+
   it("fails a scenario that needs the result of a denied call", () => {
     const { status, stdout } = replayFile(
       scenario(["{ call: nope, as: gone }", '{ call: read_notes, args: { doc: "${gone.name}" } }']),
