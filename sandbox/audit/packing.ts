@@ -41,7 +41,7 @@ const dictionary = Buffer.from(
 /** Undefined if it is too large. The tables are small, since setting them up is most of the work. */
 export function pack(value: object): string | undefined {
   const json = Buffer.from(JSON.stringify(value));
-  const options = { dictionary, level: 2, windowBits: 14, memLevel: 5, chunkSize: 2048 };
+  const options = { dictionary, level: 3, windowBits: 14, memLevel: 5, chunkSize: 2048 };
   return json.length > MAX_BYTES ? undefined : deflateRawSync(json, options).toString("base64");
 }
 

@@ -60,7 +60,7 @@ export class ExposureTracker {
   }
 
   saw(source: Source, untrusted: readonly ResultField[], isPrivate = false): void {
-    // A sentence that was read says more about who could have asked than a scrap, or a writing tool's answer.
+    // Private data, or a writing tool's answer, says less about who could have asked than what is already known.
     if (this.#exposure.untrusted && (isPrivate || source.wrote)) return;
     // Most private data is a row or a key that no binding vouches for. Only a sentence in it could give an order.
     const longestFirst = untrusted.toSorted((a, b) => b.text.length - a.text.length);
@@ -68,6 +68,7 @@ export class ExposureTracker {
       longestFirst.find(({ text, isCopy }) => !isCopy && sentenceIn(text)) ??
       untrusted.find(({ text }) => sentenceIn(text));
     const field = sentence ?? (isPrivate ? undefined : untrusted.find(couldInstruct));
+    // A scrap never replaces what is already known.
     if (!field || (!sentence && this.#exposure.untrusted)) return;
     const excerpt = copyOf(clip(sentenceIn(field.text) ?? field.text.trim(), EXCERPT_CHARACTERS));
     const seen = { ...placeOf(source), field: clip(field.path, EXCERPT_CHARACTERS), excerpt };
