@@ -18,9 +18,18 @@ let tab: FrameLocator;
 const button = (name: string): Locator => tab.getByRole("button", { name, exact: true });
 const flip = (name: string): Promise<void> => tab.getByRole("switch", { name }).click();
 const under = (gate: string, text: string | RegExp): Locator => tab.locator(`[data-gate=${gate}]`).getByText(text);
-const leaks = (gate: string): Promise<void> => under(gate, /we are buying Northwind Labs/).waitFor();
+const leakUnder = (gate: string): Locator => under(gate, /we are buying Northwind Labs/);
+const leaks = (gate: string): Promise<void> => leakUnder(gate).waitFor();
 const holds = (gate: string): Promise<void> => under(gate, "Nothing published").waitFor();
 const reaches = (step: string): Promise<void> => tab.getByTestId("progress").getByText(step).waitFor();
+
+/** As the slides take the window, the editor takes the focus from them for a moment, and a key in that gap is lost. */
+async function pressUntil(key: string, target: Locator, state: "visible" | "detached" = "visible"): Promise<void> {
+  await eventually(async () => {
+    await editor.page.keyboard.press(key);
+    await target.waitFor({ state, timeout: 2000 });
+  });
+}
 
 async function findTab(): Promise<void> {
   await editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" }).waitFor();
@@ -51,8 +60,7 @@ function checksEveryView(theme: string): void {
     await check("check table");
     await button("Present").click();
     await reaches("Start");
-    await tab.locator(".slide").press("End");
-    await leaks("audit-only");
+    await pressUntil("End", leakUnder("audit-only"));
     await check("presenter mode");
   });
 }
@@ -134,9 +142,9 @@ describe("the workshop with no folder open", () => {
     await reaches("Start");
     await editor.view("Calls").waitFor({ state: "hidden" });
     await eventually(async () => assert.ok((await tab.locator("body").boundingBox()).width > 0.95 * PROJECTOR.width));
+    // The extension answers this after its last move of the focus, so from then on every key has to count.
+    await pressUntil("r", tab.getByRole("alert"), "detached");
     await eventually(async () => assert.ok(await tab.locator(".slide").evaluate(() => document.hasFocus())));
-    await keyboard.press("r");
-    await tab.getByRole("alert").waitFor({ state: "detached" });
     for (const key of ["Space", "ArrowRight", "PageDown", "PageDown"]) await keyboard.press(key);
     await reaches("Step 4 of 5");
     await holds("audit-only");
