@@ -10,11 +10,13 @@ interface Circumstances {
 
 /** One kind's outcome, from those of its processes. One that left no counts did not end well. */
 export function combine(kind: string, parts: { endedWell: boolean; tally?: Tally }[]): Outcome {
-  const sum = (count: keyof Tally) => parts.reduce((total, { tally }) => total + (tally?.[count] ?? 0), 0);
+  const sum = (count: Exclude<keyof Tally, "failed">) =>
+    parts.reduce((total, { tally }) => total + (tally?.[count] ?? 0), 0);
+  const failed = parts.flatMap(({ tally }) => tally?.failed ?? []);
   return {
     kind,
     endedWell: parts.every(({ endedWell, tally }) => endedWell && tally),
-    tally: { passes: sum("passes"), failures: sum("failures"), pending: sum("pending") },
+    tally: { passes: sum("passes"), failures: sum("failures"), pending: sum("pending"), failed },
   };
 }
 
@@ -38,6 +40,7 @@ export function summarize(outcomes: Outcome[], { ci, filtered }: Circumstances):
     const { kind, endedWell, tally } = outcome;
     if (!tally || (!endedWell && tally.failures === 0)) fail(`the ${kind} tests did not run to their end.`);
     else if (!filtered && tally.passes + tally.failures === 0) fail(`no ${kind} test ran.`);
+    for (const test of tally?.failed ?? []) lines.push(`FAILED: ${test}`);
     total.passes += tally?.passes ?? 0;
     total.failures += tally?.failures ?? 0;
     total.pending += tally?.pending ?? 0;

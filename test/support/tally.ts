@@ -6,6 +6,8 @@ export interface Tally {
   passes: number;
   failures: number;
   pending: number;
+  /** Each failed test's name, with the first line of its error. */
+  failed?: string[];
 }
 
 /** Mocha's usual report, plus the counts in the file that GATEHOUSE_TEST_TALLY names. */
@@ -13,6 +15,8 @@ export default class TallyReporter extends Mocha.reporters.Spec {
   constructor(runner, options) {
     super(runner, options);
     const file = process.env.GATEHOUSE_TEST_TALLY;
-    if (file) runner.once("end", () => writeFileSync(file, JSON.stringify(runner.stats)));
+    const failed: string[] = [];
+    runner.on("fail", (test, error) => failed.push(`${test.fullTitle()}: ${String(error.message).split("\n")[0]}`));
+    if (file) runner.once("end", () => writeFileSync(file, JSON.stringify({ ...runner.stats, failed })));
   }
 }

@@ -26,6 +26,12 @@ describe("the summary of a test run", () => {
     assert.deepEqual(closingAfter({ ...ran(3), endedWell: false }), ["5 passed, 1 failed", false]);
   });
 
+  it("names each failed test", () => {
+    const failing = (name) => ({ endedWell: false, tally: { passes: 1, failures: 1, pending: 0, failed: [name] } });
+    const { text } = summarize([combine("ui", [failing("a: late"), ran(2), failing("b: wrong")])], {});
+    assert.equal(text, "FAILED: a: late\nFAILED: b: wrong\n4 passed, 2 failed");
+  });
+
   it("says which kind was skipped and why, and fails for that only under CI", () => {
     assert.match(
       summarize([ran(2), skipped], { ci: false, filtered: false }).text,
