@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import type { CancellationToken, Disposable } from "vscode";
 import {
   EVENTS,
   type EventName,
@@ -9,6 +10,9 @@ import {
   fromSandboxSchema,
 } from "../sandbox/editor/protocol.js";
 import { SandboxError } from "./sandbox-error.js";
+
+/** A time limit in milliseconds. A request that waits on a person has none: it has null, or a way to cancel it. */
+export type Limit = number | null | CancellationToken;
 
 interface Waiting {
   resolve(result: unknown): void;
@@ -44,19 +48,16 @@ export class Channel {
     });
   }
 
-  /** A request may rightly wait on a person or a breakpoint, so the default time limit can be lifted with null. */
-  async request<Name extends Method>(
-    method: Name,
-    params: Params<Name>,
-    timeoutMs: number | null = 30_000,
-  ): Promise<Result<Name>> {
+  async request<Name extends Method>(method: Name, params: Params<Name>, limit: Limit = 30_000): Promise<Result<Name>> {
     const id = ++this.#lastId;
     let timer: NodeJS.Timeout | undefined;
+    let listener: Disposable | undefined;
     try {
       const result = await new Promise((resolve, reject) => {
         this.#waiting.set(id, { resolve, reject });
-        if (timeoutMs !== null)
-          timer = setTimeout(() => reject(new SandboxError("The sandbox does not answer. Restart it.")), timeoutMs);
+        if (typeof limit === "number")
+          timer = setTimeout(() => reject(new SandboxError("The sandbox does not answer. Restart it.")), limit);
+        else listener = limit?.onCancellationRequested(() => this.request("cancel", { id }).catch(reject));
         this.#child.send(
           { id, method, params },
           (error) => error && reject(new SandboxError("The sandbox is not running.")),
@@ -65,6 +66,7 @@ export class Channel {
       return REQUESTS[method].result.parse(result) as Result<Name>;
     } finally {
       clearTimeout(timer);
+      listener?.dispose();
       this.#waiting.delete(id);
     }
   }

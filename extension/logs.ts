@@ -75,7 +75,7 @@ export class Logs {
   }
 
   /** The panel turns to it as soon as its first calls can come. Gives the call to start from. */
-  async review(file: string, onBegun: () => void): Promise<string | null> {
+  async review(file: string, onBegun: () => void, cancelled: vscode.CancellationToken): Promise<string | null> {
     const begun = this.#sandbox.on("health", ({ health }) => {
       if (health.review?.transcript !== file) return;
       begun.dispose();
@@ -83,7 +83,7 @@ export class Logs {
       onBegun();
     });
     try {
-      return (await this.#sandbox.request("review", { file }, null)).callToShow;
+      return (await this.#sandbox.request("review", { file }, cancelled)).callToShow;
     } finally {
       begun.dispose();
     }

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import type { EventName, Method, Params, Payload, Result } from "../sandbox/editor/protocol.js";
 import { messageOf, visible } from "../sandbox/util/text.js";
-import type { Channel } from "./channel.js";
+import type { Channel, Limit } from "./channel.js";
 import { isAuditOnly } from "./live/mode.js";
 import type { SandboxStatus } from "./panel/messages.js";
 import { workspaceFolder } from "./workspace.js";
@@ -99,14 +99,10 @@ export class Sandbox implements vscode.Disposable {
   }
 
   /** Starts the sandbox first if it is not running. */
-  async request<Name extends Method>(
-    method: Name,
-    params: Params<Name>,
-    timeoutMs?: number | null,
-  ): Promise<Result<Name>> {
+  async request<Name extends Method>(method: Name, params: Params<Name>, limit?: Limit): Promise<Result<Name>> {
     const { started, channel } = this.#ensureRunning();
     await started;
-    return (await channel).request(method, params, timeoutMs);
+    return (await channel).request(method, params, limit);
   }
 
   /** For news that a stopped sandbox has no use for. */

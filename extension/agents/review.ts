@@ -17,13 +17,10 @@ export async function reviewTranscript(sandbox: Sandbox, logs: Logs, calls: Call
     cancellable: true,
   };
   const callToShow = await vscode.window.withProgress(options, (progress, cancelled) => {
-    const listeners = vscode.Disposable.from(
-      cancelled.onCancellationRequested(() => sandbox.tell("stopReview", null)),
-      sandbox.on("health", ({ health: { review } }) => {
-        if (review) progress.report({ message: count(review.allowed + review.asked + review.blocked, "call") });
-      }),
-    );
-    return logs.review(uri.fsPath, () => calls.openInEditor()).finally(() => listeners.dispose());
+    const listener = sandbox.on("health", ({ health: { review } }) => {
+      if (review) progress.report({ message: count(review.allowed + review.asked + review.blocked, "call") });
+    });
+    return logs.review(uri.fsPath, () => calls.openInEditor(), cancelled).finally(() => listener.dispose());
   });
   // The person may have gone back to the workspace meanwhile.
   if (callToShow !== null && logs.shown.row(callToShow)) calls.reveal(callToShow);

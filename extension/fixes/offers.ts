@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { CancellationToken } from "vscode";
 import type { Suggestion } from "../../sandbox/fixes/suggestion.js";
 import type { Logs } from "../logs.js";
 import type { Offer } from "../panel/messages.js";
@@ -18,7 +19,7 @@ export class Offers {
     this.#logs = logs;
   }
 
-  async forCall(callId: string): Promise<Offer> {
+  async forCall(callId: string, cancelled: CancellationToken | null = null): Promise<Offer> {
     const { shown, readOnly } = this.#logs;
     const { id, agent, scenario } = shown.row(callId)?.conversation ?? {};
     // Another gate's log must not make this one open the configurations that it names.
@@ -26,7 +27,7 @@ export class Offers {
     const last = shown.rows().findLast(({ conversation }) => conversation.id === id);
     const toEnd = await shown.recordsUpTo(last?.id ?? callId);
     const records = toEnd.some((record) => record.id === callId) ? toEnd : await shown.recordsUpTo(callId);
-    const offer = await this.#sandbox.request("suggestFixes", { records, callId }, null);
+    const offer = await this.#sandbox.request("suggestFixes", { records, callId }, cancelled);
 
     const fixes = offer.fixes.map((fix) => ({ ...fix, id: randomUUID() }));
     if (offer.obstacle === null) for (const fix of fixes) this.#shown.set(fix.id, fix);

@@ -55,8 +55,8 @@ export class Holes implements vscode.Disposable {
   }
 
   /** For a person who asks. It opens the configuration if need be. */
-  async probe(config: string): Promise<ProbeReport> {
-    const report = await this.#sandbox.request("probe", { config, opens: true }, null);
+  async probe(config: string, cancelled: vscode.CancellationToken): Promise<ProbeReport> {
+    const report = await this.#sandbox.request("probe", { config, opens: true }, cancelled);
     this.#take(config, report.holes);
     return report;
   }

@@ -1,5 +1,6 @@
 // Help while typing in configurations and scenarios. It reads the workspace's files and runs none of them.
 import * as vscode from "vscode";
+import { cancellable } from "../cancellable.js";
 import { showError } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { isYaml } from "./documents.js";
@@ -29,14 +30,11 @@ export function registerLanguage(sandbox: Sandbox): vscode.Disposable {
 
   /** Only the sandbox can list the tools of modules and servers. False if the person stops waiting. */
   async function listTools(): Promise<boolean> {
-    const title = "Asking each server for its tools…";
-    const isListed = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-      (_progress, token) =>
-        Promise.race([
-          sandbox.request("awaitServers", null, null).then(() => true),
-          new Promise<false>((resolve) => token.onCancellationRequested(() => resolve(false))),
-        ]),
+    const isListed = await cancellable("Asking each server for its tools…", (token) =>
+      Promise.race([
+        sandbox.request("awaitServers", null, null).then(() => true),
+        new Promise<false>((resolve) => token.onCancellationRequested(() => resolve(false))),
+      ]),
     );
     if (!isListed) return false;
     const [problem] = sandbox.status.problem?.split("\n") ?? [];

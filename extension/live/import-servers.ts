@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { DEMO_CONFIG, findConfig } from "../../sandbox/config/locate.js";
 import type { Params, Result } from "../../sandbox/editor/protocol.js";
 import { PROJECT_FILES } from "../../sandbox/import/places.js";
+import { cancellable } from "../cancellable.js";
 import { plainText } from "../notify.js";
 import { count } from "../panel/parts/format.js";
 import type { Sandbox } from "../sandbox.js";
@@ -58,23 +59,9 @@ export async function importFromMcpJson(
 
 /** Undefined if the person cancels. */
 function draft(sandbox: Sandbox, params: Params<"importServers">): Thenable<Result<"importServers"> | undefined> {
-  const options = { location: vscode.ProgressLocation.Notification, title: "Importing", cancellable: true };
-  return vscode.window.withProgress(options, async (progress, token) => {
-    const listeners = vscode.Disposable.from(
-      token.onCancellationRequested(() => sandbox.tell("cancelImport", null)),
-      sandbox.on("importing", ({ server }) =>
-        progress.report({ message: `asking ${plainText(server)} for its tools…` }),
-      ),
-    );
-    try {
-      const imported = await sandbox.request("importServers", params, null);
-      return token.isCancellationRequested ? undefined : imported;
-    } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      throw error;
-    } finally {
-      listeners.dispose();
-    }
+  return cancellable("Importing", (cancelled, say) => {
+    const listener = sandbox.on("importing", ({ server }) => say(`asking ${plainText(server)} for its tools…`));
+    return sandbox.request("importServers", params, cancelled).finally(() => listener.dispose());
   });
 }
 

@@ -1,6 +1,7 @@
 // Signing in to a remote server, and the offers to do so beside the Tools view's.
 import * as vscode from "vscode";
 import type { ServerSummary } from "../../sandbox/editor/protocol.js";
+import { cancellable } from "../cancellable.js";
 import { plainText, showError } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { ServerNode } from "../views/tools-tree.js";
@@ -27,11 +28,8 @@ export class SignIns implements vscode.Disposable {
     const server = await this.#choose(target, "Sign in to which server?");
     if (server === undefined) return;
     const title = plainText(`Signing in to "${server}" in your browser…`);
-    const { isSignedIn } = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-      (_, cancellation) => this.#playBrowser(server, cancellation),
-    );
-    if (isSignedIn) void vscode.window.showInformationMessage(plainText(`Signed in to "${server}".`));
+    const ended = await cancellable(title, (cancelled) => this.#playBrowser(server, cancelled));
+    if (ended?.isSignedIn) void vscode.window.showInformationMessage(plainText(`Signed in to "${server}".`));
   }
 
   async signOut(target: unknown): Promise<void> {
@@ -49,7 +47,8 @@ export class SignIns implements vscode.Disposable {
 
   async #playBrowser(server: string, cancellation: vscode.CancellationToken): Promise<{ isSignedIn: boolean }> {
     const sandbox = this.#sandbox;
-    const cancel = (): void => sandbox.tell("cancelSignIn", { server });
+    const signingIn = new vscode.CancellationTokenSource();
+    const cancel = (): void => signingIn.cancel();
     const fail = (error: unknown): void => {
       cancel();
       showError(error);
@@ -68,7 +67,7 @@ export class SignIns implements vscode.Disposable {
           vscode.env.openExternal(vscode.Uri.parse(page.link)).then((opened) => opened || cancel(), fail);
       }),
     );
-    return sandbox.request("signIn", { server }, null).finally(() => listeners.dispose());
+    return sandbox.request("signIn", { server }, signingIn.token).finally(() => listeners.dispose());
   }
 
   async #choose(target: unknown, placeHolder: string): Promise<string | undefined> {

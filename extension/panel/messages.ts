@@ -111,6 +111,7 @@ export type FromPanel =
   /** `underOwn`: the workspace's configuration stands in for a replay's built-in one. */
   | { type: "resend"; id: string; arguments: JsonObject; underOwn?: boolean }
   | { type: "loadFixes"; id: string }
+  | { type: "cancelFixes" }
   | { type: "applyFix"; fixId: string }
   | { type: "saveTurn"; id: string }
   | { type: "act"; id: string; action: CallAction }

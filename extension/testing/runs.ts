@@ -18,7 +18,7 @@ export async function runTests(
   { replays, holes, controller }: { replays: Replays; holes: Holes; controller: vscode.TestController },
 ): Promise<void> {
   const probe = async (item: vscode.TestItem): Promise<void> => {
-    const report = await holes.probe(item.uri!.fsPath);
+    const report = await holes.probe(item.uri!.fsPath, run.token);
     if (!run.token.isCancellationRequested) reportProbe(report, item, run, controller);
   };
   const cancelled = new Promise<void>((resolve) => run.token.onCancellationRequested(() => resolve()));
@@ -95,6 +95,7 @@ async function debug(item: vscode.TestItem, run: vscode.TestRun): Promise<void> 
 }
 
 function reportError(item: vscode.TestItem, run: vscode.TestRun, error: unknown): void {
+  if (run.token.isCancellationRequested) return;
   const lines = messageOf(error).split("\n").map(visible);
   const at = error instanceof SandboxError ? error.at : undefined;
   run.appendOutput(`✕ ${visible(item.label)}\r\n${lines.map((line) => `  ${line}\r\n`).join("")}`, undefined, item);

@@ -33,6 +33,7 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
   readonly #appeared = new vscode.EventEmitter<void>();
   /** Those that have said `ready` and have been visible since. */
   readonly #listening = new Set<Host>();
+  readonly #pricings = new WeakMap<Host, vscode.CancellationTokenSource>();
   readonly #pacer = new RowPacer((rows) => {
     for (const message of rowMessages(rows)) for (const host of this.#listening) post(host, message);
   });
@@ -188,6 +189,17 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
     this.#view.badge = { value, tooltip: value === 0 ? "" : `${value} waiting for approval` };
   }
 
+  /** A panel has the fixes of one call open, so asking for another's cancels the first. */
+  async #price(id: string, host: Host): Promise<void> {
+    this.#pricings.get(host)?.cancel();
+    const pricing = new vscode.CancellationTokenSource();
+    this.#pricings.set(host, pricing);
+    const offer = await this.#offers
+      .forCall(id, pricing.token)
+      .catch((error: unknown) => ({ problem: messageOf(error) }));
+    if (!pricing.token.isCancellationRequested) post(host, { type: "fixes", id, offer });
+  }
+
   async #handle(message: FromPanel, host: Host): Promise<unknown> {
     switch (message.type) {
       case "ready":
@@ -212,10 +224,10 @@ export class CallsView implements vscode.WebviewViewProvider, vscode.WebviewPane
         return vscode.commands.executeCommand("gatehouse.debugCall", message.id);
       case "resend":
         return this.#resend(message.id, message.arguments, message.underOwn);
-      case "loadFixes": {
-        const offer = await this.#offers.forCall(message.id).catch((error: unknown) => ({ problem: messageOf(error) }));
-        return post(host, { type: "fixes", id: message.id, offer });
-      }
+      case "loadFixes":
+        return this.#price(message.id, host);
+      case "cancelFixes":
+        return this.#pricings.get(host)?.cancel();
       case "applyFix": {
         const problem = await this.#offers.apply(message.fixId).then(() => null, messageOf);
         return post(host, { type: "fixApplied", fixId: message.fixId, problem });

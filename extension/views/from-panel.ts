@@ -15,6 +15,7 @@ export const fromPanelSchema: z.ZodType<FromPanel> = z.discriminatedUnion("type"
   z.object({ type: z.literal("debug"), id: z.string() }),
   z.object({ type: z.literal("resend"), id: z.string(), arguments: jsonObject, underOwn: z.boolean().optional() }),
   z.object({ type: z.literal("loadFixes"), id: z.string() }),
+  z.object({ type: z.literal("cancelFixes") }),
   z.object({ type: z.literal("applyFix"), fixId: z.string() }),
   z.object({ type: z.literal("saveTurn"), id: z.string() }),
   z.object({ type: z.literal("act"), id: z.string(), action: callActionSchema }),

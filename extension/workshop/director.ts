@@ -76,16 +76,24 @@ export class Director {
     this.#wantsCheckTable = true;
     const request = ++this.#tables;
     const checks: CheckRows = { rows: [], leftOut: [] };
+    const scenarios = await this.#player.scenarios();
     // One at a time, so that a switch never waits behind the whole table.
-    for (const { id, title } of await this.#player.scenarios()) {
+    for (const [done, { id, title }] of scenarios.entries()) {
+      if (request !== this.#tables) return;
+      if (!this.#state.checks) this.#set({ checksPlayed: { done, total: scenarios.length } });
       const { rows, leftOut } = await this.#player
         .checkTable(id)
         .catch((error: unknown) => ({ rows: [], leftOut: [{ name: title, why: messageOf(error) }] }));
-      if (request !== this.#tables) return;
       checks.rows.push(...rows.map((row) => ({ ...row, id })));
       checks.leftOut.push(...leftOut);
     }
-    this.#set({ checks });
+    if (request === this.#tables) this.#set({ checks, checksPlayed: undefined });
+  }
+
+  cancelCheckTable(): void {
+    this.#tables++;
+    this.#wantsCheckTable = false;
+    this.#set({ checks: null, checksPlayed: undefined });
   }
 
   async #list(): Promise<void> {

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { scenarioName } from "../../sandbox/config/locate.js";
 import { AS_WRITTEN } from "../../sandbox/workshop/lesson.js";
+import { cancellable } from "../cancellable.js";
 import { plainText } from "../notify.js";
 import type { Sandbox } from "../sandbox.js";
 import { listScenarios } from "../scenarios.js";
@@ -15,11 +16,12 @@ export async function exportPage(sandbox: Sandbox, file: string, setup = AS_WRIT
     filters: { "Web page": ["html"] },
   });
   if (!target) return;
-  await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Exporting" }, async () => {
+  const page = await cancellable("Playing every scenario for the page…", async (cancelled) => {
     const files = (await listScenarios()).map((scenario) => scenario.file);
-    const { html } = await sandbox.request("exportLesson", { file, setup, files }, null);
-    await vscode.workspace.fs.writeFile(target, Buffer.from(html));
+    return sandbox.request("exportLesson", { file, setup, files }, cancelled);
   });
+  if (!page) return;
+  await vscode.workspace.fs.writeFile(target, Buffer.from(page.html));
   void vscode.window.showInformationMessage(
     `Wrote ${plainText(basename(target.fsPath))}. It opens in any browser, with no network.`,
   );

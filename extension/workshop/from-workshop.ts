@@ -10,6 +10,7 @@ export const fromWorkshopSchema: z.ZodType<FromWorkshop> = z.discriminatedUnion(
   z.object({ type: z.literal("edit"), edits: z.record(z.string(), z.string()) }),
   z.object({ type: z.literal("reset") }),
   z.object({ type: z.literal("loadCheckTable") }),
+  z.object({ type: z.literal("cancelCheckTable") }),
   z.object({ type: z.literal("present") }),
   z.object({ type: z.literal("slides"), areShown: z.boolean() }),
   z.object({ type: z.literal("export") }),

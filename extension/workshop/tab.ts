@@ -75,6 +75,7 @@ export class WorkshopTab {
     panel.onDidDispose(() => {
       this.#isListening = false;
       clearTimeout(this.#refreshTimer);
+      this.director.cancelCheckTable();
       listeners.dispose();
       onClose();
       window.use(false).catch(showError);
@@ -121,6 +122,8 @@ export class WorkshopTab {
         return director.reset();
       case "loadCheckTable":
         return director.loadCheckTable();
+      case "cancelCheckTable":
+        return director.cancelCheckTable();
       case "present":
         return vscode.commands.executeCommand("gatehouse.present");
       case "slides":

@@ -46,7 +46,7 @@ export class EditorBackend {
   readonly #agents: ProjectAgents | undefined;
   readonly #auditOnly: boolean;
   readonly #trusted: boolean;
-  readonly handlers: Omit<Handlers, "start">;
+  readonly handlers: Omit<Handlers, "start" | "cancel">;
   #watched: boolean;
   #followed: FollowedLog | undefined;
   #review: TranscriptReview | undefined;
@@ -94,10 +94,10 @@ export class EditorBackend {
     this.#controls = new LiveControls(storage, () => this.#main.requireGate());
     this.handlers = {
       ...this.#controls.handlers,
-      ...lessonHandlers(this.#configs),
+      ...lessonHandlers(this.#configs, this.#giveWay),
       ...signInHandlers(() => this.#main.requireGate().config.servers, emit),
-      ...new Probes(this.#configs, () => this.#giveWay()).handlers,
-      suggestFixes: (params) => this.#suggestFixes(params, folder),
+      ...new Probes(this.#configs, this.#giveWay).handlers,
+      suggestFixes: (params, cancelled) => this.#suggestFixes(params, folder, cancelled),
       reload: (params) => this.#main.reload(params?.changed),
       awaitServers: async () => {
         await this.#main.running?.settled();
@@ -109,11 +109,7 @@ export class EditorBackend {
       },
       act: (params) => this.#act(params),
       follow: ({ file }) => this.#follow(file),
-      review: ({ file }) => this.#reviewTranscript(file, folder, storage),
-      stopReview: () => {
-        this.#review?.stop();
-        return null;
-      },
+      review: ({ file }, cancelled) => this.#reviewTranscript(file, folder, storage, cancelled),
       clearHistory: () => this.#clearHistory(),
       replay: (params) => this.#replay(params),
       debug: debugSessions(
@@ -127,7 +123,8 @@ export class EditorBackend {
       ),
       resend: (params) => this.#resend(params),
       saveTurn: (params) => this.#saveTurn(params),
-      callTool: async (params) => Promise.resolve(this.#controls.handlers.callTool(params)).finally(() => feed.flush()),
+      callTool: async (...request) =>
+        Promise.resolve(this.#controls.handlers.callTool(...request)).finally(() => feed.flush()),
       ...importHandlers(trusted, emit),
     };
   }
@@ -216,14 +213,19 @@ export class EditorBackend {
     return null;
   }
 
-  async #reviewTranscript(file: string, folder: string | null, storage: string): Promise<Result<"review">> {
+  async #reviewTranscript(
+    file: string,
+    folder: string | null,
+    storage: string,
+    cancelled: AbortSignal,
+  ): Promise<Result<"review">> {
     // Both come first, so that a wrong file leaves the panel as it is.
     const transcript = await openTranscript(file);
     const configFile = folder === null ? undefined : ownConfigFile(folder);
     const own = configFile === undefined ? undefined : openOwnConfig(configFile);
     this.#follow(null);
     this.#review = new TranscriptReview(transcript, storage, new Feed("opened", this.#emit));
-    return this.#review.run(own);
+    return this.#review.run(own, cancelled);
   }
 
   async #clearHistory(): Promise<Result<"clearHistory">> {
@@ -275,13 +277,14 @@ export class EditorBackend {
   async #suggestFixes(
     { records, callId }: Params<"suggestFixes">,
     folder: string | null,
+    cancelled: AbortSignal,
   ): Promise<Result<"suggestFixes">> {
     const { conversation } = records.at(-1)!;
     await Promise.all([this.#main.reloaded, this.#log.reading, this.#agents?.catchUp()]);
     const target = await fixTargetOf(conversation, folder, this.#configs);
     const past = pastOf(records, this.#storeOf(conversation), target.config);
     const recent = this.#pastsUnder(target.config);
-    return fixesFor({ ...target, callId, past, recent, folder }, () => this.#giveWay());
+    return fixesFor({ ...target, callId, past, recent, folder }, this.#giveWay, cancelled);
   }
 
   *#pastsUnder(config: Config): Generator<Past> {
@@ -290,11 +293,12 @@ export class EditorBackend {
     yield* this.#log.recent.pasts(this.#store, config, ({ conversation }) => conversation.config === config.file);
   }
 
-  /** Calls and reloads that have come in go first. */
-  async #giveWay(): Promise<void> {
+  /** Calls and reloads that have come in go first, and work that was cancelled ends here. */
+  readonly #giveWay = async (cancelled: AbortSignal): Promise<void> => {
     await setImmediate();
     await this.#main.reloaded;
-  }
+    cancelled.throwIfAborted();
+  };
 
   /** Only a configuration that this window has open: a record from another's log must not make it run modules. */
   #configOf(conversation: CallRecord["conversation"]): Config | undefined {

@@ -8,10 +8,14 @@ import { reportPage } from "../workshop/report-page.js";
 import { throwIfErrors } from "../yaml/problem.js";
 import { Configs } from "./configs.js";
 import type { Handlers, Params } from "./protocol.js";
+import type { GiveWay } from "./stories.js";
 
 // The workshop's requests. Its unsafe gates are played against mocks only, and leave nothing in the workspace's log.
 
-export function lessonHandlers(configs: Configs): Pick<Handlers, "lesson" | "checkTable" | "exportLesson"> {
+export function lessonHandlers(
+  configs: Configs,
+  giveWay: GiveWay,
+): Pick<Handlers, "lesson" | "checkTable" | "exportLesson"> {
   async function load(file: string): Promise<Playable> {
     const scenario = loadScenario(file);
     const { running, error } = await configs.open(scenario.configFile);
@@ -26,15 +30,17 @@ export function lessonHandlers(configs: Configs): Pick<Handlers, "lesson" | "che
     return (await compare(scenario, config, setup)).lesson;
   }
 
-  function checkTable({ files }: Params<"checkTable">): Promise<CheckTable> {
-    return checkTableOf(files.map((file) => ({ name: scenarioName(file), load: () => load(file) })));
+  function checkTable({ files }: Params<"checkTable">, cancelled: AbortSignal): Promise<CheckTable> {
+    return checkTableOf(
+      files.map((file) => ({ name: scenarioName(file), load: () => giveWay(cancelled).then(() => load(file)) })),
+    );
   }
 
   return {
     lesson,
     checkTable,
-    exportLesson: async (params) => ({
-      html: reportPage({ lessons: [await lesson(params)], checkTable: await checkTable(params) }),
+    exportLesson: async (params, cancelled) => ({
+      html: reportPage({ lessons: [await lesson(params)], checkTable: await checkTable(params, cancelled) }),
     }),
   };
 }

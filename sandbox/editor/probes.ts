@@ -20,7 +20,7 @@ export class Probes {
   readonly #latest = new Map<string, { config: Config; holes: FoundHole[] }>();
 
   readonly handlers: Pick<Handlers, "probe" | "closeHole" | "holeScenario"> = {
-    probe: (params) => this.#probe(params),
+    probe: (params, cancelled) => this.#probe(params, cancelled),
     closeHole: (params) => {
       const { config, found } = this.#find(params);
       const own = ownFileOf(config);
@@ -39,13 +39,13 @@ export class Probes {
     this.#giveWay = giveWay;
   }
 
-  async #probe({ config: file, opens }: Params<"probe">): Promise<Result<"probe">> {
-    const config = await this.#configIn(file, opens);
-    const { stories, skipped } = await storiesUnder(config, dirname(file), this.#giveWay);
+  async #probe({ config: file, opens }: Params<"probe">, cancelled: AbortSignal): Promise<Result<"probe">> {
+    const config = await this.#configIn(file, opens, cancelled);
+    const { stories, skipped } = await storiesUnder(config, dirname(file), this.#giveWay, cancelled);
     // Each hole belongs to one tool, so the work can be cut by tool, and a live call waits for one part at most.
     const parts: Probed[] = [];
     for (const tool of new Set(stories.flatMap(({ records }) => records.map((record) => record.tool)))) {
-      await this.#giveWay();
+      await this.#giveWay(cancelled);
       parts.push(probe(narrowedTo(tool, stories), config));
     }
     const holes = parts.flatMap((part) => part.holes);
@@ -68,9 +68,9 @@ export class Probes {
   }
 
   /** Opening runs modules and starts servers, for their schemas. `Configs` refuses that in an untrusted workspace. */
-  async #configIn(file: string, opens: boolean): Promise<Config> {
+  async #configIn(file: string, opens: boolean, cancelled: AbortSignal): Promise<Config> {
     if (opens) await this.#configs.open(file);
-    await this.#giveWay();
+    await this.#giveWay(cancelled);
     const [running, error] = [this.#configs.inForce(file), this.#configs.errors.get(file)];
     if (error || !running) throw error ?? new Error(`${file} is not in force.`);
     await (opens ? running.start() : running.settled());

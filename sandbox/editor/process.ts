@@ -13,24 +13,35 @@ export function editorCommand(): number {
   };
   const emit: Emit = (event, payload) => send({ event, payload });
   let backend: EditorBackend | undefined;
-  const start: Handlers["start"] = async (params) => {
-    backend ??= await EditorBackend.open(params, emit);
-    return null;
+  const underWay = new Map<number, AbortController>();
+  const own: Pick<Handlers, "start" | "cancel"> = {
+    async start(params) {
+      backend ??= await EditorBackend.open(params, emit);
+      return null;
+    },
+    cancel({ id }) {
+      underWay.get(id)?.abort(new Error("It was cancelled."));
+      return null;
+    },
   };
 
   async function answer(message: unknown): Promise<void> {
     const { id, method, params } = requestSchema.parse(message);
+    const work = new AbortController();
+    underWay.set(id, work);
     try {
-      const handler = (method === "start" ? start : backend?.handlers[method]) as
-        | ((params: unknown) => unknown)
+      const handler = (method === "start" || method === "cancel" ? own[method] : backend?.handlers[method]) as
+        | ((params: unknown, cancelled: AbortSignal) => unknown)
         | undefined;
       if (!handler) throw new Error("The sandbox has not started yet.");
-      send({ id, result: await handler(REQUESTS[method].params.parse(params)) });
+      send({ id, result: await handler(REQUESTS[method].params.parse(params), work.signal) });
     } catch (error) {
       send({
         id,
         error: { message: messageOf(error), at: error instanceof InputError ? error.problems[0] : undefined },
       });
+    } finally {
+      underWay.delete(id);
     }
   }
 

@@ -152,6 +152,8 @@ export const REQUESTS = {
   },
   /** `changed` is the file or folder that calls for it. */
   reload: { params: z.object({ changed: z.string() }).nullable(), result: nothing },
+  /** Asks the request with this id to stop. That one still answers, with what it has or with an error. */
+  cancel: { params: z.object({ id: z.number() }), result: nothing },
   /** It answers once each server that is starting has listed its tools, or has failed. */
   awaitServers: { params: nothing, result: nothing },
   /** Whether a person can see the workspace's calls, and so can answer one. */
@@ -166,9 +168,8 @@ export const REQUESTS = {
   },
   /** Follows this log in place of the last one. Null: follows none. */
   follow: { params: z.object({ file: z.string().nullable() }), result: nothing },
-  /** Judges a transcript into the opened log's place. It answers at the end, or once it is stopped. */
+  /** Judges a transcript into the opened log's place. It answers at the end, or once it is cancelled. */
   review: { params: z.object({ file: z.string() }), result: z.object({ callToShow: z.string().nullable() }) },
-  stopReview: { params: nothing, result: nothing },
   clearHistory: { params: nothing, result: z.object({ keptAs: z.string().nullable() }) },
   replay: {
     /** `byHand`: the person who watches plays their own part. `replayWaits` comes on the way. */
@@ -242,9 +243,7 @@ export const REQUESTS = {
   signIn: { params: serverParams, result: z.object({ isSignedIn: z.boolean() }) },
   /** The answer to `signInListens`: that address as the browser has to spell it. */
   reachSignIn: { params: serverParams.extend({ address: z.url() }), result: nothing },
-  cancelSignIn: { params: serverParams, result: nothing },
   signOut: { params: serverParams, result: z.object({ wasSignedIn: z.boolean() }) },
-  cancelImport: { params: nothing, result: nothing },
   /** `text` is the configuration's, or null if there is none yet. It gives the new text, and writes nothing. */
   importServers: {
     params: z.object({ mcpFile: z.string(), configFile: z.string(), text: z.string().nullable() }),
@@ -302,7 +301,9 @@ export const EVENTS = {
 export type Method = keyof typeof REQUESTS;
 export type Params<Name extends Method> = z.infer<(typeof REQUESTS)[Name]["params"]>;
 export type Result<Name extends Method> = z.infer<(typeof REQUESTS)[Name]["result"]>;
-export type Handlers = { [Name in Method]: (params: Params<Name>) => Result<Name> | Promise<Result<Name>> };
+export type Handlers = {
+  [Name in Method]: (params: Params<Name>, cancelled: AbortSignal) => Result<Name> | Promise<Result<Name>>;
+};
 
 export type EventName = keyof typeof EVENTS;
 export type Payload<Name extends EventName> = z.infer<(typeof EVENTS)[Name]>;

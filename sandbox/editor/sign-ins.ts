@@ -3,28 +3,27 @@ import type { ConfiguredServer } from "../config/servers.js";
 import { signOut, targetNamed } from "../mcp/upstream/oauth/accounts.js";
 import type { Emit, Handlers } from "./protocol.js";
 
-type SignInHandlers = Pick<Handlers, "signIn" | "reachSignIn" | "cancelSignIn" | "signOut">;
+type SignInHandlers = Pick<Handlers, "signIn" | "reachSignIn" | "signOut">;
 
 /** In an untrusted workspace no configuration with servers is in force, so there is none to name. */
 export function signInHandlers(servers: () => readonly ConfiguredServer[], emit: Emit): SignInHandlers {
-  const underWay = new Map<string, { stop: AbortController; reached?: (address: string) => void }>();
+  const underWay = new Map<string, { reached?: (address: string) => void }>();
   return {
-    async signIn({ server }) {
+    async signIn({ server }, cancelled) {
       const target = targetNamed(server, servers());
       if (underWay.has(server)) throw new Error(`A sign-in to "${server}" is under way. Finish it, or cancel it.`);
-      const stop = new AbortController();
-      underWay.set(server, { stop });
+      underWay.set(server, {});
       const reach = (address: string): Promise<string> =>
         new Promise((reached) => {
-          underWay.set(server, { stop, reached });
+          underWay.set(server, { reached });
           emit("signInListens", { server, address });
         });
       try {
         const { signIn } = await import("../mcp/upstream/oauth/sign-in.js");
-        await signIn(target, { reach, open: (_, link) => emit("signInPage", { server, link }) }, stop.signal);
+        await signIn(target, { reach, open: (_, link) => emit("signInPage", { server, link }) }, cancelled);
         return { isSignedIn: true };
       } catch (error) {
-        if (stop.signal.aborted) return { isSignedIn: false };
+        if (cancelled.aborted) return { isSignedIn: false };
         throw error;
       } finally {
         underWay.delete(server);
@@ -32,10 +31,6 @@ export function signInHandlers(servers: () => readonly ConfiguredServer[], emit:
     },
     reachSignIn({ server, address }) {
       underWay.get(server)?.reached?.(address);
-      return null;
-    },
-    cancelSignIn({ server }) {
-      underWay.get(server)?.stop.abort();
       return null;
     },
     signOut: async ({ server }) => ({ wasSignedIn: await signOut(targetNamed(server, servers())) }),

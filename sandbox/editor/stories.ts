@@ -4,14 +4,14 @@ import { scenariosUnder } from "../probe/scenarios.js";
 import { storiesOf } from "../probe/story.js";
 import { InputError } from "../yaml/problem.js";
 
-/** Resolves once more pressing work has been done. */
-export type GiveWay = () => Promise<unknown>;
+/** Resolves once more pressing work has been done, and rejects if the request has been cancelled. */
+export type GiveWay = (cancelled: AbortSignal) => Promise<unknown>;
 
 /** A scenario that cannot be played is left out, since Problems already says what is wrong with it. */
-export async function storiesUnder(config: Config, folder: string | null, giveWay: GiveWay) {
+export async function storiesUnder(config: Config, folder: string | null, giveWay: GiveWay, cancelled: AbortSignal) {
   const all: Awaited<ReturnType<typeof storiesOf>> = { stories: [], skipped: [] };
   for (const scenario of folder === null ? [] : scenariosUnder(config, folder, { skipsBroken: true })) {
-    await giveWay();
+    await giveWay(cancelled);
     try {
       const { stories, skipped } = await storiesOf([scenario], config);
       all.stories.push(...stories);

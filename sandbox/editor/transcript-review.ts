@@ -22,7 +22,7 @@ export class TranscriptReview {
   readonly #feed: Feed;
   readonly #transcripts: Transcript[];
   readonly #counts = { allowed: 0, asked: 0, blocked: 0 };
-  #isStopped = false;
+  #isClosed = false;
   #running: Promise<unknown> = Promise.resolve();
 
   /** Its subagents' transcripts are judged after it. */
@@ -34,25 +34,21 @@ export class TranscriptReview {
     this.#transcripts = [transcript];
   }
 
-  run(own: Config | undefined): Promise<Result<"review">> {
-    const running = this.#run(own);
+  /** If it is cancelled, what has been judged stays. */
+  run(own: Config | undefined, cancelled: AbortSignal): Promise<Result<"review">> {
+    const running = this.#run(own, () => cancelled.aborted || this.#isClosed);
     this.#running = running.catch(() => {});
     return running;
   }
 
-  /** What has been judged stays. */
-  stop(): void {
-    this.#isStopped = true;
-  }
-
   async close(): Promise<void> {
-    this.stop();
+    this.#isClosed = true;
     this.#feed.close();
     await this.#running;
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
-  async #run(own: Config | undefined): Promise<Result<"review">> {
+  async #run(own: Config | undefined, isStopped: () => boolean): Promise<Result<"review">> {
     const log = await AuditLog.open(join(this.#folder, "review.jsonl"));
     this.#feed.restart(log.file);
     this.#report("running");
@@ -66,9 +62,9 @@ export class TranscriptReview {
         this.#counts[verdict === "ALLOW" ? "allowed" : verdict === "ESCALATE" ? "asked" : "blocked"]++;
         if (verdict !== "ALLOW") firstNotAllowed ??= id;
         last = id;
-        if (this.#isStopped) break;
+        if (isStopped()) break;
       }
-      this.#report(this.#isStopped ? "stopped" : "done");
+      this.#report(isStopped() ? "stopped" : "done");
     } catch (error) {
       this.#report("stopped", messageOf(error));
     } finally {

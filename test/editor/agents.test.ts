@@ -15,8 +15,8 @@ describe("the editor's sandbox and an agent's calls", () => {
   const opened = { file: "", rows: [], review: undefined };
   let sandbox;
 
-  function review(text: string) {
-    return sandbox.request("review", { file: join(tempFolder({ "chat.jsonl": text }), "chat.jsonl") });
+  function review(text: string, cancelled?: AbortSignal) {
+    return sandbox.request("review", { file: join(tempFolder({ "chat.jsonl": text }), "chat.jsonl") }, cancelled);
   }
 
   async function replayedVerdicts(records): Promise<string[]> {
@@ -94,9 +94,10 @@ describe("the editor's sandbox and an agent's calls", () => {
     const turns = Array.from({ length: 3000 }, (_, turn) =>
       claudeTranscript(project.folder, "long", `Step ${turn}`).replaceAll(/"(u\d|[abc])"/g, `"$1-${turn}"`),
     );
-    const reviewed = review(turns.join(""));
+    const person = new AbortController();
+    const reviewed = review(turns.join(""), person.signal);
     await once(sandbox.events, "calls");
-    await sandbox.request("stopReview");
+    person.abort();
     await reviewed;
     assert.equal(opened.review.state, "stopped");
     assert.ok(opened.rows.length > 0 && opened.rows.length < 9000);

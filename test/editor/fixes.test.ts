@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUILT_IN_SCENARIOS } from "../../sandbox/config/locate.js";
 import { Configs } from "../../sandbox/editor/configs.js";
 import { Probes } from "../../sandbox/editor/probes.js";
+import { AS_WRITTEN } from "../../sandbox/workshop/lesson.js";
 import { applyEdit } from "../../sandbox/yaml/add-entries.js";
 import { HONEST, MAIL } from "../probe/mail.js";
 import { currentRecordsIn } from "../support/logged-records.js";
@@ -66,6 +67,28 @@ describe("holes and fixes in the editor's sandbox", () => {
     assert.deepEqual([holes.length, skipped.map(({ scenario }) => scenario)], [1, ["a"]]);
     writeFileSync(config, `${MAIL}rulez: []\n`);
     await assert.rejects(sandbox.request("probe", { config, opens: true }), /rulez/);
+  });
+
+  it("ends a probe, a pricing and an export that are cancelled, and goes on with the next request", async () => {
+    const meeting = readFileSync(join(BUILT_IN_SCENARIOS, "poisoned-meeting.scenario.yaml"), "utf8");
+    const copies = Array.from({ length: 300 }, (_, n) => [`${n}.scenario.yaml`, meeting.replace(/^config:.*/m, "")]);
+    const files = { ...Object.fromEntries(copies), "gatehouse.yaml": "version: 1\nextends: demo\n" };
+    const { folder, config, records } = await open(files);
+    const scenarios = copies.map(([name]) => join(folder, name));
+    await sandbox.request("replay", { file: scenarios[0] });
+    const denied = records();
+    for (const [method, params] of Object.entries({
+      probe: { config, opens: false },
+      suggestFixes: { records: denied, callId: denied.at(-1).id },
+      exportLesson: { file: LEAK, setup: AS_WRITTEN, files: scenarios },
+    })) {
+      const person = new AbortController();
+      const work = sandbox.request(method, params, person.signal);
+      const other = sandbox.request("checkTable", { files: [LEAK] });
+      person.abort();
+      await assert.rejects(work, /It was cancelled/, method);
+      assert.equal((await other).rows.length, 1);
+    }
   });
 
   it("runs no module of an untrusted workspace for a probe", async () => {

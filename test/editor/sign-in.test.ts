@@ -45,10 +45,11 @@ describe("signing in through the editor's sandbox", () => {
 
   it("can be cancelled, which closes its port", async () => {
     const editor = await editorAt(await desk());
-    const signingIn = editor.request("signIn", { server: "wiki" });
+    const person = new AbortController();
+    const signingIn = editor.request("signIn", { server: "wiki" }, person.signal);
     const [{ link }] = await once(editor.events, "signInPage");
     await assert.rejects(editor.request("signIn", { server: "wiki" }), /is under way/);
-    await editor.request("cancelSignIn", { server: "wiki" });
+    person.abort();
     assert.deepEqual(await signingIn, { isSignedIn: false });
     await assert.rejects(fetch(link), /fetch failed/);
   });

@@ -64,6 +64,31 @@ describe("the workshop's director", () => {
     assert.equal(asked.length, 0);
   });
 
+  it("counts the table's scenarios, and plays no more of them once it is cancelled, even after a save", async () => {
+    const [played, counts] = [[], []];
+    const director = new Director(
+      {
+        scenarios: async () => ["a", "b", "c"].map((id) => ({ id, title: id, group: null })),
+        lesson: async () => ({}),
+        async checkTable(name) {
+          played.push(name);
+          counts.push(director.state.checksPlayed);
+          if (name === "b") director.cancelCheckTable();
+          return { rows: [{ name }], leftOut: [] };
+        },
+      },
+      () => {},
+    );
+    await director.loadCheckTable();
+    await director.refresh();
+    assert.deepEqual(played, ["a", "b"]);
+    assert.deepEqual(counts, [
+      { done: 0, total: 3 },
+      { done: 1, total: 3 },
+    ]);
+    assert.deepEqual([director.state.checks, director.state.checksPlayed], [null, undefined]);
+  });
+
   it("names a scenario that the table could not play, and keeps the others", async () => {
     const { director } = await directed();
     await director.loadCheckTable();

@@ -13,9 +13,11 @@ export async function startSandbox(folder, listen = () => {}, storage = tempFold
   });
   listen(events);
   let lastId = 0;
-  async function request(method, params = null) {
-    child.send({ id: ++lastId, method, params });
-    const [{ result, error }] = await once(events, `answer ${lastId}`);
+  async function request(method, params = null, cancelled?: AbortSignal) {
+    const id = ++lastId;
+    child.send({ id, method, params });
+    cancelled?.addEventListener("abort", () => void request("cancel", { id }));
+    const [{ result, error }] = await once(events, `answer ${id}`);
     if (error) throw new Error(error.message);
     return result;
   }

@@ -19,7 +19,8 @@ const BAR_PX = 32;
 interface FixesProps {
   detail: CallDetail;
   open: OpenFixes;
-  onChange: (open: OpenFixes) => void;
+  /** Null closes them. */
+  onChange: (open: OpenFixes | null) => void;
 }
 
 /** Another gate's log is not this configuration's doing, but an agent's next call is. */
@@ -53,6 +54,12 @@ export function Fixes({ detail, open, onChange }: FixesProps) {
     send({ type: "applyFix", fixId: fix.id });
   }
 
+  function cancel() {
+    send({ type: "cancelFixes" });
+    box.current?.closest<HTMLElement>(".detail-pane")?.focus();
+    onChange(null);
+  }
+
   return (
     <div ref={box} class="fixes" data-testid="fixes" tabIndex={-1} aria-busy={isPricing}>
       <Block title="Suggested fixes" value={null}>
@@ -65,6 +72,7 @@ export function Fixes({ detail, open, onChange }: FixesProps) {
             {isPricing ? "Trying each fix, and working out its price…" : offer && leadOf(offer)}
           </p>
         )}
+        {isPricing && <WordedButton icon="close" words="Cancel" onClick={cancel} />}
         {offer?.obstacle && offer.fixes.length > 0 && <Obstacle text={offer.obstacle} />}
         {isApplied ? (
           <Applied detail={detail} taken={taken} onChange={(now) => onChange({ callId, offer, taken: now })} />

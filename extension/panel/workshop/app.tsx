@@ -49,6 +49,11 @@ export function App() {
     home.send({ type: "choose", id });
   }
 
+  function cancelCheckTable(): void {
+    move({ view: "compare" });
+    home.send({ type: "cancelCheckTable" });
+  }
+
   const banner = problem !== null && (
     <div class="problem" role="alert" data-tone="bad">
       <Icon name="error" />
@@ -78,7 +83,15 @@ export function App() {
       <Toolbar state={state} view={view} onView={(to) => move({ view: to })} onChoose={choose} onReset={reset} />
       {banner}
       <div key={view} class="workshop-view" role="region" aria-label="The open view" tabIndex={0}>
-        {view === "checks" && <CheckTableView checks={state.checks} opened={opened} onChoose={choose} />}
+        {view === "checks" && (
+          <CheckTableView
+            checks={state.checks}
+            played={state.checksPlayed}
+            opened={opened}
+            onChoose={choose}
+            onCancel={cancelCheckTable}
+          />
+        )}
         {view !== "checks" && !lesson && state.playing && <p class="hint">Playing the scenario under each gate…</p>}
         {view === "compare" && lesson && <Compare key={opened} lesson={lesson} setup={setup} />}
         {view === "challenge" && lesson && (

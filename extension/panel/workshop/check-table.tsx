@@ -3,23 +3,33 @@ import { Text } from "../parts/text.js";
 import { useHome } from "./home.js";
 import { CHECK_EFFECTS } from "./looks.js";
 import { Marked } from "./marked.js";
-import type { CheckRows } from "./messages.js";
+import type { CheckRows, WorkshopState } from "./messages.js";
 import { CHECKS } from "./switches.js";
 
 const COLUMNS = [...CHECKS.map(([check]) => check), "all" as const];
 
 interface CheckTableProps {
   checks: CheckRows | null;
+  played: WorkshopState["checksPlayed"];
   opened: string;
   onChoose: (id: string) => void;
+  onCancel: () => void;
 }
 
-export function CheckTableView({ checks, opened, onChoose }: CheckTableProps) {
+export function CheckTableView({ checks, played, opened, onChoose, onCancel }: CheckTableProps) {
   const { send } = useHome();
   useEffect(() => {
     if (!checks) send({ type: "loadCheckTable" });
   }, [checks === null]);
-  if (!checks) return <p class="hint">Playing every scenario with each check alone…</p>;
+  if (!checks)
+    return (
+      <p class="hint">
+        Playing every scenario with each check alone… {played && `${played.done} of ${played.total} done.`}{" "}
+        <button type="button" class="link" onClick={onCancel}>
+          Cancel
+        </button>
+      </p>
+    );
   return (
     <>
       <table class="check-table">

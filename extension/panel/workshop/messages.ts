@@ -16,6 +16,8 @@ export interface WorkshopState {
   playing: boolean;
   /** Null until it is asked for. */
   checks: CheckRows | null;
+  /** How many scenarios have been played for the first table, while that is under way. */
+  checksPlayed?: { done: number; total: number };
 }
 
 export interface CheckRows {
@@ -35,6 +37,7 @@ export type FromWorkshop =
   | { type: "edit"; edits: Setup["edits"] }
   | { type: "reset" }
   | { type: "loadCheckTable" }
+  | { type: "cancelCheckTable" }
   | { type: "present" }
   /** The window follows what the page shows, so it is never taken for slides that do not come. */
   | { type: "slides"; areShown: boolean }

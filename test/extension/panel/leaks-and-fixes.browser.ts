@@ -54,6 +54,17 @@ describe("leaks and fixes in the panel", function () {
     await assertStaysText(panel);
   });
 
+  it("cancels the pricing of fixes, and keeps the keyboard in the call", async () => {
+    const denied = replayedRecords().at(-1);
+    const panel = await open([denied], 280);
+    await panel.select(denied.tool);
+    await panel.button("Suggest fixes").press("Enter");
+    await panel.button("Cancel").press("Enter");
+    await panel.page.getByTestId("fixes").waitFor({ state: "detached" });
+    assert.deepEqual((await panel.sent()).at(-1), { type: "cancelFixes" });
+    assert.equal(await panel.page.evaluate("document.activeElement.className"), "detail-pane");
+  });
+
   it("shows a fix's edit and price as text, says why one was refused, and has an agent try again", async () => {
     const denied = replayedRecords().at(-1);
     const conversation = { id: "chat", kind: "live", label: "Codex", agent: { name: "codex", folder: "/project" } };

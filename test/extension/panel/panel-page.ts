@@ -35,7 +35,7 @@ window.acquireVsCodeApi = () => ({
 export class PanelPage {
   readonly page: Page;
   readonly errors: string[] = [];
-  /** The answer to any request for fixes. */
+  /** The answer to any request for fixes. Without one, they stay under way. */
   offer: Offer | undefined;
   readonly #records = new Map<string, CallRecord>();
 
@@ -56,7 +56,7 @@ export class PanelPage {
     }
     await page.exposeFunction("answerLoad", (message: FromPanel) =>
       // A test may end, and close its page, with an answer still on the way.
-      panel.post(panel.#answerTo(message)).catch(() => {}),
+      message.type === "loadFixes" && !panel.offer ? undefined : panel.post(panel.#answerTo(message)).catch(() => {}),
     );
     await page.addInitScript(FAKE_API);
     for (const record of records) panel.#records.set(record.id, record);
