@@ -92,16 +92,20 @@ export class Editor {
   }
 
   /** Runs a command by its whole title in the Command Palette, such as "Gatehouse: Show Log". */
-  async runCommand(title: string): Promise<void> {
-    // The palette lists the commands that there were when it opened, and a young window is still adding some.
+  runCommand(title: string): Promise<void> {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  private async quickOpen(query: string, label: string): Promise<void> {
+    // A young window is still adding commands, and a key is lost while a webview is being given the focus.
     await eventually(async () => {
       // Keys must reach the workbench, not a webview that happens to have the focus.
       await this.page.locator(".part.statusbar").focus();
       await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 5000 });
-      await this.choice(title).waitFor({ timeout: 5000 });
+      await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
+      await this.choice(label).waitFor({ timeout: 5000 });
     });
-    await this.pick(title);
+    await this.pick(label);
   }
 
   private choice(label: string): Locator {
@@ -132,9 +136,7 @@ export class Editor {
   /** Opens a file of the workspace in the first editor group, with the cursor at this place. */
   async openFile(name: string, line = 1, column = 1): Promise<void> {
     await this.runCommand("View: Focus First Editor Group");
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`${name}:${line}:${column}`);
-    await this.pick(name);
+    await this.quickOpen(`${name}:${line}:${column}`, name);
     await this.page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
     await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
   }
