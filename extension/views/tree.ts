@@ -13,6 +13,9 @@ export class TreeNode extends vscode.TreeItem {
   }
 }
 
+/** How long the editor may take to ask for rows that have changed, before it is told once more. */
+const REMIND_MS = 1000;
+
 interface Drawing {
   roots: TreeNode[];
   look: string;
@@ -30,6 +33,7 @@ export function registerTree(
   /** Undefined until the view is first shown. */
   let drawing: Promise<Drawing> | undefined;
   let isQueued = false;
+  let reminder: NodeJS.Timeout | undefined;
 
   async function draw(): Promise<Drawing> {
     const roots = await build();
@@ -41,6 +45,9 @@ export function registerTree(
     isQueued = false;
     const after = await draw();
     if (after.look === before?.look) return before;
+    // The editor drops a change that reaches it together with a view's first rows.
+    clearTimeout(reminder);
+    reminder = setTimeout(() => changed.fire(), REMIND_MS);
     changed.fire();
     return after;
   }
@@ -48,7 +55,11 @@ export function registerTree(
   const registration = vscode.window.registerTreeDataProvider<TreeNode>(id, {
     onDidChangeTreeData: changed.event,
     getTreeItem: (node) => node,
-    getChildren: async (node) => node?.children ?? (await (drawing ??= draw())).roots,
+    async getChildren(node) {
+      if (node) return node.children;
+      clearTimeout(reminder);
+      return (await (drawing ??= draw())).roots;
+    },
   });
   return {
     refresh() {
@@ -56,7 +67,10 @@ export function registerTree(
       isQueued = true;
       drawing = redraw(drawing);
     },
-    dispose: () => registration.dispose(),
+    dispose() {
+      clearTimeout(reminder);
+      registration.dispose();
+    },
   };
 }
 
