@@ -137,13 +137,17 @@ describe("the workshop with no folder open", () => {
 
   it("presents by keyboard alone, with the punch line in sight", async () => {
     const { keyboard } = editor.page;
+    await button("Compare").click();
+    await flip("rules");
+    await under("enforce", "UNSAFE").waitFor();
     await editor.openSideBar();
     await editor.runCommand("Gatehouse: Present Scenario");
     await reaches("Start");
     await editor.view("Calls").waitFor({ state: "hidden" });
     await eventually(async () => assert.ok((await tab.locator("body").boundingBox()).width > 0.95 * PROJECTOR.width));
+    await under("enforce", "UNSAFE").waitFor();
     // The extension answers this after its last move of the focus, so from then on every key has to count.
-    await pressUntil("r", tab.getByRole("alert"), "detached");
+    await pressUntil("r", under("enforce", "UNSAFE"), "detached");
     await eventually(async () => assert.ok(await tab.locator(".slide").evaluate(() => document.hasFocus())));
     for (const key of ["Space", "ArrowRight", "PageDown", "PageDown"]) await keyboard.press(key);
     await reaches("Step 4 of 5");
