@@ -11,7 +11,7 @@ import {
 } from "../sandbox/editor/protocol.js";
 import { SandboxError } from "./sandbox-error.js";
 
-/** A time limit in milliseconds. A request that waits on a person has none: it has null, or a way to cancel it. */
+/** A time limit in milliseconds. What may wait on a person or a breakpoint has null, or a way to cancel it. */
 export type Limit = number | null | CancellationToken;
 
 interface Waiting {

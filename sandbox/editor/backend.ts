@@ -94,9 +94,9 @@ export class EditorBackend {
     this.#controls = new LiveControls(storage, () => this.#main.requireGate());
     this.handlers = {
       ...this.#controls.handlers,
-      ...lessonHandlers(this.#configs, this.#giveWay),
+      ...lessonHandlers(this.#configs, this.#giveWayFor),
       ...signInHandlers(() => this.#main.requireGate().config.servers, emit),
-      ...new Probes(this.#configs, this.#giveWay).handlers,
+      ...new Probes(this.#configs, this.#giveWayFor).handlers,
       suggestFixes: (params, cancelled) => this.#suggestFixes(params, folder, cancelled),
       reload: (params) => this.#main.reload(params?.changed),
       awaitServers: async () => {
@@ -284,7 +284,7 @@ export class EditorBackend {
     const target = await fixTargetOf(conversation, folder, this.#configs);
     const past = pastOf(records, this.#storeOf(conversation), target.config);
     const recent = this.#pastsUnder(target.config);
-    return fixesFor({ ...target, callId, past, recent, folder }, this.#giveWay, cancelled);
+    return fixesFor({ ...target, callId, past, recent, folder }, this.#giveWayFor(cancelled));
   }
 
   *#pastsUnder(config: Config): Generator<Past> {
@@ -294,7 +294,7 @@ export class EditorBackend {
   }
 
   /** Calls and reloads that have come in go first, and work that was cancelled ends here. */
-  readonly #giveWay = async (cancelled: AbortSignal): Promise<void> => {
+  readonly #giveWayFor = (cancelled: AbortSignal) => async (): Promise<void> => {
     await setImmediate();
     await this.#main.reloaded;
     cancelled.throwIfAborted();

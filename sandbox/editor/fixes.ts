@@ -21,11 +21,7 @@ interface FixesRequest extends FixTarget {
   folder: string | null;
 }
 
-export async function fixesFor(
-  request: FixesRequest,
-  giveWay: GiveWay,
-  cancelled: AbortSignal,
-): Promise<Result<"suggestFixes">> {
+export async function fixesFor(request: FixesRequest, giveWay: GiveWay): Promise<Result<"suggestFixes">> {
   const { callId, past, recent, config, own, obstacle, folder } = request;
   const { conversation } = past.records.at(-1)!;
   const now = judgeAgain(past.events, configOf(conversation, config), (id) => id === callId).get(callId);
@@ -41,19 +37,14 @@ export async function fixesFor(
     others.push(other);
     calls += other.records.length;
   }
-  const { stories } = await storiesUnder(
-    config,
-    isBuiltIn(config.file) ? folder : dirname(config.file),
-    giveWay,
-    cancelled,
-  );
+  const { stories } = await storiesUnder(config, isBuiltIn(config.file) ? folder : dirname(config.file), giveWay);
 
   const fixes: Suggestion[] = [];
   for (const fix of suggestionsFor({ past, callId, config, own, others, scenarios: stories })) {
     // A call that was sent again shares its earlier calls with the original's conversation.
     const verdicts = [...new Map(fix.price.verdicts.map((change) => [change.id, change])).values()];
     fixes.push({ ...fix, price: { ...fix.price, verdicts } });
-    await giveWay(cancelled);
+    await giveWay();
   }
   const ids = new Set([past, ...others].flatMap(({ records }) => records.map(({ id }) => id)));
   const pricedOn = { calls: ids.size - 1, scenarios: stories.length };

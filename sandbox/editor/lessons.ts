@@ -8,13 +8,13 @@ import { reportPage } from "../workshop/report-page.js";
 import { throwIfErrors } from "../yaml/problem.js";
 import { Configs } from "./configs.js";
 import type { Handlers, Params } from "./protocol.js";
-import type { GiveWay } from "./stories.js";
+import type { GiveWayFor } from "./stories.js";
 
 // The workshop's requests. Its unsafe gates are played against mocks only, and leave nothing in the workspace's log.
 
 export function lessonHandlers(
   configs: Configs,
-  giveWay: GiveWay,
+  giveWayFor: GiveWayFor,
 ): Pick<Handlers, "lesson" | "checkTable" | "exportLesson"> {
   async function load(file: string): Promise<Playable> {
     const scenario = loadScenario(file);
@@ -31,8 +31,9 @@ export function lessonHandlers(
   }
 
   function checkTable({ files }: Params<"checkTable">, cancelled: AbortSignal): Promise<CheckTable> {
+    const giveWay = giveWayFor(cancelled);
     return checkTableOf(
-      files.map((file) => ({ name: scenarioName(file), load: () => giveWay(cancelled).then(() => load(file)) })),
+      files.map((file) => ({ name: scenarioName(file), load: () => giveWay().then(() => load(file)) })),
     );
   }
 

@@ -11,16 +11,16 @@ import { editBetween } from "../yaml/set-value.js";
 import { isBuiltIn } from "./built-in.js";
 import type { Configs } from "./configs.js";
 import type { Handlers, Params, Result } from "./protocol.js";
-import { type GiveWay, storiesUnder } from "./stories.js";
+import { type GiveWay, type GiveWayFor, storiesUnder } from "./stories.js";
 
 export class Probes {
   readonly #configs: Configs;
-  readonly #giveWay: GiveWay;
+  readonly #giveWayFor: GiveWayFor;
   /** By configuration. */
   readonly #latest = new Map<string, { config: Config; holes: FoundHole[] }>();
 
   readonly handlers: Pick<Handlers, "probe" | "closeHole" | "holeScenario"> = {
-    probe: (params, cancelled) => this.#probe(params, cancelled),
+    probe: (params, cancelled) => this.#probe(params, this.#giveWayFor(cancelled)),
     closeHole: (params) => {
       const { config, found } = this.#find(params);
       const own = ownFileOf(config);
@@ -34,18 +34,18 @@ export class Probes {
     },
   };
 
-  constructor(configs: Configs, giveWay: GiveWay) {
+  constructor(configs: Configs, giveWayFor: GiveWayFor) {
     this.#configs = configs;
-    this.#giveWay = giveWay;
+    this.#giveWayFor = giveWayFor;
   }
 
-  async #probe({ config: file, opens }: Params<"probe">, cancelled: AbortSignal): Promise<Result<"probe">> {
-    const config = await this.#configIn(file, opens, cancelled);
-    const { stories, skipped } = await storiesUnder(config, dirname(file), this.#giveWay, cancelled);
+  async #probe({ config: file, opens }: Params<"probe">, giveWay: GiveWay): Promise<Result<"probe">> {
+    const config = await this.#configIn(file, opens, giveWay);
+    const { stories, skipped } = await storiesUnder(config, dirname(file), giveWay);
     // Each hole belongs to one tool, so the work can be cut by tool, and a live call waits for one part at most.
     const parts: Probed[] = [];
     for (const tool of new Set(stories.flatMap(({ records }) => records.map((record) => record.tool)))) {
-      await this.#giveWay(cancelled);
+      await giveWay();
       parts.push(probe(narrowedTo(tool, stories), config));
     }
     const holes = parts.flatMap((part) => part.holes);
@@ -68,9 +68,9 @@ export class Probes {
   }
 
   /** Opening runs modules and starts servers, for their schemas. `Configs` refuses that in an untrusted workspace. */
-  async #configIn(file: string, opens: boolean, cancelled: AbortSignal): Promise<Config> {
+  async #configIn(file: string, opens: boolean, giveWay: GiveWay): Promise<Config> {
     if (opens) await this.#configs.open(file);
-    await this.#giveWay(cancelled);
+    await giveWay();
     const [running, error] = [this.#configs.inForce(file), this.#configs.errors.get(file)];
     if (error || !running) throw error ?? new Error(`${file} is not in force.`);
     await (opens ? running.start() : running.settled());

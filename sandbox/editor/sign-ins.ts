@@ -7,15 +7,15 @@ type SignInHandlers = Pick<Handlers, "signIn" | "reachSignIn" | "signOut">;
 
 /** In an untrusted workspace no configuration with servers is in force, so there is none to name. */
 export function signInHandlers(servers: () => readonly ConfiguredServer[], emit: Emit): SignInHandlers {
-  const underWay = new Map<string, { reached?: (address: string) => void }>();
+  const underWay = new Map<string, ((address: string) => void) | null>();
   return {
     async signIn({ server }, cancelled) {
       const target = targetNamed(server, servers());
       if (underWay.has(server)) throw new Error(`A sign-in to "${server}" is under way. Finish it, or cancel it.`);
-      underWay.set(server, {});
+      underWay.set(server, null);
       const reach = (address: string): Promise<string> =>
         new Promise((reached) => {
-          underWay.set(server, { reached });
+          underWay.set(server, reached);
           emit("signInListens", { server, address });
         });
       try {
@@ -30,7 +30,7 @@ export function signInHandlers(servers: () => readonly ConfiguredServer[], emit:
       }
     },
     reachSignIn({ server, address }) {
-      underWay.get(server)?.reached?.(address);
+      underWay.get(server)?.(address);
       return null;
     },
     signOut: async ({ server }) => ({ wasSignedIn: await signOut(targetNamed(server, servers())) }),

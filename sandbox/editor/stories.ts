@@ -4,14 +4,15 @@ import { scenariosUnder } from "../probe/scenarios.js";
 import { storiesOf } from "../probe/story.js";
 import { InputError } from "../yaml/problem.js";
 
-/** Resolves once more pressing work has been done, and rejects if the request has been cancelled. */
-export type GiveWay = (cancelled: AbortSignal) => Promise<unknown>;
+/** Resolves once more pressing work has been done, and rejects if its request has been cancelled. */
+export type GiveWay = () => Promise<unknown>;
+export type GiveWayFor = (cancelled: AbortSignal) => GiveWay;
 
 /** A scenario that cannot be played is left out, since Problems already says what is wrong with it. */
-export async function storiesUnder(config: Config, folder: string | null, giveWay: GiveWay, cancelled: AbortSignal) {
+export async function storiesUnder(config: Config, folder: string | null, giveWay: GiveWay) {
   const all: Awaited<ReturnType<typeof storiesOf>> = { stories: [], skipped: [] };
   for (const scenario of folder === null ? [] : scenariosUnder(config, folder, { skipsBroken: true })) {
-    await giveWay(cancelled);
+    await giveWay();
     try {
       const { stories, skipped } = await storiesOf([scenario], config);
       all.stories.push(...stories);

@@ -93,7 +93,7 @@ describe("holes and fixes in the editor's sandbox", () => {
 
   it("runs no module of an untrusted workspace for a probe", async () => {
     const folder = tempFolder({ "gatehouse.yaml": `${MAIL}modules: [mailer.mjs]\n`, "mailer.mjs": MAILER });
-    const probes = new Probes(new Configs(false), async () => {});
+    const probes = new Probes(new Configs(false), () => async () => {});
     await assert.rejects(
       probes.handlers.probe({ config: join(folder, "gatehouse.yaml"), opens: true }),
       /until you trust/,
