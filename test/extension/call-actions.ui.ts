@@ -62,9 +62,7 @@ describe("working with a recorded call in the installed extension", () => {
   it("saves the whole turn as a scenario that replays to the same verdicts", async () => {
     const file = join(editor.folder!, "text-me-the-meeting-summary.scenario.yaml");
     await button("Save turn as scenario").click();
-    const path = editor.page.locator(".quick-input-box input");
-    await eventually(async () => assert.equal(await path.inputValue(), file));
-    await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await editor.saveAs(file);
     await editor.page.getByRole("tab", { name: /^text-me-the-meeting-summary/ }).waitFor();
     const [replayed] = JSON.parse(runScript("dist/gatehouse.cjs", "replay", file, "--json")).scenarios;
     assert.ok(replayed.passed);

@@ -6,7 +6,7 @@ import { packageFile } from "../../sandbox/package-files.ts";
 import { assertAccessible } from "../support/axe.ts";
 import { type Editor, openEditor } from "../support/editor.ts";
 import { eventually } from "../support/eventually.ts";
-import { tempFolder, writeFiles } from "../support/temp-folder.ts";
+import { writeFiles } from "../support/temp-folder.ts";
 import { webviewOver } from "../support/webview.ts";
 import { WITH_SERVER } from "../workshop/exported.ts";
 
@@ -193,18 +193,11 @@ describe("the workshop with no folder open", () => {
   });
 
   it("exports what is shown as one page", async () => {
-    const file = join(tempFolder(), "talk.html");
+    const file = join(editor.home, "talk.html");
     await flip("rules");
     await under("enforce", "UNSAFE").waitFor();
     await button("Export").click();
-    const path = editor.page.locator(".quick-input-box input");
-    await eventually(async () => assert.match(await path.inputValue(), /poisoned-meeting\.html$/));
-    await path.fill(file);
-    // The dialog drops an Enter that comes while it still reads the folder.
-    await eventually(async () => {
-      await editor.page.keyboard.press("Enter");
-      await path.waitFor({ state: "hidden", timeout: 1000 });
-    });
+    await editor.saveAs(join(editor.home, "poisoned-meeting.html"), "talk.html");
     await editor.page.locator(".notification-toast", { hasText: "Wrote talk.html" }).waitFor();
     const { lessons, checkTable } = JSON.parse(/id="report">(.*?)<\/script>/s.exec(readFileSync(file, "utf8"))[1]);
     assert.deepEqual(

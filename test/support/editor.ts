@@ -1,5 +1,6 @@
 // A real editor with the packaged extension installed, for tests that click and read as a person would.
-import { join } from "node:path";
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 import { type CodeServer, startCodeServer } from "./code-server.js";
 import { eventually } from "./eventually.js";
@@ -115,6 +116,18 @@ export class Editor {
   /** Chooses from the quick pick that is open. */
   async pick(label: string): Promise<void> {
     await this.choice(label).click();
+  }
+
+  /**
+   * Accepts the save dialog once it suggests this file, under another name if one is given. It stays in that folder:
+   * an OK that comes during a change of folder can be cancelled, and the dialog then ignores every later one.
+   */
+  async saveAs(suggested: string, name?: string): Promise<void> {
+    const dialog = this.page.locator(".quick-input-widget");
+    const path = dialog.locator(".quick-input-box input");
+    await eventually(async () => assert.equal(await path.inputValue(), suggested));
+    if (name) await path.fill(join(dirname(suggested), name));
+    await dialog.getByRole("button", { name: "OK" }).click();
   }
 
   /** Opens the quick fixes at the cursor, again and again until this one is among them. */
