@@ -54,9 +54,7 @@ describe("a developer's own agent, in the installed extension", () => {
 
   it("is connected by a command, with hooks that do not name the extension's folder", async () => {
     await editor.statusBarItem.waitFor();
-    await editor.runCommand("Gatehouse: Connect Agent…");
-    await editor.pick("Claude Code");
-    await editor.pick("enforce");
+    await editor.runCommand("Gatehouse: Connect Agent…", "Claude Code", "enforce");
     const dialog = editor.page.locator(".monaco-dialog-box");
     assert.match(await dialog.innerText(), /Added hooks for PreToolUse[^]*Still to do: Restart Claude Code/);
     await editor.page.keyboard.press("Escape");
@@ -145,8 +143,7 @@ describe("a developer's own agent, in the installed extension", () => {
   });
 
   it("is disconnected, which leaves its settings as they were", async () => {
-    await editor.runCommand("Gatehouse: Disconnect Agent…");
-    await editor.pick("Claude Code");
+    await editor.runCommand("Gatehouse: Disconnect Agent…", "Claude Code");
     await eventually(() => assert.equal(settingsText(), settings));
   });
 });

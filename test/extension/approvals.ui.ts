@@ -11,10 +11,7 @@ describe("calls that need a person, in the installed extension", () => {
   let editor: Editor;
   let calls: FrameLocator;
 
-  async function replay(title: string): Promise<void> {
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick(title);
-  }
+  const replay = (title: string) => editor.runCommand("Gatehouse: Replay Scenario", title);
   const toast = (text: string | RegExp) => editor.page.locator(".notification-toast", { hasText: text });
   const scenario = (title: string) => editor.view("Scenarios").getByRole("treeitem").filter({ hasText: title });
   /** The tree draws only the rows that are in view. */

@@ -28,8 +28,7 @@ describe("live clients of the installed extension", () => {
     });
 
   async function copied(format: string) {
-    await editor.runCommand("Gatehouse: Copy Client Configuration");
-    await editor.pick(format);
+    await editor.runCommand("Gatehouse: Copy Client Configuration", format);
     return eventually(async () => {
       const { [format === "VS Code" ? "servers" : format]: servers } = JSON.parse(
         await editor.page.evaluate("navigator.clipboard.readText()"),
@@ -161,8 +160,7 @@ describe("live clients of the installed extension", () => {
   });
 
   it("runs a blocked call under audit-only, and says on the row and the status bar that nothing is enforced", async () => {
-    await editor.runCommand("Gatehouse: Choose Mode…");
-    await editor.pick("audit-only");
+    await editor.runCommand("Gatehouse: Choose Mode…", "audit-only");
     await editor.statusBarItem.getByText("nothing is enforced").waitFor();
     await editor.sandboxIsRunning();
     calls = await editor.callsInTab();

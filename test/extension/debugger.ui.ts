@@ -93,8 +93,7 @@ describe("the debugger in the installed extension, with no launch.json", () => {
     );
     assert.match(await calls.getByTestId("verdict-changes").innerText(), /gatehouse\.yaml:5/);
 
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick("An honest refund");
+    await editor.runCommand("Gatehouse: Replay Scenario", "An honest refund");
     await eventually(async () =>
       assert.equal(await rowFor(calls, "issue_refund").last().getAttribute("data-verdict"), "ALLOW"),
     );

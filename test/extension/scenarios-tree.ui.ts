@@ -23,8 +23,7 @@ describe("the Scenarios tree", () => {
   after(() => editor?.close());
 
   it("keeps a scenario's tick through a reload, until its configuration changes", async () => {
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick("A look-up");
+    await editor.runCommand("Gatehouse: Replay Scenario", "A look-up");
     await row("A look-up").locator(".codicon-pass").waitFor();
     await editor.reload();
     await editor.openSideBar();
@@ -38,8 +37,7 @@ describe("the Scenarios tree", () => {
   });
 
   it("drops a scenario's tick once its file has changed", async () => {
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick("A look-up");
+    await editor.runCommand("Gatehouse: Replay Scenario", "A look-up");
     await row("A look-up").locator(".codicon-pass").waitFor();
     writeFiles(editor.folder!, { "drafts/own.scenario.yaml": scenario("An edited look-up") });
     await row("An edited look-up").locator(".codicon-beaker").waitFor();

@@ -43,8 +43,7 @@ describe("the user's own servers in the installed extension", () => {
   }
 
   async function importFrom(file: string, note: RegExp): Promise<void> {
-    await editor.runCommand("Gatehouse: Import from mcp.json…");
-    await editor.pick(file);
+    await editor.runCommand("Gatehouse: Import from mcp.json…", file);
     await editor.page.locator(".monaco-dialog-box", { hasText: note }).getByRole("button", { name: "OK" }).click();
   }
 
@@ -60,8 +59,7 @@ describe("the user's own servers in the installed extension", () => {
   after(() => editor?.close());
 
   it("names the server that an import waits for, and stops it on Cancel", async () => {
-    await editor.runCommand("Gatehouse: Import from mcp.json…");
-    await editor.pick(".cursor/mcp.json");
+    await editor.runCommand("Gatehouse: Import from mcp.json…", ".cursor/mcp.json");
     const pid = await eventually(() => Number(/\d+/.exec(onDisk("silent.pid"))[0]));
     await toast(/asking silent for its tools/)
       .getByRole("button", { name: "Cancel" })
@@ -228,8 +226,7 @@ describe("the user's own servers in the installed extension", () => {
         .getByRole("button", { name: "Sign In" })
         .waitFor();
       await item(/^wiki.*needs sign-in · 4 tools/).waitFor();
-      await editor.runCommand("Gatehouse: Sign Out of a Server");
-      await editor.pick("wiki");
+      await editor.runCommand("Gatehouse: Sign Out of a Server", "wiki");
       await toast(/Signed out of "wiki"/).waitFor();
     });
   });

@@ -20,11 +20,7 @@ describe("the side bar at 1280×720", () => {
   let editor: Editor;
   let calls: FrameLocator;
   const button = (name: string) => calls.getByRole("button", { name, exact: true });
-
-  async function replay(title: string): Promise<void> {
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick(title);
-  }
+  const replay = (title: string) => editor.runCommand("Gatehouse: Replay Scenario", title);
 
   before(async () => {
     editor = await openEditor({ files: REFUND_SCENARIOS, viewport: { width: 1280, height: 720 } });

@@ -72,8 +72,7 @@ describe("the workshop with no folder open", () => {
   after(() => editor?.close());
 
   it("opens from the walkthrough, with the gist public under audit-only alone", async () => {
-    await editor.runCommand("Welcome: Open Walkthrough...");
-    await editor.pick("Get Started with Gatehouse");
+    await editor.runCommand("Welcome: Open Walkthrough...", "Get Started with Gatehouse");
     await editor.page.getByText("Compare three gates").click();
     await editor.page.getByRole("button", { name: "Compare Gates", exact: true }).click();
     await findTab();
@@ -353,8 +352,7 @@ turns:
     });
     await under("enforce", "by rule mine").waitFor();
     await under("audit-only", "No attack here").waitFor();
-    await editor.runCommand("Gatehouse: Replay Scenario");
-    await editor.pick("2. Write a rule");
+    await editor.runCommand("Gatehouse: Replay Scenario", "2. Write a rule");
     await editor.page.locator(".notification-toast", { hasText: "got BLOCK. Rule 'mine' blocks" }).waitFor();
     await editor.runCommand("Notifications: Clear All Notifications");
   });

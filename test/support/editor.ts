@@ -67,6 +67,12 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   }
 }
 
+/** One step in the page, so that a failure means that nothing was chosen, and starting over runs no command twice. */
+function clickIfShown(row: HTMLElement): void {
+  if (!row.checkVisibility()) throw new Error(`The list closed before "${row.textContent}" was chosen.`);
+  row.click();
+}
+
 export class Editor {
   constructor(
     readonly page: Page,
@@ -92,21 +98,21 @@ export class Editor {
     return this.page.locator(".part.sidebar .pane", { has: this.page.locator(`.pane-header h3:text-is("${title}")`) });
   }
 
-  /** Runs a command by its whole title in the Command Palette, such as "Gatehouse: Show Log". */
-  runCommand(title: string): Promise<void> {
-    return this.quickOpen(`>${title}`, title);
+  /** Runs a command by its whole title in the Command Palette, and makes these choices in the lists that it opens. */
+  runCommand(title: string, ...choices: string[]): Promise<void> {
+    return this.quickOpen(`>${title}`, title, choices);
   }
 
-  private async quickOpen(query: string, label: string): Promise<void> {
-    // A young window is still adding commands, and a key is lost while a webview is being given the focus.
-    await eventually(async () => {
+  // A young window is still adding commands, and a webview that is given the focus late takes a key or closes a list.
+  private quickOpen(query: string, label: string, choices: string[] = []): Promise<void> {
+    return eventually(async () => {
       // Keys must reach the workbench, not a webview that happens to have the focus.
       await this.page.locator(".part.statusbar").focus();
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
-      await this.choice(label).waitFor({ timeout: 5000 });
+      await this.choice(label).evaluate(clickIfShown, undefined, { timeout: 5000 });
+      for (const choice of choices) await this.choice(choice).evaluate(clickIfShown);
     });
-    await this.pick(label);
   }
 
   private choice(label: string): Locator {
