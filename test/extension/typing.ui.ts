@@ -31,7 +31,7 @@ describe("typing a rule in the installed extension", () => {
   before(async () => {
     editor = await openEditor({
       files: FILES,
-      settings: { "editor.wordBasedSuggestions": "off", "files.autoSave": "off" },
+      settings: { "editor.wordBasedSuggestions": "off" },
     });
     await editor.page.getByRole("treeitem", { name: "gatehouse.yaml" }).dblclick();
     await editor.page.locator(".view-line", { hasText: "verdict" }).click();

@@ -29,6 +29,8 @@ const QUIET_SETTINGS = {
   "editor.cursorBlinking": "solid",
   // It would keep scanning the machine for listening ports, and announce those of other tests.
   "remote.autoForwardPorts": false,
+  // As on a desktop. A browser's default saves by itself after a second, which can cancel a test's own save.
+  "files.autoSave": "off",
 };
 
 export interface CodeServerOptions {
