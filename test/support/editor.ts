@@ -140,8 +140,9 @@ export class Editor {
   async listActions(title: string | RegExp): Promise<void> {
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press("Control+.");
-      await this.page.locator(".action-widget").getByText(title).waitFor({ timeout: 1500 });
+      // Not by its key, which takes the first fix if the last try's list has opened meanwhile.
+      await this.runCommand("Quick Fix...");
+      await this.page.locator(".action-widget").getByText(title).waitFor({ timeout: 5000 });
     });
   }
 
