@@ -10,6 +10,9 @@ import { tempFolder, writeFiles } from "../support/temp-folder.js";
 import { afterThisTest } from "./clients.js";
 
 export const FIXTURE_SERVER = join(ROOT, "test/mcp/fixtures/server.mjs");
+/** A timeout that a test can wait out, and that an honest answer still meets on a busy machine. */
+export const BRIEF = { timeoutSeconds: 4 };
+export const PAST_BRIEF_MS = BRIEF.timeoutSeconds * 1000 + 1000;
 export const ALLOW_ALL = { id: "all", verdict: "ALLOW" };
 export const GUARDED = { target: "mail:{text}", sensitive: { text: ["user", "records"] } };
 

@@ -3,14 +3,15 @@ import { spawnSync } from "node:child_process";
 import { gatehouse } from "../../support/command.js";
 import { writeFiles } from "../../support/temp-folder.js";
 import { codesOf, overStdio, soon, textOf } from "../clients.js";
-import { FIXTURE_SERVER, saying, tool, workspace } from "../workspace.js";
+import { BRIEF, FIXTURE_SERVER, PAST_BRIEF_MS, saying, tool, workspace } from "../workspace.js";
 
+const SLOW = tool("slow", { does: "progress", steps: PAST_BRIEF_MS / 100, pauseMs: 100 });
 const namesOf = (calls) => calls.map(({ params }) => params.name);
 
 describe("a server that fails", () => {
   for (const [fault, does, entry, logged] of [
     ["dies", "die", {}, /ended \(exit code 3\)/],
-    ["times out", "hang", { timeoutSeconds: 1 }, /no answer in time/],
+    ["times out", "hang", BRIEF, /no answer in time/],
     ["overflows", "huge", {}, /limit of 33554432 bytes/],
   ] as const) {
     it(`leaves the outcome unknown if it ${fault} in a call, is started again, and never gets that call again`, async () => {
@@ -28,8 +29,8 @@ describe("a server that fails", () => {
   }
 
   it("is not timed out while it reports progress", async () => {
-    const tools = [tool("slow", { does: "progress", steps: 15, pauseMs: 100 })];
-    const client = await overStdio(workspace({ own: { tools, entry: { timeoutSeconds: 1 } } }));
+    const tools = [SLOW];
+    const client = await overStdio(workspace({ own: { tools, entry: BRIEF } }));
     assert.equal(textOf(await client.call("slow", {}, { progressToken: 0 })), "done");
   });
 
@@ -89,11 +90,11 @@ describe("a server that fails", () => {
   });
 
   for (const [fault, does, entry] of [
-    ["times out", "hang", { timeoutSeconds: 1 }],
+    ["times out", "hang", BRIEF],
     ["overflows", "huge", {}],
   ] as const) {
     it(`finishes its other calls when one ${fault}`, async () => {
-      const tools = [tool("risky", { does }), tool("slow", { does: "progress", steps: 20, pauseMs: 100 })];
+      const tools = [tool("risky", { does }), SLOW];
       const client = await overStdio(workspace({ own: { tools, entry } }));
       const [slow, risky] = await Promise.all([client.call("slow", {}, { progressToken: 1 }), client.call("risky")]);
       assert.deepEqual([textOf(slow), risky.error.code], ["done", -32011]);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeFiles } from "../../support/temp-folder.js";
 import { codesOf, httpGate, overStdio, soon, textOf } from "../clients.js";
-import { GUARDED, tool, workspace } from "../workspace.js";
+import { BRIEF, GUARDED, PAST_BRIEF_MS, tool, workspace } from "../workspace.js";
 
 const asking = (name, method, params) => tool(name, { does: "ask", request: { method, params } });
 const logging = (level) =>
@@ -68,18 +68,16 @@ describe("a server's question", () => {
   }
 
   it("stops the call's clock while a person thinks", async () => {
-    const client = await overStdio(workspace({ own: { tools, entry: { timeoutSeconds: 0.5 } } }), [], {
-      capabilities: FORMS,
-    });
+    const client = await overStdio(workspace({ own: { tools, entry: BRIEF } }), [], { capabilities: FORMS });
     const response = client.call("form");
     const { id } = await soon(() => client.told("elicitation/create")[0] ?? assert.fail("No question."));
-    await sleep(1200);
+    await sleep(PAST_BRIEF_MS);
     client.send({ id, result: { action: "cancel" } });
     assert.deepEqual(heardBack(await response).result, { action: "cancel" });
   });
 
   it("does not stop the clock of another client's call", async () => {
-    const gate = await httpGate(workspace({ own: { tools, entry: { timeoutSeconds: 0.5 } } }));
+    const gate = await httpGate(workspace({ own: { tools, entry: BRIEF } }));
     const gone = await gate.connect(FORMS, { stateless: true });
     assert.equal((await gone.call("form")).result.resultType, "input_required");
     assert.equal((await (await gate.connect()).call("wait")).error.code, -32011);
