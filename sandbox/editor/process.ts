@@ -8,9 +8,8 @@ import { type Emit, type Handlers, REQUESTS, requestSchema } from "./protocol.js
 export function editorCommand(): number {
   if (!process.send) throw new InputError("This command is for the VS Code extension to run.");
   keepHeapSmall();
-  const send = (message: object): void => {
-    if (process.connected) process.send?.(message);
-  };
+  // A send fails once the editor has gone. With no callback, that would end this process before its log is complete.
+  const send = (message: object): void => void process.send?.(message, undefined, undefined, () => {});
   const emit: Emit = (event, payload) => send({ event, payload });
   let backend: EditorBackend | undefined;
   const underWay = new Map<number, AbortController>();

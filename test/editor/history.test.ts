@@ -203,4 +203,20 @@ describe("the editor's process, told to stop with a call open", () => {
       );
     });
   }
+
+  it("writes it too if it answers into a channel that the editor has just closed", async function () {
+    if (process.platform === "win32") this.skip();
+    const folder = project();
+    const editor = await editorOn(folder);
+    editor.call("hangs").catch(() => {});
+    await soon(() => assert.equal(sentTo(folder, "hangs").length, 1));
+    // Paused, it finds the request before it finds that the channel is closed.
+    editor.child.kill("SIGSTOP");
+    editor.child.send({ id: 0, method: "cancel", params: { id: 0 } });
+    editor.close();
+    await once(editor.child, "disconnect");
+    editor.child.kill("SIGCONT");
+    assert.deepEqual(await editor.exited, [0, null]);
+    assert.equal(editor.records()[0].pending, false);
+  });
 });
