@@ -13,7 +13,7 @@ function assertInSight(part: Locator): Promise<void> {
       return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(x + width / 2, y)));
     });
     assert.ok(inSight, `${await part.innerText()} is out of sight`);
-  }, 5000);
+  });
 }
 
 describe("the side bar at 1280×720", () => {

@@ -330,12 +330,16 @@ turns:
     await fillsWindow();
     await editor.openFile("real.scenario.yaml");
     await editor.view("Calls").waitFor();
-    await editor.page.locator(".editor-actions").getByRole("button", { name: "More Actions" }).click();
+    const item = editor.page.getByRole("menuitem", { name: "Present Scenario" });
+    const workshop = editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" });
+    const more = editor.page.locator(".editor-actions").getByRole("button", { name: "More Actions" });
+    // A menu ignores a click that comes at once, and closes when the focus moves.
     await eventually(async () => {
-      await editor.page.getByRole("menuitem", { name: "Present Scenario" }).click({ timeout: 1000 });
-      await editor.page.getByRole("menu").waitFor({ state: "hidden", timeout: 1000 });
+      if (await workshop.isVisible()) return;
+      if (!(await item.isVisible())) await more.click({ timeout: 5000 });
+      await item.click({ delay: 300, timeout: 5000 });
+      await workshop.waitFor({ timeout: 10_000 });
     });
-    await editor.page.locator(".tab.active", { hasText: "Gatehouse Workshop" }).waitFor();
     tab = await webviewOver(groups());
     assert.match(await tab.getByRole("alert").innerText(), /cannot be compared or presented.*tool of your own/);
     assert.ok(await editor.view("Calls").isVisible());
