@@ -5,15 +5,16 @@ import { eventually } from "../support/eventually.js";
 import { REFUND_SCENARIOS } from "./refund-scenarios.js";
 
 /** Playwright scrolls to what it clicks, so a click proves nothing. */
-function assertInSight(part: Locator): Promise<void> {
+async function assertInSight(part: Locator): Promise<void> {
+  await part.waitFor({ state: "attached" });
   // The layout settles a frame after the part appears.
-  return eventually(async () => {
+  await eventually(async () => {
     const inSight = await part.evaluate((element) => {
       const { x, width, top, bottom } = element.getBoundingClientRect();
       return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(x + width / 2, y)));
     });
     assert.ok(inSight, `${await part.innerText()} is out of sight`);
-  });
+  }, 5000);
 }
 
 describe("the side bar at 1280×720", () => {
