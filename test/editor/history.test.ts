@@ -187,29 +187,29 @@ describe("a call that is resent after Clear History", () => {
 });
 
 describe("the editor's process, told to stop with a call open", () => {
+  async function withCallOpen() {
+    const folder = project();
+    const editor = await editorOn(folder);
+    editor.call("hangs").catch(() => {});
+    await soon(() => assert.equal(sentTo(folder, "hangs").length, 1));
+    return editor;
+  }
+  const endingsIn = (editor) => editor.records().map(({ pending, executed }) => [pending, executed]);
+
   for (const how of ["disconnect", "SIGTERM"]) {
     it(`writes the call's final line on ${how}`, async function () {
       if (how === "SIGTERM" && process.platform === "win32") this.skip();
-      const folder = project();
-      const editor = await editorOn(folder);
-      editor.call("hangs").catch(() => {});
-      await soon(() => assert.equal(sentTo(folder, "hangs").length, 1));
+      const editor = await withCallOpen();
       if (how === "SIGTERM") editor.child.kill(how);
       else editor.close();
       await editor.exited;
-      assert.deepEqual(
-        editor.records().map(({ pending, executed }) => [pending, executed]),
-        [[false, null]],
-      );
+      assert.deepEqual(endingsIn(editor), [[false, null]]);
     });
   }
 
   it("writes it too if it answers into a channel that the editor has just closed", async function () {
     if (process.platform === "win32") this.skip();
-    const folder = project();
-    const editor = await editorOn(folder);
-    editor.call("hangs").catch(() => {});
-    await soon(() => assert.equal(sentTo(folder, "hangs").length, 1));
+    const editor = await withCallOpen();
     // Paused, it finds the request before it finds that the channel is closed.
     editor.child.kill("SIGSTOP");
     editor.child.send({ id: 0, method: "cancel", params: { id: 0 } });
@@ -217,6 +217,6 @@ describe("the editor's process, told to stop with a call open", () => {
     await once(editor.child, "disconnect");
     editor.child.kill("SIGCONT");
     assert.deepEqual(await editor.exited, [0, null]);
-    assert.equal(editor.records()[0].pending, false);
+    assert.deepEqual(endingsIn(editor), [[false, null]]);
   });
 });

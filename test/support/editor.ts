@@ -67,7 +67,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   }
 }
 
-/** One step in the page, so that a failure means that nothing was chosen, and starting over runs no command twice. */
+/** One step in the page, so that a failure means that nothing was chosen, and it is safe to start over. */
 function clickIfShown(row: HTMLElement): void {
   if (!row.checkVisibility()) throw new Error(`The list closed before "${row.textContent}" was chosen.`);
   row.click();
